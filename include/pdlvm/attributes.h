@@ -1,0 +1,17 @@
+#ifndef PDLVM_ATTRIBUTES_H
+#define PDLVM_ATTRIBUTES_H
+#include "core.h"
+typedef int32_t pdlvm_attr_kind;
+enum {
+    PDLVM_ATTR_INVALID,
+    PDLVM_ATTR_OPAQUE,
+    PDLVM_ATTR_UNIT,
+    PDLVM_ATTR_INTEGER,
+    PDLVM_ATTR_STRING,
+    PDLVM_ATTR_TYPE,
+    PDLVM_ATTR_ARRAY,
+    PDLVM_ATTR_DICTIONARY,
+    PDLVM_ATTR_SYMBOL,
+    PDLVM_ATTR_LOCATION
+};
+#endif

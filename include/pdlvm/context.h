@@ -1,0 +1,33 @@
+/* The context: the first thing a host creates and the last it destroys. */
+#ifndef PDLVM_CONTEXT_H
+#define PDLVM_CONTEXT_H
+
+#include "core.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Works as realloc does. A size of 0 frees `block` and gives NULL. */
+typedef void *(*pdlvm_allocator)(void *block, size_t size, void *user);
+
+typedef struct {
+    size_t struct_size;
+    pdlvm_diagnostic_handler on_diagnostic; /* NULL: failures give their status only */
+    void *diagnostic_user;
+    pdlvm_allocator allocator; /* NULL: the C library's. All memory comes from it. */
+    void *allocator_user;
+} pdlvm_context_options;
+
+/* Creates a context with the built-in dialects and natives. The caller owns it.
+ * Add definitions and natives before other threads use it. */
+PDLVM_API pdlvm_status pdlvm_context_create(const pdlvm_context_options *options,
+                                            pdlvm_context **context);
+
+/* Destroy the context's VMs, programs and IR first. NULL is ignored. */
+PDLVM_API void pdlvm_context_destroy(pdlvm_context *context);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

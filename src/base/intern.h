@@ -1,0 +1,63 @@
+/* An append-only table of terms. A term is a kind, child terms and bytes; equal terms get equal
+ * ids. Terms never move. Reading one takes no lock, and interning does. */
+#ifndef PDLVM_BASE_INTERN_H
+#define PDLVM_BASE_INTERN_H
+
+#include "base/pool.h"
+#include "base/vec.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* 0 is the null term: kind 0, with no children and no bytes. A child may be null. */
+typedef uint32_t term_id;
+
+enum {
+    TERM_DEPTH_LIMIT = 512,     /* so that code may recurse on children */
+    TERM_WEIGHT_LIMIT = 1 << 26 /* so that sharing cannot make a term's text explode */
+};
+
+typedef struct {
+    const void *attachment; /* what the term stands for; an op name's is its definition */
+    uint16_t kind, depth;
+    uint32_t weight; /* terms in it, counting shared ones each time */
+    uint32_t child_count, data_size;
+    term_id children[]; /* then the data: aligned to 8 bytes, and followed by a NUL */
+} term;
+
+typedef struct {
+    uint32_t kind;
+    id_span children;
+    const void *data;
+    size_t data_size;
+} term_key;
+
+typedef struct {
+    term **_Atomic terms; /* by id; outgrown arrays stay in the pool for readers that hold them */
+    _Atomic uint32_t count;
+    uint32_t capacity;
+    struct intern_slot *slots;
+    pool storage;
+    pthread_mutex_t lock;
+} interner;
+
+bool interner_init(job *job, interner *table);
+void interner_free(const job *job, interner *table);
+term_id interner_add(job *job, interner *table, const term_key *key);
+
+/* The id if the term exists, else 0. It allocates nothing. */
+term_id interner_find(interner *table, const term_key *key);
+
+static inline term *interner_get(const interner *table, term_id id) {
+    return atomic_load_explicit(&table->terms, memory_order_acquire)[id];
+}
+
+static inline id_span term_children(const term *term) {
+    return (id_span){term->children, term->child_count};
+}
+
+static inline const void *term_data(const term *term) {
+    return term->children + ((term->child_count + 1) & ~1U);
+}
+
+#endif

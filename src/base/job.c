@@ -1,0 +1,68 @@
+#include "base/job.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void job_vreport(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
+                 const char *format, va_list arguments) {
+    if (severity == PDLVM_ERROR) {
+        if (!job_ok(job))
+            return;
+        job->status = status;
+    }
+    if (!job->report)
+        return;
+    if (!place.file && job->where.find)
+        place = job->where.find(job->where.state);
+    char message[MESSAGE_CAPACITY];
+    if (vsnprintf(message, sizeof message, format, arguments) >= (int)sizeof message)
+        memcpy(message + sizeof message - sizeof "...", "...", sizeof "...");
+    job->report(&(pdlvm_diagnostic){severity, status, message, place}, job->report_user);
+}
+
+void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
+                const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    job_vreport(job, severity, status, place, format, arguments);
+    va_end(arguments);
+}
+
+void *job_resize(job *job, void *block, size_t count, size_t item_size) {
+    void *resized = NULL;
+    if (count <= PTRDIFF_MAX / item_size)
+        resized = job->heap.resize(block, count ? count * item_size : 1, job->heap.user);
+    if (!resized)
+        job_report(job, PDLVM_ERROR, PDLVM_ERR_NO_MEMORY, NOWHERE, "out of memory");
+    return resized;
+}
+
+void *job_alloc(job *job, size_t count, size_t item_size) {
+    return job_resize(job, NULL, count, item_size);
+}
+
+void *job_alloc_zeroed(job *job, size_t count, size_t item_size) {
+    void *block = job_alloc(job, count, item_size);
+    return block ? memset(block, 0, count * item_size) : NULL;
+}
+
+void job_free(const job *job, void *block) {
+    if (block)
+        job->heap.resize(block, 0, job->heap.user);
+}
+
+bool job_read_options(job *job, const void *theirs, void *ours, size_t our_size) {
+    memset(ours, 0, our_size);
+    if (!theirs)
+        return true;
+    size_t their_size = *(const size_t *)theirs;
+    if (their_size < sizeof(size_t))
+        return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                        "struct_size is %zu: set it to the size of the struct", their_size);
+    for (size_t at = our_size; at < their_size; at++)
+        if (((const char *)theirs)[at])
+            return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                            "an option is set that pdlvm " PDLVM_VERSION " does not know");
+    memcpy(ours, theirs, their_size < our_size ? their_size : our_size);
+    return true;
+}

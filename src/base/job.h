@@ -1,0 +1,63 @@
+/* A job is one call into the library: where it gets memory and where it reports.
+ *
+ * A function that can fail takes the job and gives false, NULL or 0 once the cause is reported.
+ * The first failure sticks in `status` and silences later ones, so a run of steps that only write
+ * may be checked once, at its end. */
+#ifndef PDLVM_BASE_JOB_H
+#define PDLVM_BASE_JOB_H
+
+#include "base/compiler.h"
+#include "pdlvm/context.h"
+
+#include <stdarg.h>
+
+typedef struct {
+    pdlvm_allocator resize;
+    void *user;
+} allocator;
+
+/* Says where the work stands, for errors raised by code that knows no place. */
+typedef struct {
+    pdlvm_place (*find)(const void *state); /* may be NULL */
+    const void *state;
+} locator;
+
+typedef struct {
+    pdlvm_context *context;
+    allocator heap;
+    pdlvm_diagnostic_handler report; /* may be NULL */
+    void *report_user;
+    locator where;
+    pdlvm_status status;
+} job;
+
+/* Longer messages are cut, so that reporting never needs memory. */
+enum { MESSAGE_CAPACITY = 1024 };
+
+#define NOWHERE ((pdlvm_place){0})
+
+static inline bool job_ok(const job *job) {
+    return job->status == PDLVM_OK;
+}
+
+COLD void job_vreport(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
+                      const char *format, va_list arguments) PRINTF_LIKE(5, 0);
+COLD void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
+                     const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* These give false, for `return JOB_FAIL(...)`. As macros, they show that to the analyzer. */
+#define JOB_FAIL(job, status, place, ...) \
+    (job_report((job), PDLVM_ERROR, (status), (place), __VA_ARGS__), false)
+#define JOB_NOTE(job, place, ...) \
+    (job_report((job), PDLVM_NOTE, (job)->status, (place), __VA_ARGS__), false)
+
+/* Memory for `count` items. The size is checked for overflow, and may be zero. */
+void *job_resize(job *job, void *block, size_t count, size_t item_size);
+void *job_alloc(job *job, size_t count, size_t item_size);
+void *job_alloc_zeroed(job *job, size_t count, size_t item_size);
+void job_free(const job *job, void *block);
+
+/* Fills `ours` from a caller's options struct of any age, or with zeros for NULL. */
+bool job_read_options(job *job, const void *theirs, void *ours, size_t our_size);
+
+#endif

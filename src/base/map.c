@@ -1,0 +1,52 @@
+#include "base/map.h"
+
+static map_entry *find_entry(const id_map *map, uint64_t key) {
+    uint32_t mask = map->capacity - 1;
+    uint64_t mixed = (key ^ key >> 29) * 0x9E3779B97F4A7C15U;
+    for (uint32_t at = (uint32_t)(mixed >> 32);; at++) {
+        map_entry *entry = &map->entries[at & mask];
+        if (entry->key == key || !entry->key)
+            return entry;
+    }
+}
+
+uint32_t map_get(const id_map *map, uint64_t key) {
+    return map->count ? find_entry(map, key)->value : 0;
+}
+
+static bool grow(job *job, id_map *map) {
+    if (map->capacity > INT32_MAX)
+        return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE, "a table would pass the limit of %u entries",
+                        map->count);
+    id_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 16};
+    grown.entries = job_alloc_zeroed(job, grown.capacity, sizeof *grown.entries);
+    if (!grown.entries)
+        return false;
+    for (uint32_t i = 0; i < map->capacity; i++)
+        if (map->entries[i].key)
+            *find_entry(&grown, map->entries[i].key) = map->entries[i];
+    job_free(job, map->entries);
+    *map = grown;
+    return true;
+}
+
+uint32_t *map_cell(job *job, id_map *map, uint64_t key) {
+    if (map->count >= map->capacity / 2 && !grow(job, map))
+        return NULL;
+    map_entry *entry = find_entry(map, key);
+    map->count += !entry->key;
+    entry->key = key;
+    return &entry->value;
+}
+
+bool map_put(job *job, id_map *map, uint64_t key, uint32_t value) {
+    uint32_t *cell = map_cell(job, map, key);
+    if (cell)
+        *cell = value;
+    return cell != NULL;
+}
+
+void map_free(const job *job, id_map *map) {
+    job_free(job, map->entries);
+    *map = (id_map){0};
+}

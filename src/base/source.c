@@ -1,0 +1,133 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { SOURCE_MARK_STRIDE = 1024, FIRST_READ_SIZE = 1 << 16 };
+
+struct source_mark {
+    uint32_t line, line_start;
+};
+
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+static bool fits(job *job, const char *name, size_t size) {
+    return size <= SOURCE_SIZE_LIMIT || JOB_FAIL(job, PDLVM_ERR_LIMIT, (pdlvm_place){.file = name},
+                                                 "the input is larger than the limit of 2 GiB");
+}
+
+static bool fail_to_read(job *job, const char *name) {
+    return JOB_FAIL(job, PDLVM_ERR_IO, (pdlvm_place){.file = name}, "cannot read the file: %s",
+                    strerror(errno));
+}
+
+static bool read_stream(job *job, FILE *file, source *loaded) {
+    struct stat facts;
+    size_t expected = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
+    if (!fits(job, loaded->name, expected))
+        return false;
+    /* A pipe reports no size, so the buffer doubles until a read leaves room. */
+    for (size_t capacity = expected + FIRST_READ_SIZE;; capacity *= 2) {
+        char *text = job_resize(job, loaded->text, capacity + SOURCE_PADDING, 1);
+        if (!text)
+            return false;
+        loaded->text = text;
+        size_t size = loaded->size + fread(text + loaded->size, 1, capacity - loaded->size, file);
+        if (!fits(job, loaded->name, size))
+            return false;
+        loaded->size = (uint32_t)size;
+        if (size < capacity)
+            return !ferror(file) || fail_to_read(job, loaded->name);
+    }
+}
+
+static bool read_file(job *job, source *loaded) {
+    FILE *file = fopen(loaded->name, "rb");
+    if (!file)
+        return fail_to_read(job, loaded->name);
+    bool ok = read_stream(job, file, loaded);
+    fclose(file);
+    return ok;
+}
+
+static bool copy_text(job *job, const pdlvm_input *input, source *loaded) {
+    if (!fits(job, loaded->name, input->size))
+        return false;
+    loaded->text = job_alloc(job, input->size + SOURCE_PADDING, 1);
+    if (!loaded->text)
+        return false;
+    memcpy(loaded->text, input->text, input->size);
+    loaded->size = (uint32_t)input->size;
+    return true;
+}
+
+static struct source_mark advance(const source *source, struct source_mark mark, uint32_t from,
+                                  uint32_t to) {
+    const char *at = source->text + from;
+    while ((at = memchr(at, '\n', (size_t)(source->text + to - at)))) {
+        mark.line++;
+        mark.line_start = (uint32_t)(++at - source->text);
+    }
+    return mark;
+}
+
+static bool mark_lines(job *job, source *source) {
+    struct source_mark mark = {1, 0};
+    for (uint32_t at = 0; VEC_PUSH(job, &source->marks, mark); at += SOURCE_MARK_STRIDE) {
+        if (source->size - at < SOURCE_MARK_STRIDE)
+            return true;
+        mark = advance(source, mark, at, at + SOURCE_MARK_STRIDE);
+    }
+    return false;
+}
+
+static bool load(job *job, const pdlvm_input *input, source *loaded) {
+    if (!input || (!input->name && !input->text))
+        return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE, "an input needs a file name or a text");
+    const char *name = input->name ? input->name : "<text>";
+    loaded->name = job_alloc(job, strlen(name) + 1, 1);
+    if (!loaded->name)
+        return false;
+    memcpy(loaded->name, name, strlen(name) + 1);
+    if (!(input->text ? copy_text(job, input, loaded) : read_file(job, loaded)))
+        return false;
+    uint32_t mark_size = sizeof byte_order_mark - 1;
+    if (loaded->size >= mark_size && memcmp(loaded->text, byte_order_mark, mark_size) == 0) {
+        loaded->size -= mark_size;
+        memmove(loaded->text, loaded->text + mark_size, loaded->size);
+    }
+    memset(loaded->text + loaded->size, 0, SOURCE_PADDING);
+    return mark_lines(job, loaded);
+}
+
+bool source_load(job *job, const pdlvm_input *input, source *loaded) {
+    *loaded = (source){0};
+    if (load(job, input, loaded))
+        return true;
+    source_free(job, loaded);
+    return false;
+}
+
+void source_free(const job *job, source *source) {
+    job_free(job, source->name);
+    job_free(job, source->text);
+    job_free(job, source->marks.items);
+    memset(source, 0, sizeof *source);
+}
+
+pdlvm_place source_place(const source *source, uint32_t offset) {
+    uint32_t nearest = offset / SOURCE_MARK_STRIDE;
+    struct source_mark mark =
+        advance(source, source->marks.items[nearest], nearest * SOURCE_MARK_STRIDE, offset);
+    /* The line is cut a stride past the offset, so that a file of one long line costs no more. */
+    uint32_t rest = source->size - offset;
+    rest = rest < SOURCE_MARK_STRIDE ? rest : SOURCE_MARK_STRIDE;
+    const char *start = source->text + mark.line_start;
+    const char *end = memchr(source->text + offset, '\n', rest);
+    end = end ? end : source->text + offset + rest;
+    end -= end > start && end[-1] == '\r';
+    return (pdlvm_place){source->name, mark.line, offset - mark.line_start + 1, start,
+                         (size_t)(end - start)};
+}

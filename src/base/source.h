@@ -1,0 +1,24 @@
+/* A text that was read. Positions in it are byte offsets, turned into lines only when shown. */
+#ifndef PDLVM_BASE_SOURCE_H
+#define PDLVM_BASE_SOURCE_H
+
+#include "base/vec.h"
+
+enum {
+    SOURCE_SIZE_LIMIT = INT32_MAX - 1024,
+    SOURCE_PADDING = 32 /* NULs after the text, so that scanners need not test for its end */
+};
+
+typedef struct {
+    char *name;
+    char *text; /* without any byte-order mark */
+    uint32_t size;
+    /* The line and its start at every SOURCE_MARK_STRIDE bytes, to bound a look-up. */
+    VEC(struct source_mark) marks;
+} source;
+
+bool source_load(job *job, const pdlvm_input *input, source *loaded);
+void source_free(const job *job, source *source);
+pdlvm_place source_place(const source *source, uint32_t offset);
+
+#endif

@@ -1,0 +1,24 @@
+#include "base/vec.h"
+
+void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
+    if (wanted > INT32_MAX) {
+        job_report(job, PDLVM_ERROR, PDLVM_ERR_LIMIT, NOWHERE,
+                   "a list would pass the limit of %d items", INT32_MAX);
+        return items;
+    }
+    size_t doubled = *capacity < 8 ? 16 : (size_t)*capacity * 2;
+    size_t count = wanted > doubled ? wanted : doubled;
+    void *grown = job_resize(job, items, count, item_size);
+    if (!grown)
+        return items;
+    *capacity = (uint32_t)count;
+    return grown;
+}
+
+bool id_vec_append(job *job, id_vec *vec, id_span more) {
+    if (!VEC_RESERVE(job, vec, more.count))
+        return false;
+    for (uint32_t i = 0; i < more.count; i++)
+        vec->items[vec->count++] = more.items[i];
+    return true;
+}

@@ -1,0 +1,46 @@
+/* Growable arrays. A zeroed one is empty. The macros evaluate `vec` more than once. */
+#ifndef PDLVM_BASE_VEC_H
+#define PDLVM_BASE_VEC_H
+
+#include "base/job.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a type */
+#define VEC(item)                 \
+    struct {                      \
+        item *items;              \
+        uint32_t count, capacity; \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+typedef VEC(uint32_t) id_vec;
+
+/* A borrowed run of ids. */
+typedef struct {
+    const uint32_t *items;
+    uint32_t count;
+} id_span;
+
+/* Gives the array, moved if need be. On failure it gives the old one and leaves `capacity`. */
+void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
+
+#define VEC_HAS_ROOM(vec, more) ((size_t)((vec)->capacity - (vec)->count) >= (size_t)(more))
+
+/* Makes room for `more` items past the count. Gives false on failure, as do the next two. */
+#define VEC_RESERVE(job, vec, more)                                                 \
+    (LIKELY(VEC_HAS_ROOM(vec, more)) ||                                             \
+     ((vec)->items = vec_grow((job), (vec)->items, &(vec)->capacity,                \
+                              (size_t)(vec)->count + (more), sizeof *(vec)->items), \
+      VEC_HAS_ROOM(vec, more)))
+
+#define VEC_PUSH(job, vec, ...)                                                                    \
+    (VEC_RESERVE(job, vec, 1) ? ((vec)->items[(vec)->count] = (__VA_ARGS__), (vec)->count++, true) \
+                              : false)
+
+bool id_vec_append(job *job, id_vec *vec, id_span more);
+
+#define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
+#define VEC_SPAN(vec) ((id_span){(vec)->items, (vec)->count})
+#define VEC_FREE(job, vec) \
+    (job_free((job), (vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+
+#endif

@@ -1,0 +1,208 @@
+/* The IR in memory, and how to read it.
+ *
+ * Ops, values, blocks and regions are nodes of one cache line each, named by 32-bit ids and kept
+ * in chunks that never move. An op's node is also its first result, so the step from an operand to
+ * the op that defines it is a single load. Node 0 is null: all its fields are 0, so a chain of
+ * reads needs no test along the way. Lists of any length lie in a second store, of words. */
+#ifndef PDLVM_IR_ARENA_H
+#define PDLVM_IR_ARENA_H
+
+#include "base/source.h"
+#include "ir/context.h"
+
+typedef uint32_t ir_id;       /* a node */
+typedef uint32_t ir_words_id; /* a place in the word store; 0 is none */
+typedef uint32_t ir_location; /* see location.h; 0 is unknown */
+
+enum { IR_FREE, IR_OP, IR_RESULT, IR_ARGUMENT, IR_BLOCK, IR_REGION };
+
+/* A node's state: its kind, these flags, and in the remaining bits its generation. */
+enum {
+    IR_KIND_MASK = 7,
+    IR_ERASED = 1 << 3,      /* by edits that are not yet committed */
+    IR_HAS_REGIONS = 1 << 4, /* of an op */
+    IR_QUEUED = 1 << 5,      /* of an op: on the greedy driver's worklist */
+    IR_ANALYSED = 1 << 6,    /* of a region: its dominator tree is current */
+    IR_INDEXED = 1 << 7,     /* of a block: its symbols are in the IR's table */
+    IR_GENERATION_SHIFT = 8
+};
+
+enum { IR_HEAD_OPERANDS = 3, IR_CHUNK_SHIFT = 10, IR_WORD_CHUNK_SHIFT = 14 };
+enum { IR_CHUNK_NODES = 1 << IR_CHUNK_SHIFT, IR_WORD_CHUNK_SIZE = 1 << IR_WORD_CHUNK_SHIFT };
+
+typedef struct {
+    term_id name; /* 0 unless this is an op */
+    term_id type; /* of a value; 0 for an op without results */
+    ir_words_id first_use;
+    ir_id id;
+    uint32_t state;
+    ir_id parent; /* a result's or region's op, an op's or argument's block, a block's region */
+    ir_id prev, next;
+    union {
+        struct { /* an op */
+            uint32_t operand_count, result_count;
+            ir_id head_operands[IR_HEAD_OPERANDS]; /* 0 past the count */
+            term_id properties, attributes;        /* 0 when empty */
+            ir_words_id uses; /* an ir_use for each operand; then, past the head, all operands */
+        };
+        struct { /* a block of ops, or a region of blocks */
+            ir_id first_child, last_child;
+            uint32_t argument_count;
+            ir_words_id arguments;
+            /* The block's span in the dominator tree; both 0 if it is unreachable. */
+            uint32_t tree_entry, tree_exit;
+        };
+        uint32_t number; /* of a later result, an argument or a region, among its siblings */
+    };
+} ir_node;
+
+/* What matching never reads. */
+typedef struct {
+    uint64_t order; /* grows along the block */
+    ir_location location;
+    ir_words_id extras; /* region count, successor count, regions, successors, results */
+} ir_cold;
+
+typedef struct {
+    ir_node nodes[IR_CHUNK_NODES];
+    ir_cold cold[IR_CHUNK_NODES];
+} ir_chunk;
+
+/* A link in a value's list of uses, which starts with the newest. */
+typedef struct {
+    ir_words_id next, prev;
+    ir_id user;
+} ir_use;
+
+enum { IR_USE_WORDS = sizeof(ir_use) / sizeof(uint32_t), IR_WORD_CLASSES = 64 };
+
+/* Where an op goes: before `before`, or at the end of the block when that is 0. */
+typedef struct {
+    ir_id block, before;
+} ir_position;
+
+/* The edits since the last commit. See edit.h. */
+typedef struct {
+    VEC(struct ir_edit) edits;
+    job *rewrite;         /* the job of the rewrite under way, or NULL */
+    ir_position cursor;   /* where that rewrite puts new ops */
+    id_span matched;      /* the ops whose locations they inherit */
+    ir_location location; /* the fusion of those, once an op has needed it */
+    job *frozen_by;       /* the job of a run that is matching, when nothing may change */
+} ir_journal;
+
+struct pdlvm_ir {
+    VEC(ir_chunk *) chunks;
+    VEC(uint32_t *) word_chunks;
+    pdlvm_context *context;
+    ir_id root;
+    source source;     /* the text it was read from, if any */
+    term_id resources; /* a name that holds the text of the `{-# ... #-}` trailer, or 0 */
+    bool is_verified;  /* and unchanged since, but by rewrites */
+    ir_journal journal;
+    id_vec locations;
+    id_map symbols;
+
+    ir_id next_node, free_nodes;
+    ir_words_id next_word, word_limit, free_words[IR_WORD_CLASSES];
+    VEC(void *) allocations;
+};
+
+static inline ir_node *ir_get(const pdlvm_ir *ir, ir_id id) {
+    return &ir->chunks.items[id >> IR_CHUNK_SHIFT]->nodes[id & (IR_CHUNK_NODES - 1)];
+}
+
+static inline ir_cold *ir_get_cold(const pdlvm_ir *ir, ir_id id) {
+    return &ir->chunks.items[id >> IR_CHUNK_SHIFT]->cold[id & (IR_CHUNK_NODES - 1)];
+}
+
+static inline uint32_t *ir_words(const pdlvm_ir *ir, ir_words_id id) {
+    return &ir->word_chunks.items[id >> IR_WORD_CHUNK_SHIFT][id & (IR_WORD_CHUNK_SIZE - 1)];
+}
+
+static inline ir_use *ir_get_use(const pdlvm_ir *ir, ir_words_id id) {
+    return (ir_use *)ir_words(ir, id);
+}
+
+static inline uint32_t ir_kind(const ir_node *node) {
+    return node->state & IR_KIND_MASK;
+}
+
+static inline ir_node *ir_parent(const pdlvm_ir *ir, const ir_node *node) {
+    return ir_get(ir, node->parent);
+}
+
+/* The op that holds an op; null for the root. */
+static inline ir_node *ir_parent_op(const pdlvm_ir *ir, const ir_node *op) {
+    return ir_parent(ir, ir_parent(ir, ir_parent(ir, op)));
+}
+
+static inline const char *ir_op_name(const pdlvm_ir *ir, const ir_node *op) {
+    return name_text(ir->context, op->name);
+}
+
+/* The spans below stay valid until the op's erasure is committed. */
+
+static inline id_span ir_operands(const pdlvm_ir *ir, const ir_node *op) {
+    uint32_t count = op->operand_count;
+    if (LIKELY(count <= IR_HEAD_OPERANDS))
+        return (id_span){op->head_operands, count};
+    return (id_span){ir_words(ir, op->uses + count * IR_USE_WORDS), count};
+}
+
+/* Reads as "no regions, no successors" for an op without extras, since word 0 starts zeros. */
+static inline uint32_t *ir_extras(const pdlvm_ir *ir, const ir_node *op) {
+    return ir_words(ir, ir_get_cold(ir, op->id)->extras);
+}
+
+static inline id_span ir_regions(const pdlvm_ir *ir, const ir_node *op) {
+    const uint32_t *extras = ir_extras(ir, op);
+    return (id_span){extras + 2, extras[0]};
+}
+
+static inline id_span ir_successors(const pdlvm_ir *ir, const ir_node *op) {
+    const uint32_t *extras = ir_extras(ir, op);
+    return (id_span){extras + 2 + extras[0], extras[1]};
+}
+
+static inline id_span ir_results(const pdlvm_ir *ir, const ir_node *op) {
+    if (LIKELY(op->result_count <= 1))
+        return (id_span){&op->id, op->result_count};
+    id_span successors = ir_successors(ir, op);
+    return (id_span){successors.items + successors.count, op->result_count};
+}
+
+static inline id_span ir_arguments(const pdlvm_ir *ir, const ir_node *block) {
+    return (id_span){ir_words(ir, block->arguments), block->argument_count};
+}
+
+/* 0 past the end. */
+static inline ir_id id_span_at(id_span span, uint32_t index) {
+    return index < span.count ? span.items[index] : 0;
+}
+
+static inline ir_id ir_operand(const pdlvm_ir *ir, const ir_node *op, uint32_t index) {
+    return LIKELY(index < IR_HEAD_OPERANDS) ? op->head_operands[index]
+                                            : id_span_at(ir_operands(ir, op), index);
+}
+
+/* Null for a block argument. */
+static inline ir_node *ir_defining_op(const pdlvm_ir *ir, const ir_node *value) {
+    ir_id id = value->name ? value->id : 0;
+    return ir_get(ir, UNLIKELY(ir_kind(value) == IR_RESULT) ? value->parent : id);
+}
+
+/* A value's number among its op's results or its block's arguments. */
+static inline uint32_t ir_value_number(const ir_node *value) {
+    return value->name ? 0 : value->number;
+}
+
+static inline ir_words_id ir_use_of_operand(const ir_node *op, uint32_t index) {
+    return op->uses + index * IR_USE_WORDS;
+}
+
+static inline uint32_t ir_operand_of_use(const ir_node *user, ir_words_id use) {
+    return (use - user->uses) / IR_USE_WORDS;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* The builtin attributes as terms. Constructors give 0 on failure. Readers take any term, and give
+ * 0, false or an empty span for one of another kind. */
+#ifndef PDLVM_IR_ATTRIBUTE_H
+#define PDLVM_IR_ATTRIBUTE_H
+
+#include "ir/context.h"
+#include "pdlvm/attributes.h"
+
+typedef struct {
+    term_id name, value;
+} attr_entry;
+
+/* PDLVM_ATTR_INVALID for 0. */
+static inline pdlvm_attr_kind attr_kind(const pdlvm_context *context, term_id attribute) {
+    const term *found = term_get(context, attribute);
+    return term_is_attr(found) ? found->kind - TERM_ATTR : PDLVM_ATTR_INVALID;
+}
+
+/* The type that `pdl_interp.get_attribute_type` gives, or 0. It interns nothing. */
+term_id attr_type(const pdlvm_context *context, term_id attribute);
+
+term_id attr_unit(job *job);
+
+/* The value is wrapped, or sign-extended, to the width of the integer or index type. */
+term_id attr_integer(job *job, term_id type, int64_t value);
+
+/* Signless values read as signed, but i1 as 0 or 1. False if the value needs over 64 bits. */
+bool attr_integer_value(const pdlvm_context *context, term_id attribute, int64_t *value);
+
+/* A string of type `none`, from a name that holds its bytes; and back. */
+term_id attr_string(job *job, term_id name);
+term_id attr_string_name(const pdlvm_context *context, term_id attribute);
+
+term_id attr_of_type(job *job, term_id type);
+term_id attr_type_value(const pdlvm_context *context, term_id attribute);
+
+term_id attr_array(job *job, id_span elements);
+id_span attr_array_elements(const pdlvm_context *context, term_id attribute);
+
+/* `@a::@b` has the names a and b. */
+term_id attr_symbol(job *job, id_span names);
+id_span attr_symbol_names(const pdlvm_context *context, term_id attribute);
+
+/* `array<i32: ...>`, as segment sizes are written. The reader gives `items` NULL for others. */
+term_id attr_i32_array(job *job, id_span values);
+id_span attr_i32_array_values(const pdlvm_context *context, term_id attribute);
+
+/* For `array<...>` and `dense<...>`: how many elements there are, and one that is an integer. */
+uint64_t attr_element_count(const pdlvm_context *context, term_id attribute);
+bool attr_integer_element(const pdlvm_context *context, term_id attribute, uint64_t index,
+                          int64_t *value);
+
+/* Sorts `entries` by name, in place. The names must differ.
+ * A dictionary's children are name, value, name, value and so on. */
+term_id attr_dictionary(job *job, attr_entry *entries, uint32_t count);
+
+static inline term_id attr_dictionary_get(const pdlvm_context *context, term_id dictionary,
+                                          term_id name) {
+    const term *found = term_get(context, dictionary);
+    if (found->kind == TERM_ATTR + PDLVM_ATTR_DICTIONARY)
+        for (uint32_t i = 0; i < found->child_count; i += 2)
+            if (found->children[i] == name)
+                return found->children[i + 1];
+    return 0;
+}
+
+term_id attr_unknown_location(job *job);
+term_id attr_file_location(job *job, term_id file_name, uint32_t line, uint32_t column);
+
+/* Flattened, without repeats or unknowns. No part gives unknown, and one gives that part. */
+term_id attr_fused_location(job *job, id_span parts);
+
+/* The first `"file":line:column` in a location, or NOWHERE. */
+pdlvm_place attr_location_place(const pdlvm_context *context, term_id location);
+
+#endif

@@ -1,0 +1,50 @@
+/* Builds IR directly, with no checks and no way back: for readers, and beneath edit.h.
+ * Nodes start detached. A reader that fails destroys the whole IR and need not tidy up. */
+#ifndef PDLVM_IR_BUILD_H
+#define PDLVM_IR_BUILD_H
+
+#include "ir/arena.h"
+
+typedef struct {
+    term_id name;
+    term_id properties, attributes; /* 0 when empty */
+    ir_location location;
+    id_span operands, result_types, successors;
+    id_span regions; /* detached ones, which the op takes */
+} ir_op_parts;
+
+/* An IR with no root yet. Free it with pdlvm_ir_destroy. */
+pdlvm_ir *ir_create_empty(job *job);
+
+/* The op's uses join their values' lists in operand order. */
+ir_node *ir_op_build(job *job, pdlvm_ir *ir, const ir_op_parts *parts);
+ir_node *ir_region_build(job *job, pdlvm_ir *ir);
+ir_node *ir_block_build(job *job, pdlvm_ir *ir);
+ir_node *ir_argument_build(job *job, pdlvm_ir *ir, ir_node *block, term_id type,
+                           ir_location location);
+
+/* Puts an op in a block, or a block in a region, before `before` or at the end if that is 0. */
+void ir_link(pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before);
+
+/* Takes a node out of its parent's list. It keeps `parent` and `next`, so it can be put back. */
+void ir_unlink(pdlvm_ir *ir, ir_node *node);
+
+/* A stand-in for a value that is used before it is defined. */
+ir_node *ir_placeholder_build(job *job, pdlvm_ir *ir, term_id type);
+
+/* Moves the placeholder's uses to `value`, in the order MLIR would, and frees it. */
+void ir_placeholder_resolve(pdlvm_ir *ir, ir_node *placeholder, ir_node *value);
+
+/* Makes `value` the operand, and links the use after `prev`, or first if that is 0. */
+void ir_use_link(pdlvm_ir *ir, ir_words_id use, ir_node *value, ir_words_id prev);
+
+/* Takes the use out of its value's list. It keeps the operand and `prev`, so it can be put back. */
+void ir_use_unlink(pdlvm_ir *ir, ir_words_id use, ir_node *value);
+
+/* Frees an op or block with all it holds. Its uses must be unlinked already. */
+void ir_release_tree(pdlvm_ir *ir, ir_node *top);
+
+/* Frees the block's last argument. */
+void ir_release_last_argument(pdlvm_ir *ir, ir_node *block);
+
+#endif

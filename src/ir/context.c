@@ -1,0 +1,51 @@
+#include "ir/context.h"
+
+#include <stdlib.h>
+
+static void *resize_with_libc(void *block, size_t size, void *user) {
+    (void)user;
+    if (size)
+        return realloc(block, size);
+    free(block);
+    return NULL;
+}
+
+pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_context **created) {
+    *created = NULL;
+    job job = {0};
+    pdlvm_context_options chosen;
+    if (!job_read_options(&job, options, &chosen, sizeof chosen))
+        return job.status;
+    job.heap =
+        (allocator){chosen.allocator ? chosen.allocator : resize_with_libc, chosen.allocator_user};
+    job.report = chosen.on_diagnostic;
+    job.report_user = chosen.diagnostic_user;
+    pdlvm_context *context = job_alloc_zeroed(&job, 1, sizeof *context);
+    if (!context)
+        return job.status;
+    job.context = context;
+    context->prototype = job;
+    if (interner_init(&job, &context->terms))
+        context->names = (known_names){
+            .module = name_of(&job, "builtin.module"),
+            .sym_name = name_of(&job, "sym_name"),
+            .operand_segment_sizes = name_of(&job, "operandSegmentSizes"),
+            .result_segment_sizes = name_of(&job, "resultSegmentSizes"),
+        };
+    if (job_ok(&job))
+        *created = context;
+    else
+        pdlvm_context_destroy(context);
+    return job.status;
+}
+
+void pdlvm_context_destroy(pdlvm_context *context) {
+    if (!context)
+        return;
+    job job = context_job(context);
+    interner_free(&job, &context->terms);
+    pool_free(&job, &context->storage);
+    job_free(&job, context->definitions.items);
+    job_free(&job, context->natives.items);
+    job_free(&job, context);
+}

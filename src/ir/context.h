@@ -1,0 +1,84 @@
+/* The context's insides, and access to the terms it interns. */
+#ifndef PDLVM_IR_CONTEXT_H
+#define PDLVM_IR_CONTEXT_H
+
+#include "base/intern.h"
+#include "base/map.h"
+
+#include <string.h>
+
+/* Term kinds. A type's is TERM_TYPE plus its public kind, and likewise for attributes. */
+enum {
+    TERM_NAME = 1,    /* bytes only: the name of an op, attribute, symbol or native */
+    TERM_PART = 0x10, /* inner parts of types and attributes, such as affine expressions */
+    TERM_TYPE = 0x100,
+    TERM_ATTR = 0x200
+};
+
+/* Names that the engine itself looks for. */
+typedef struct {
+    term_id module, sym_name, operand_segment_sizes, result_segment_sizes;
+} known_names;
+
+struct pdlvm_context {
+    job prototype; /* each call into the library starts from a copy */
+    interner terms;
+    known_names names;
+    pool storage;                                  /* what definitions and natives point to */
+    VEC(const struct op_definition *) definitions; /* in the order they were added */
+    VEC(struct native) natives;
+};
+
+/* A context with no definitions and no natives. */
+pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_context **created);
+
+static inline job context_job(const pdlvm_context *context) {
+    return context->prototype;
+}
+
+static inline const term *term_get(const pdlvm_context *context, term_id id) {
+    return interner_get(&context->terms, id);
+}
+
+/* For ids that come from a host: one that is out of range reads as the null term. */
+static inline const term *term_get_checked(const pdlvm_context *context, term_id id) {
+    uint32_t count = atomic_load_explicit(&context->terms.count, memory_order_acquire);
+    return term_get(context, id < count ? id : 0);
+}
+
+static inline bool term_is_type(const term *term) {
+    return term->kind & TERM_TYPE;
+}
+
+static inline bool term_is_attr(const term *term) {
+    return term->kind & TERM_ATTR;
+}
+
+static inline term_id term_intern(job *job, term_key key) {
+    return interner_add(job, &job->context->terms, &key);
+}
+
+static inline term_id name_intern(job *job, const char *data, size_t size) {
+    return term_intern(job, (term_key){.kind = TERM_NAME, .data = data, .data_size = size});
+}
+
+static inline term_id name_of(job *job, const char *string) {
+    return name_intern(job, string, strlen(string));
+}
+
+/* 0 if nothing has that name yet. */
+static inline term_id name_find(pdlvm_context *context, const char *string) {
+    term_key key = {.kind = TERM_NAME, .data = string, .data_size = strlen(string)};
+    return interner_find(&context->terms, &key);
+}
+
+static inline pdlvm_string name_string(const pdlvm_context *context, term_id name) {
+    const term *found = term_get(context, name);
+    return (pdlvm_string){term_data(found), found->data_size};
+}
+
+static inline const char *name_text(const pdlvm_context *context, term_id name) {
+    return name_string(context, name).data;
+}
+
+#endif

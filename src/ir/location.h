@@ -1,0 +1,31 @@
+/* Where IR came from. A location is a word: an offset in the IR's text, or a record in the IR.
+ * Neither reading nor rewriting interns anything for it; an attribute is built on request. */
+#ifndef PDLVM_IR_LOCATION_H
+#define PDLVM_IR_LOCATION_H
+
+#include "ir/arena.h"
+
+#define IR_LOCATION_IN_TEXT 0x80000000U
+
+static inline ir_location ir_location_at(uint32_t offset) {
+    return IR_LOCATION_IN_TEXT | offset;
+}
+
+/* A location given as `loc(...)`. Diagnostics prefer `in_text`, unless that is 0. */
+ir_location ir_location_given(job *job, pdlvm_ir *ir, term_id attribute, ir_location in_text);
+
+/* Sets the attribute of a given location, for an alias that is defined after its use. */
+void ir_location_resolve(pdlvm_ir *ir, ir_location given, term_id attribute);
+
+/* The fusion of the ops' locations. Diagnostics cite the last op's. Check the job for failure. */
+ir_location ir_location_fuse(job *job, pdlvm_ir *ir, id_span ops);
+
+term_id ir_location_attribute(job *job, const pdlvm_ir *ir, ir_location location);
+
+/* The offset in the IR's text, or UINT32_MAX if the location does not come from it. */
+uint32_t ir_offset_of(const pdlvm_ir *ir, const ir_node *node);
+
+/* The place to cite for an op or a value. */
+pdlvm_place ir_place_of(const pdlvm_ir *ir, const ir_node *node);
+
+#endif

@@ -1,0 +1,132 @@
+#include "ir/storage.h"
+
+#include <assert.h>
+
+/* Runs up to EXACT_WORDS have a free list per size, and longer ones per power of two. */
+enum { CACHE_LINE = 64, EXACT_WORDS = 32, NULL_WORDS = 4 };
+enum { LAST_GENERATION = UINT32_MAX >> IR_GENERATION_SHIFT };
+
+static_assert(sizeof(ir_node) == CACHE_LINE, "a node is one cache line");
+
+static void *allocate_aligned(job *job, pdlvm_ir *ir, size_t size) {
+    if (!VEC_RESERVE(job, &ir->allocations, 1))
+        return NULL;
+    char *block = job_alloc(job, size + CACHE_LINE, 1);
+    if (!block)
+        return NULL;
+    ir->allocations.items[ir->allocations.count++] = block;
+    return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);
+}
+
+static bool fail_as_full(job *job) {
+    return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE, "the IR has outgrown its 32-bit indices");
+}
+
+static bool add_node_chunk(job *job, pdlvm_ir *ir) {
+    if (ir->next_node > INT32_MAX - IR_CHUNK_NODES)
+        return fail_as_full(job);
+    ir_chunk *chunk = allocate_aligned(job, ir, sizeof *chunk);
+    return chunk && VEC_PUSH(job, &ir->chunks, chunk);
+}
+
+ir_node *ir_node_take(job *job, pdlvm_ir *ir, uint32_t kind) {
+    ir_id id = ir->free_nodes;
+    uint32_t generation = 0;
+    if (id) {
+        ir->free_nodes = ir_get(ir, id)->next;
+        generation = ir_get(ir, id)->state;
+    } else if (UNLIKELY(ir->next_node >> IR_CHUNK_SHIFT == ir->chunks.count) &&
+               !add_node_chunk(job, ir)) {
+        return NULL;
+    } else {
+        id = ir->next_node++;
+    }
+    ir_node *node = ir_get(ir, id);
+    memset(node, 0, sizeof *node);
+    node->id = id;
+    node->state = generation | kind;
+    *ir_get_cold(ir, id) = (ir_cold){0};
+    return node;
+}
+
+void ir_node_release(pdlvm_ir *ir, ir_node *node) {
+    uint32_t generation = (node->state >> IR_GENERATION_SHIFT) + 1;
+    node->state = generation << IR_GENERATION_SHIFT;
+    node->name = 0;
+    /* A slot that has used up its generations is retired, so no stale handle comes back to life. */
+    if (LIKELY(generation < LAST_GENERATION)) {
+        node->next = ir->free_nodes;
+        ir->free_nodes = node->id;
+    }
+}
+
+static uint32_t size_class(size_t count) {
+    if (LIKELY(count <= EXACT_WORDS))
+        return (uint32_t)count;
+    uint32_t index = EXACT_WORDS;
+    for (size_t capacity = EXACT_WORDS; capacity < count; capacity *= 2)
+        index++;
+    return index;
+}
+
+size_t ir_words_capacity(size_t count) {
+    return count <= EXACT_WORDS ? count : (size_t)EXACT_WORDS << (size_class(count) - EXACT_WORDS);
+}
+
+/* A long run takes several entries of the chunk table but one allocation, so it is contiguous. */
+static bool add_word_chunks(job *job, pdlvm_ir *ir, size_t capacity) {
+    size_t count = (capacity + IR_WORD_CHUNK_SIZE - 1) >> IR_WORD_CHUNK_SHIFT;
+    if (ir->word_chunks.count + count > UINT32_MAX >> IR_WORD_CHUNK_SHIFT)
+        return fail_as_full(job);
+    if (!VEC_RESERVE(job, &ir->word_chunks, count))
+        return false;
+    uint32_t *words = allocate_aligned(job, ir, count * IR_WORD_CHUNK_SIZE * sizeof *words);
+    if (!words)
+        return false;
+    ir->next_word = ir->word_chunks.count << IR_WORD_CHUNK_SHIFT;
+    for (size_t i = 0; i < count; i++)
+        ir->word_chunks.items[ir->word_chunks.count++] = words + i * IR_WORD_CHUNK_SIZE;
+    ir->word_limit = ir->word_chunks.count << IR_WORD_CHUNK_SHIFT;
+    return true;
+}
+
+ir_words_id ir_words_take(job *job, pdlvm_ir *ir, size_t count) {
+    if (UNLIKELY(count > INT32_MAX))
+        return fail_as_full(job);
+    ir_words_id *free_list = &ir->free_words[size_class(count)];
+    ir_words_id words = *free_list;
+    if (words) {
+        *free_list = *ir_words(ir, words);
+        return words;
+    }
+    size_t capacity = ir_words_capacity(count);
+    if (UNLIKELY(capacity > ir->word_limit - ir->next_word) && !add_word_chunks(job, ir, capacity))
+        return 0;
+    words = ir->next_word;
+    ir->next_word += (uint32_t)capacity;
+    return words;
+}
+
+void ir_words_release(pdlvm_ir *ir, ir_words_id words, size_t count) {
+    if (!words)
+        return;
+    ir_words_id *free_list = &ir->free_words[size_class(count)];
+    *ir_words(ir, words) = *free_list;
+    *free_list = words;
+}
+
+bool ir_storage_init(job *job, pdlvm_ir *ir) {
+    if (!ir_node_take(job, ir, IR_FREE) || !add_word_chunks(job, ir, NULL_WORDS))
+        return false;
+    memset(ir_words(ir, 0), 0, NULL_WORDS * sizeof(uint32_t));
+    ir->next_word = NULL_WORDS;
+    return true;
+}
+
+void ir_storage_free(const job *job, pdlvm_ir *ir) {
+    for (uint32_t i = 0; i < ir->allocations.count; i++)
+        job_free(job, ir->allocations.items[i]);
+    VEC_FREE(job, &ir->allocations);
+    VEC_FREE(job, &ir->chunks);
+    VEC_FREE(job, &ir->word_chunks);
+}

@@ -1,0 +1,58 @@
+/* Steps through nested ops by their links, so depth costs no stack. */
+#ifndef PDLVM_IR_WALK_H
+#define PDLVM_IR_WALK_H
+
+#include "ir/arena.h"
+
+/* Each of these gives the null node, with id 0, when there is no such op. */
+
+ir_node *ir_first_nested(const pdlvm_ir *ir, const ir_node *op);
+
+/* The first op of the later blocks and regions of the op that holds `block`. */
+ir_node *ir_first_after_block(const pdlvm_ir *ir, const ir_node *block);
+
+/* The next op with the same parent op. */
+static inline ir_node *ir_next_sibling(const pdlvm_ir *ir, const ir_node *op) {
+    return LIKELY(op->next) ? ir_get(ir, op->next) : ir_first_after_block(ir, ir_parent(ir, op));
+}
+
+/* The next op in pre-order within `top`, leaving out what `op` holds. */
+static inline ir_node *ir_skip_preorder(const pdlvm_ir *ir, const ir_node *op, const ir_node *top) {
+    for (; op != top; op = ir_parent_op(ir, op)) {
+        ir_node *sibling = ir_next_sibling(ir, op);
+        if (LIKELY(sibling->id))
+            return sibling;
+    }
+    return ir_get(ir, 0);
+}
+
+/* Pre-order starts with `top`. */
+static inline ir_node *ir_next_preorder(const pdlvm_ir *ir, const ir_node *op, const ir_node *top) {
+    if (UNLIKELY(op->state & IR_HAS_REGIONS)) {
+        ir_node *nested = ir_first_nested(ir, op);
+        if (nested->id)
+            return nested;
+    }
+    return ir_skip_preorder(ir, op, top);
+}
+
+static inline ir_node *ir_first_postorder(const pdlvm_ir *ir, ir_node *op) {
+    while (UNLIKELY(op->state & IR_HAS_REGIONS)) {
+        ir_node *nested = ir_first_nested(ir, op);
+        if (!nested->id)
+            break;
+        op = nested;
+    }
+    return op;
+}
+
+/* Post-order ends with `top`. */
+static inline ir_node *ir_next_postorder(const pdlvm_ir *ir, const ir_node *op,
+                                         const ir_node *top) {
+    if (op == top)
+        return ir_get(ir, 0);
+    ir_node *sibling = ir_next_sibling(ir, op);
+    return LIKELY(sibling->id) ? ir_first_postorder(ir, sibling) : ir_parent_op(ir, op);
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* Reads types and attributes within a file, and keeps that file's aliases. */
+#ifndef PDLVM_MLIR_TERM_READER_H
+#define PDLVM_MLIR_TERM_READER_H
+
+#include "ir/attribute.h"
+#include "mlir/scanner.h"
+
+typedef struct {
+    scanner in;
+} term_reader;
+
+void term_reader_open(term_reader *reader, job *job, const source *source);
+void term_reader_close(term_reader *reader);
+
+/* These give 0 on failure. */
+term_id read_type(term_reader *reader);
+term_id read_attribute(term_reader *reader);
+
+/* An attribute whose type the syntax around it fixes, so that no `: type` follows. */
+term_id read_attribute_of_type(term_reader *reader, term_id type);
+
+/* `(a, b) -> c`, appended to two lists and not interned. */
+bool read_signature(term_reader *reader, id_vec *inputs, id_vec *results);
+
+typedef VEC(attr_entry) attr_entry_vec;
+
+/* `{a = 1, b}`, appended to `entries`. A name that the list already holds is an error. */
+bool read_attribute_entries(term_reader *reader, attr_entry_vec *entries);
+
+/* At top level: `#name = attribute` or `!name = type`. */
+bool read_alias_definition(term_reader *reader);
+
+/* `loc(...)` after an op or argument. For `loc(#alias)` with the alias still to come, `location`
+ * is 0 and `later_alias` is set: resolve it at the end of the file. */
+bool read_trailing_location(term_reader *reader, term_id *location, slice *later_alias);
+term_id resolve_location_alias(term_reader *reader, slice alias);
+
+#endif

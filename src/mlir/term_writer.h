@@ -1,0 +1,33 @@
+/* Writes types and attributes within a file. */
+#ifndef PDLVM_MLIR_TERM_WRITER_H
+#define PDLVM_MLIR_TERM_WRITER_H
+
+#include "base/text.h"
+#include "ir/attribute.h"
+
+typedef struct {
+    text *out;
+} term_writer;
+
+void term_writer_open(term_writer *writer, text *out);
+void term_writer_close(term_writer *writer);
+
+void write_type(term_writer *writer, term_id type);
+void write_attribute(term_writer *writer, term_id attribute);
+
+/* The counterpart of read_attribute_of_type. */
+void write_attribute_without_type(term_writer *writer, term_id attribute);
+
+/* `(a, b) -> c`. */
+void write_signature(term_writer *writer, id_span inputs, id_span results);
+
+/* What follows `->`: in parentheses unless it is one type that is no function type. */
+void write_result_types(term_writer *writer, id_span results);
+
+/* `a = 1`, or the name alone for a unit attribute. */
+void write_attribute_entry(term_writer *writer, attr_entry entry);
+
+/* Bare if it is a word, and otherwise quoted. */
+void write_name(term_writer *writer, term_id name);
+
+#endif
