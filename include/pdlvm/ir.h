@@ -41,7 +41,7 @@ typedef struct {
 } pdlvm_position;
 
 /* Creates IR that holds an empty `builtin.module`. The caller owns it. */
-PDLVM_API pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **ir);
+PDLVM_API pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **created);
 
 /* Ends all handles into the IR. NULL is ignored. */
 PDLVM_API void pdlvm_ir_destroy(pdlvm_ir *ir);

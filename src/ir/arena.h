@@ -36,8 +36,8 @@ typedef struct {
     ir_words_id first_use;
     ir_id id;
     uint32_t state;
-    ir_id parent; /* a result's or region's op, an op's or argument's block, a block's region */
-    ir_id prev, next;
+    ir_id parent;     /* a result's or region's op, an op's or argument's block, a block's region */
+    ir_id prev, next; /* among the ops of a block or the blocks of a region; a region has `next` */
     union {
         struct { /* an op */
             uint32_t operand_count, result_count;
@@ -52,7 +52,7 @@ typedef struct {
             /* The block's span in the dominator tree; both 0 if it is unreachable. */
             uint32_t tree_entry, tree_exit;
         };
-        uint32_t number; /* of a later result, an argument or a region, among its siblings */
+        uint32_t number; /* of a later result or an argument */
     };
 } ir_node;
 

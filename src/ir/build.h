@@ -41,8 +41,10 @@ void ir_use_link(pdlvm_ir *ir, ir_words_id use, ir_node *value, ir_words_id prev
 /* Takes the use out of its value's list. It keeps the operand and `prev`, so it can be put back. */
 void ir_use_unlink(pdlvm_ir *ir, ir_words_id use, ir_node *value);
 
-/* Frees an op or block with all it holds. Its uses must be unlinked already. */
-void ir_release_tree(pdlvm_ir *ir, ir_node *top);
+/* Frees an op with its results, regions and blocks, but not the ops in those.
+ * Its uses must be unlinked already. */
+void ir_op_release(pdlvm_ir *ir, ir_node *op);
+void ir_block_release(pdlvm_ir *ir, ir_node *block);
 
 /* Frees the block's last argument. */
 void ir_release_last_argument(pdlvm_ir *ir, ir_node *block);

@@ -18,7 +18,7 @@ static inline ir_node *ir_next_sibling(const pdlvm_ir *ir, const ir_node *op) {
 
 /* The next op in pre-order within `top`, leaving out what `op` holds. */
 static inline ir_node *ir_skip_preorder(const pdlvm_ir *ir, const ir_node *op, const ir_node *top) {
-    for (; op != top; op = ir_parent_op(ir, op)) {
+    for (; op != top && op->id; op = ir_parent_op(ir, op)) {
         ir_node *sibling = ir_next_sibling(ir, op);
         if (LIKELY(sibling->id))
             return sibling;

@@ -1,0 +1,258 @@
+#include "ir/build.h"
+
+#include "ir/storage.h"
+#include "pdlvm/ir.h"
+
+/* Room for 24 halvings between neighbours before any op is renumbered. */
+#define ORDER_STRIDE ((uint64_t)1 << 24)
+
+enum { EXTRAS_HEADER = 2 };
+
+pdlvm_ir *ir_create_empty(job *job) {
+    pdlvm_ir *ir = job_alloc_zeroed(job, 1, sizeof *ir);
+    if (!ir)
+        return NULL;
+    ir->context = job->context;
+    if (ir_storage_init(job, ir))
+        return ir;
+    pdlvm_ir_destroy(ir);
+    return NULL;
+}
+
+void pdlvm_ir_destroy(pdlvm_ir *ir) {
+    if (!ir)
+        return;
+    job job = context_job(ir->context);
+    ir_storage_free(&job, ir);
+    source_free(&job, &ir->source);
+    job_free(&job, ir->journal.edits.items);
+    job_free(&job, ir->locations.items);
+    map_free(&job, &ir->symbols);
+    job_free(&job, ir);
+}
+
+static size_t use_words(size_t operand_count) {
+    return operand_count * (IR_USE_WORDS + (operand_count > IR_HEAD_OPERANDS));
+}
+
+static size_t extra_words(size_t region_count, size_t successor_count, size_t result_count) {
+    size_t count = region_count + successor_count + (result_count > 1 ? result_count : 0);
+    return count ? count + EXTRAS_HEADER : 0;
+}
+
+static inline void link_use(pdlvm_ir *ir, ir_words_id use, ir_use *link, ir_node *value,
+                            ir_words_id prev) {
+    ir_words_id *from = prev ? &ir_get_use(ir, prev)->next : &value->first_use;
+    link->prev = prev;
+    link->next = *from;
+    *from = use;
+    if (link->next)
+        ir_get_use(ir, link->next)->prev = use;
+}
+
+static inline void store_operand(pdlvm_ir *ir, ir_node *op, uint32_t index, ir_id value) {
+    if (index < IR_HEAD_OPERANDS)
+        op->head_operands[index] = value;
+    if (UNLIKELY(op->operand_count > IR_HEAD_OPERANDS))
+        ir_words(ir, op->uses)[(size_t)op->operand_count * IR_USE_WORDS + index] = value;
+}
+
+void ir_use_link(pdlvm_ir *ir, ir_words_id use, ir_node *value, ir_words_id prev) {
+    ir_use *link = ir_get_use(ir, use);
+    ir_node *user = ir_get(ir, link->user);
+    store_operand(ir, user, ir_operand_of_use(user, use), value->id);
+    link_use(ir, use, link, value, prev);
+}
+
+void ir_use_unlink(pdlvm_ir *ir, ir_words_id use, ir_node *value) {
+    const ir_use *link = ir_get_use(ir, use);
+    *(link->prev ? &ir_get_use(ir, link->prev)->next : &value->first_use) = link->next;
+    if (link->next)
+        ir_get_use(ir, link->next)->prev = link->prev;
+}
+
+static ir_node *build_value(job *job, pdlvm_ir *ir, uint32_t kind, term_id type, ir_id parent,
+                            uint32_t number) {
+    ir_node *value = ir_node_take(job, ir, kind);
+    if (value) {
+        value->type = type;
+        value->parent = parent;
+        value->number = number;
+    }
+    return value;
+}
+
+static bool build_extras(job *job, pdlvm_ir *ir, ir_node *op, const ir_op_parts *parts,
+                         size_t size) {
+    ir_words_id extras = ir_words_take(job, ir, size);
+    if (!extras)
+        return false;
+    uint32_t *word = ir_words(ir, extras);
+    *word++ = parts->regions.count;
+    *word++ = parts->successors.count;
+    for (uint32_t i = 0; i < parts->regions.count; i++) {
+        ir_node *region = ir_get(ir, parts->regions.items[i]);
+        region->parent = op->id;
+        region->next = id_span_at(parts->regions, i + 1);
+        op->state |= IR_HAS_REGIONS;
+        *word++ = region->id;
+    }
+    for (uint32_t i = 0; i < parts->successors.count; i++)
+        *word++ = parts->successors.items[i];
+    for (uint32_t i = 0; op->result_count > 1 && i < op->result_count; i++) {
+        const ir_node *result =
+            i ? build_value(job, ir, IR_RESULT, parts->result_types.items[i], op->id, i) : op;
+        if (!result)
+            return false;
+        *word++ = result->id;
+    }
+    ir_get_cold(ir, op->id)->extras = extras;
+    return true;
+}
+
+/* After a failure the nodes taken so far stay unreachable in the arena, which is harmless. */
+ir_node *ir_op_build(job *job, pdlvm_ir *ir, const ir_op_parts *parts) {
+    ir_node *op = ir_node_take(job, ir, IR_OP);
+    if (!op)
+        return NULL;
+    op->name = parts->name;
+    op->type = id_span_at(parts->result_types, 0);
+    op->operand_count = parts->operands.count;
+    op->result_count = parts->result_types.count;
+    op->properties = parts->properties;
+    op->attributes = parts->attributes;
+    ir_get_cold(ir, op->id)->location = parts->location;
+
+    size_t extras = extra_words(parts->regions.count, parts->successors.count, op->result_count);
+    if (UNLIKELY(extras) && !build_extras(job, ir, op, parts, extras))
+        return NULL;
+    if (!op->operand_count)
+        return op;
+    op->uses = ir_words_take(job, ir, use_words(op->operand_count));
+    if (!op->uses)
+        return NULL;
+    ir_use *links = ir_get_use(ir, op->uses);
+    for (uint32_t i = 0; i < parts->operands.count; i++) {
+        links[i].user = op->id;
+        store_operand(ir, op, i, parts->operands.items[i]);
+        link_use(ir, ir_use_of_operand(op, i), &links[i], ir_get(ir, parts->operands.items[i]), 0);
+    }
+    return op;
+}
+
+ir_node *ir_region_build(job *job, pdlvm_ir *ir) {
+    return ir_node_take(job, ir, IR_REGION);
+}
+
+ir_node *ir_block_build(job *job, pdlvm_ir *ir) {
+    return ir_node_take(job, ir, IR_BLOCK);
+}
+
+ir_node *ir_argument_build(job *job, pdlvm_ir *ir, ir_node *block, term_id type,
+                           ir_location location) {
+    uint32_t count = block->argument_count;
+    ir_node *argument = build_value(job, ir, IR_ARGUMENT, type, block->id, count);
+    if (!argument)
+        return NULL;
+    if (count == ir_words_capacity(count)) {
+        ir_words_id grown = ir_words_take(job, ir, (size_t)count + 1);
+        if (!grown)
+            return NULL;
+        memcpy(ir_words(ir, grown), ir_words(ir, block->arguments), count * sizeof(ir_id));
+        ir_words_release(ir, block->arguments, count);
+        block->arguments = grown;
+    }
+    ir_words(ir, block->arguments)[block->argument_count++] = argument->id;
+    ir_get_cold(ir, argument->id)->location = location;
+    return argument;
+}
+
+void ir_release_last_argument(pdlvm_ir *ir, ir_node *block) {
+    ir_node_release(ir, ir_get(ir, ir_words(ir, block->arguments)[--block->argument_count]));
+    if (!block->argument_count) {
+        ir_words_release(ir, block->arguments, 1);
+        block->arguments = 0;
+    }
+}
+
+ir_node *ir_placeholder_build(job *job, pdlvm_ir *ir, term_id type) {
+    return build_value(job, ir, IR_ARGUMENT, type, 0, 0);
+}
+
+void ir_placeholder_resolve(pdlvm_ir *ir, ir_node *placeholder, ir_node *value) {
+    while (placeholder->first_use) {
+        ir_words_id use = placeholder->first_use;
+        ir_use_unlink(ir, use, placeholder);
+        ir_use_link(ir, use, value, 0);
+    }
+    ir_node_release(ir, placeholder);
+}
+
+/* Numbers an op just linked. Where there is no gap, the ops that follow are spread out over the
+ * first stretch of n ops that spans more than n squared: Dietz and Sleator's rule, which costs
+ * O(log n) for each insertion, amortised. */
+static void number_op(pdlvm_ir *ir, const ir_node *op) {
+    uint64_t order = ir_get_cold(ir, op->prev)->order;
+    uint64_t stride = ORDER_STRIDE;
+    ir_id end = op->next;
+    for (uint64_t count = 1; end; end = ir_get(ir, end)->next, count++) {
+        uint64_t span = ir_get_cold(ir, end)->order - order;
+        if (span > count * count) {
+            stride = span / (count + 1);
+            break;
+        }
+    }
+    for (ir_id id = op->id; id != end; id = ir_get(ir, id)->next)
+        ir_get_cold(ir, id)->order = order += stride;
+}
+
+void ir_link(pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before) {
+    ir_id *from_next = before ? &ir_get(ir, before)->prev : &parent->last_child;
+    node->parent = parent->id;
+    node->next = before;
+    node->prev = *from_next;
+    *from_next = node->id;
+    *(node->prev ? &ir_get(ir, node->prev)->next : &parent->first_child) = node->id;
+    if (node->name)
+        number_op(ir, node);
+}
+
+void ir_unlink(pdlvm_ir *ir, ir_node *node) {
+    ir_node *parent = ir_parent(ir, node);
+    *(node->prev ? &ir_get(ir, node->prev)->next : &parent->first_child) = node->next;
+    *(node->next ? &ir_get(ir, node->next)->prev : &parent->last_child) = node->prev;
+}
+
+void ir_block_release(pdlvm_ir *ir, ir_node *block) {
+    id_span arguments = ir_arguments(ir, block);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        ir_node_release(ir, ir_get(ir, arguments.items[i]));
+    ir_words_release(ir, block->arguments, arguments.count);
+    ir_node_release(ir, block);
+}
+
+static void release_extras(pdlvm_ir *ir, const ir_node *op, ir_words_id extras) {
+    id_span regions = ir_regions(ir, op);
+    id_span results = ir_results(ir, op);
+    for (uint32_t i = 0; i < regions.count; i++) {
+        ir_node *region = ir_get(ir, regions.items[i]);
+        for (ir_id id = region->first_child; id;) {
+            ir_node *block = ir_get(ir, id);
+            id = block->next;
+            ir_block_release(ir, block);
+        }
+        ir_node_release(ir, region);
+    }
+    for (uint32_t i = 1; i < results.count; i++)
+        ir_node_release(ir, ir_get(ir, results.items[i]));
+    ir_words_release(ir, extras,
+                     extra_words(regions.count, ir_successors(ir, op).count, results.count));
+}
+
+void ir_op_release(pdlvm_ir *ir, ir_node *op) {
+    ir_words_id extras = ir_get_cold(ir, op->id)->extras;
+    if (UNLIKELY(extras))
+        release_extras(ir, op, extras);
+    ir_words_release(ir, op->uses, use_words(op->operand_count));
+    ir_node_release(ir, op);
+}

@@ -1,0 +1,329 @@
+/* The public changes to IR: they check what the host passes, and then make edits. */
+#include "ir/definition.h"
+#include "ir/edit.h"
+#include "ir/handle.h"
+#include "ir/location.h"
+
+/* One public call. In a rewrite it shares that rewrite's job, so that its failure sticks. */
+typedef struct {
+    pdlvm_ir *ir;
+    job *job;
+    job own_job;
+    uint32_t edits_before;
+    id_vec ids;
+    VEC(attr_entry) entries;
+} change;
+
+#define MISUSE(change, ...) JOB_FAIL((change)->job, PDLVM_ERR_ARGUMENT, NOWHERE, __VA_ARGS__)
+
+static bool begin(change *self, pdlvm_ir *ir) {
+    *self = (change){.ir = ir, .edits_before = ir->journal.edits.count};
+    self->own_job = context_job(ir->context);
+    self->job = ir->journal.rewrite ? ir->journal.rewrite : &self->own_job;
+    if (ir->journal.rewrite || !ir->journal.frozen_by)
+        return job_ok(self->job);
+    self->job = ir->journal.frozen_by;
+    return MISUSE(self, "the IR cannot be changed while it is being matched, only by a rewrite");
+}
+
+static pdlvm_status finish(change *self) {
+    pdlvm_ir *ir = self->ir;
+    if (self->job == &self->own_job && job_ok(self->job) &&
+        edits_leave_no_dangling_use(self->job, ir)) {
+        edits_commit(ir);
+        ir->is_verified = false;
+    }
+    if (!job_ok(self->job))
+        edits_undo(ir, self->edits_before);
+    VEC_FREE(self->job, &self->ids);
+    VEC_FREE(self->job, &self->entries);
+    return self->job->status;
+}
+
+static bool require(change *self, const ir_node *node, const char *what) {
+    return node->id || MISUSE(self, "%s is none, erased or not of this IR", what);
+}
+
+static bool require_type(change *self, pdlvm_type type) {
+    return term_is_type(term_get_checked(self->ir->context, type.id)) ||
+           MISUSE(self, "a type is none or not of this context");
+}
+
+static bool require_attribute(change *self, pdlvm_attr attribute) {
+    return term_is_attr(term_get_checked(self->ir->context, attribute.id)) ||
+           MISUSE(self, "an attribute is none or not of this context");
+}
+
+static bool require_index(change *self, const ir_node *op, size_t index, uint32_t count,
+                          const char *what) {
+    return index < count ||
+           MISUSE(self, "'%s' has no %s %zu", ir_op_name(self->ir, op), what, index);
+}
+
+static bool add_node(change *self, const ir_node *node, const char *what) {
+    return node && require(self, node, what) && VEC_PUSH(self->job, &self->ids, node->id);
+}
+
+static bool add_values(change *self, const pdlvm_value *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!add_node(self, node_of_value(self->ir, values[i]), "a value"))
+            return false;
+    return true;
+}
+
+static bool resolve_position(change *self, pdlvm_position position, ir_position *resolved) {
+    const ir_node *before = node_of_op(self->ir, position.before);
+    *resolved = (ir_position){position.before.id ? before->parent
+                                                 : node_of_block(self->ir, position.block)->id,
+                              before->id};
+    return resolved->block || MISUSE(self, "the position is not in any block of this IR");
+}
+
+static bool add_entries(change *self, const pdlvm_named_attr *attributes, size_t count) {
+    id_map seen = {0};
+    for (size_t i = 0; i < count && require_attribute(self, attributes[i].value); i++) {
+        term_id name = name_of(self->job, attributes[i].name);
+        uint32_t *uses = name ? map_cell(self->job, &seen, name) : NULL;
+        if (!uses ||
+            ((*uses)++ && !MISUSE(self, "attribute '%s' is given twice", attributes[i].name)) ||
+            !VEC_PUSH(self->job, &self->entries, (attr_entry){name, attributes[i].value.id}))
+            break;
+    }
+    map_free(self->job, &seen);
+    return job_ok(self->job);
+}
+
+static bool gather_attributes(change *self, const pdlvm_op_spec *spec, ir_op_parts *parts) {
+    if (!add_entries(self, spec->attributes, spec->attribute_count) ||
+        !op_divide_attributes(self->job, parts->name, self->entries.items, self->entries.count,
+                              &parts->properties, &parts->attributes))
+        return false;
+    if (!spec->properties.id)
+        return true;
+    if (definition_of(self->ir->context, parts->name))
+        return MISUSE(self, "'%s' has a definition: pass its properties as attributes", spec->name);
+    parts->properties = spec->properties.id;
+    return require_attribute(self, spec->properties);
+}
+
+static bool gather_location(change *self, pdlvm_attr location, ir_op_parts *parts) {
+    if (!location.id)
+        parts->location = edit_inherited_location(self->job, self->ir);
+    else if (term_get_checked(self->ir->context, location.id)->kind ==
+             TERM_ATTR + PDLVM_ATTR_LOCATION)
+        parts->location = ir_location_given(self->job, self->ir, location.id, 0);
+    else
+        return MISUSE(self, "the location is not a location attribute");
+    return job_ok(self->job);
+}
+
+static id_span next_span(const change *self, uint32_t *used, size_t count) {
+    id_span span = {count ? self->ids.items + *used : NULL, (uint32_t)count};
+    *used += span.count;
+    return span;
+}
+
+static bool gather_lists(change *self, const pdlvm_op_spec *spec, ir_op_parts *parts) {
+    bool ok = add_values(self, spec->operands, spec->operand_count);
+    for (size_t i = 0; ok && i < spec->result_count; i++)
+        ok = require_type(self, spec->result_types[i]) &&
+             VEC_PUSH(self->job, &self->ids, spec->result_types[i].id);
+    for (size_t i = 0; ok && i < spec->successor_count; i++)
+        ok = add_node(self, node_of_block(self->ir, spec->successors[i]), "a successor");
+    for (size_t i = 0; ok && i < spec->region_count; i++)
+        ok = add_node(self, ir_region_build(self->job, self->ir), "a region");
+    if (ok) {
+        uint32_t used = 0;
+        parts->operands = next_span(self, &used, spec->operand_count);
+        parts->result_types = next_span(self, &used, spec->result_count);
+        parts->successors = next_span(self, &used, spec->successor_count);
+        parts->regions = next_span(self, &used, spec->region_count);
+    }
+    return ok;
+}
+
+static ir_node *create_op(change *self, pdlvm_position position, const pdlvm_op_spec *given) {
+    pdlvm_op_spec spec;
+    ir_position resolved;
+    if (!job_read_options(self->job, given, &spec, sizeof spec) ||
+        !((spec.name && *spec.name) || MISUSE(self, "an op needs a name")) ||
+        !resolve_position(self, position, &resolved))
+        return NULL;
+    ir_op_parts parts = {.name = name_of(self->job, spec.name)};
+    if (!parts.name || !gather_attributes(self, &spec, &parts) ||
+        !gather_location(self, spec.location, &parts) || !gather_lists(self, &spec, &parts))
+        return NULL;
+    return edit_create_op(self->job, self->ir, resolved, &parts);
+}
+
+/* What a call gives back: the node it made, or the null one if it failed. */
+static const ir_node *outcome(const change *self, const ir_node *made) {
+    return made && job_ok(self->job) ? made : ir_get(self->ir, 0);
+}
+
+pdlvm_status pdlvm_op_create(pdlvm_ir *ir, pdlvm_position position, const pdlvm_op_spec *spec,
+                             pdlvm_op *created) {
+    change self;
+    const ir_node *op = begin(&self, ir) ? create_op(&self, position, spec) : NULL;
+    if (created)
+        *created = op_handle(outcome(&self, op));
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_region_add_block(pdlvm_ir *ir, pdlvm_region region, pdlvm_block *created) {
+    change self;
+    ir_node *node = node_of_region(ir, region);
+    bool ok = begin(&self, ir) && require(&self, node, "the region");
+    const ir_node *block = ok ? edit_add_block(self.job, ir, node) : NULL;
+    if (created)
+        *created = block_handle(outcome(&self, block));
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_block_add_argument(pdlvm_ir *ir, pdlvm_block block, pdlvm_type type,
+                                      pdlvm_value *created) {
+    change self;
+    ir_node *node = node_of_block(ir, block);
+    bool ok = begin(&self, ir) && require(&self, node, "the block") && require_type(&self, type);
+    const ir_node *argument = ok ? edit_add_argument(self.job, ir, node, type.id) : NULL;
+    if (created)
+        *created = value_handle(outcome(&self, argument));
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_op_erase(pdlvm_ir *ir, pdlvm_op op) {
+    change self;
+    ir_node *node = node_of_op(ir, op);
+    if (begin(&self, ir) && require(&self, node, "the op"))
+        edit_erase_op(self.job, ir, node);
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_op_replace(pdlvm_ir *ir, pdlvm_op op, const pdlvm_value *values, size_t count) {
+    change self;
+    ir_node *node = node_of_op(ir, op);
+    if (begin(&self, ir) && require(&self, node, "the op") && add_values(&self, values, count))
+        edit_replace_op(self.job, ir, node, VEC_SPAN(&self.ids));
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_op_move(pdlvm_ir *ir, pdlvm_op op, pdlvm_position position) {
+    change self;
+    ir_node *node = node_of_op(ir, op);
+    ir_position to;
+    if (begin(&self, ir) && require(&self, node, "the op") &&
+        resolve_position(&self, position, &to))
+        edit_move(self.job, ir, node, ir_get(ir, to.block), to.before);
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_op_set_operand(pdlvm_ir *ir, pdlvm_op op, size_t index, pdlvm_value value) {
+    change self;
+    ir_node *node = node_of_op(ir, op);
+    ir_node *operand = node_of_value(ir, value);
+    if (begin(&self, ir) && require(&self, node, "the op") &&
+        require(&self, operand, "the value") &&
+        require_index(&self, node, index, node->operand_count, "operand"))
+        edit_set_operand(self.job, ir, node, (uint32_t)index, operand);
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_op_set_successor(pdlvm_ir *ir, pdlvm_op op, size_t index, pdlvm_block block) {
+    change self;
+    ir_node *node = node_of_op(ir, op);
+    const ir_node *successor = node_of_block(ir, block);
+    if (begin(&self, ir) && require(&self, node, "the op") &&
+        require(&self, successor, "the block") &&
+        require_index(&self, node, index, ir_successors(ir, node).count, "successor"))
+        edit_set_successor(self.job, ir, node, (uint32_t)index, successor->id);
+    return finish(&self);
+}
+
+/* Sets `dictionary` to a copy of itself with the entry changed; to 0 if that is empty. */
+static bool change_entry(change *self, term_id *dictionary, attr_entry entry) {
+    id_span old = term_children(term_get(self->ir->context, *dictionary));
+    self->entries.count = 0;
+    for (uint32_t i = 0; i < old.count; i += 2)
+        if (old.items[i] != entry.name &&
+            !VEC_PUSH(self->job, &self->entries, (attr_entry){old.items[i], old.items[i + 1]}))
+            return false;
+    if (entry.value && !VEC_PUSH(self->job, &self->entries, entry))
+        return false;
+    *dictionary = self->entries.count
+                      ? attr_dictionary(self->job, self->entries.items, self->entries.count)
+                      : 0;
+    return job_ok(self->job);
+}
+
+static void set_attribute(change *self, ir_node *op, attr_entry entry) {
+    const pdlvm_context *context = self->ir->context;
+    const op_definition *definition = definition_of(context, op->name);
+    term_id properties = op->properties;
+    term_id attributes = op->attributes;
+    bool is_property = attr_dictionary_get(context, properties, entry.name) ||
+                       (definition && definition_is_inherent(definition, entry.name) &&
+                        (!properties || attr_kind(context, properties) == PDLVM_ATTR_DICTIONARY));
+    if ((!is_property || change_entry(self, &properties, entry)) &&
+        change_entry(self, &attributes, (attr_entry){entry.name, is_property ? 0 : entry.value}))
+        edit_set_attributes(self->job, self->ir, op, properties, attributes);
+}
+
+pdlvm_status pdlvm_op_set_attribute(pdlvm_ir *ir, pdlvm_op op, const char *name, pdlvm_attr value) {
+    change self;
+    ir_node *node = node_of_op(ir, op);
+    if (begin(&self, ir) && require(&self, node, "the op") &&
+        (!value.id || require_attribute(&self, value))) {
+        term_id key = name_of(self.job, name);
+        if (key)
+            set_attribute(&self, node, (attr_entry){key, value.id});
+    }
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_value_set_type(pdlvm_ir *ir, pdlvm_value value, pdlvm_type type) {
+    change self;
+    ir_node *node = node_of_value(ir, value);
+    if (begin(&self, ir) && require(&self, node, "the value") && require_type(&self, type))
+        edit_set_type(self.job, ir, node, type.id);
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_value_replace_uses(pdlvm_ir *ir, pdlvm_value value, pdlvm_value replacement) {
+    change self;
+    ir_node *from = node_of_value(ir, value);
+    ir_node *to = node_of_value(ir, replacement);
+    if (begin(&self, ir) && require(&self, from, "the value") &&
+        require(&self, to, "the replacement"))
+        edit_replace_uses(self.job, ir, from, to);
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_region_take_blocks(pdlvm_ir *ir, pdlvm_region region, pdlvm_region from) {
+    change self;
+    ir_node *taker = node_of_region(ir, region);
+    const ir_node *giver = node_of_region(ir, from);
+    bool ok =
+        begin(&self, ir) && require(&self, taker, "a region") && require(&self, giver, "a region");
+    while (ok && giver != taker && giver->first_child)
+        ok = edit_move(self.job, ir, ir_get(ir, giver->first_child), taker, 0);
+    return finish(&self);
+}
+
+pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **created) {
+    job job = context_job(context);
+    pdlvm_ir *ir = ir_create_empty(&job);
+    ir_node *region = ir ? ir_region_build(&job, ir) : NULL;
+    ir_node *block = region ? ir_block_build(&job, ir) : NULL;
+    const ir_node *module = NULL;
+    if (block) {
+        ir_link(ir, block, region, 0);
+        module = ir_op_build(
+            &job, ir, &(ir_op_parts){.name = context->names.module, .regions = {&region->id, 1}});
+    }
+    if (module)
+        ir->root = module->id;
+    else
+        pdlvm_ir_destroy(ir);
+    *created = module ? ir : NULL;
+    return job.status;
+}

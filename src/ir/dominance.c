@@ -1,0 +1,122 @@
+/* Georgiadis's Semi-NCA algorithm. Blocks are numbered from 1 in depth-first order, and that
+ * number is kept in `tree_entry` until the tree is known. */
+#include "ir/dominance.h"
+
+typedef struct {
+    ir_id block;
+    uint32_t dominator; /* the search's parent at first */
+    uint32_t semi, least, ancestor;
+    uint32_t successors_seen;
+    uint32_t first_edge; /* into it; an index in `edges` plus 1 */
+    uint32_t size;
+} vertex;
+
+typedef struct {
+    uint32_t from, next;
+} edge;
+
+typedef struct {
+    job *job;
+    pdlvm_ir *ir;
+    VEC(vertex) vertices;
+    VEC(edge) edges;
+    id_vec path;
+} graph;
+
+static bool add_vertex(graph *graph, ir_node *block, uint32_t parent) {
+    uint32_t number = graph->vertices.count;
+    block->tree_entry = number;
+    return VEC_PUSH(graph->job, &graph->vertices,
+                    (vertex){block->id, parent, number, number, parent, .size = 1});
+}
+
+static bool search(graph *graph, const ir_node *region) {
+    pdlvm_ir *ir = graph->ir;
+    if (!VEC_PUSH(graph->job, &graph->vertices, (vertex){0}) ||
+        !add_vertex(graph, ir_get(ir, region->first_child), 0))
+        return false;
+    for (uint32_t at = 1; at;) {
+        vertex *current = &graph->vertices.items[at];
+        id_span successors = ir_successors(ir, ir_get(ir, ir_get(ir, current->block)->last_child));
+        if (current->successors_seen == successors.count) {
+            at = current->dominator;
+            continue;
+        }
+        ir_node *next = ir_get(ir, successors.items[current->successors_seen++]);
+        if (ir_kind(next) != IR_BLOCK || next->parent != region->id)
+            continue; /* the verifier reports this */
+        bool is_new = !next->tree_entry;
+        if (is_new && !add_vertex(graph, next, at))
+            return false;
+        uint32_t *first_edge = &graph->vertices.items[next->tree_entry].first_edge;
+        if (!VEC_PUSH(graph->job, &graph->edges, (edge){at, *first_edge}))
+            return false;
+        *first_edge = graph->edges.count;
+        at = is_new ? next->tree_entry : at;
+    }
+    return VEC_RESERVE(graph->job, &graph->path, graph->vertices.count);
+}
+
+/* The least semidominator on the way up from `from` through the vertices after `current`. */
+static uint32_t least_semi(graph *graph, uint32_t from, uint32_t current) {
+    vertex *vertices = graph->vertices.items;
+    for (uint32_t at = from; vertices[at].ancestor > current; at = vertices[at].ancestor)
+        graph->path.items[graph->path.count++] = at;
+    while (graph->path.count) {
+        vertex *below = &vertices[graph->path.items[--graph->path.count]];
+        const vertex *above = &vertices[below->ancestor];
+        below->least = above->least < below->least ? above->least : below->least;
+        below->ancestor = above->ancestor;
+    }
+    return vertices[from].least;
+}
+
+static void find_dominators(graph *graph) {
+    vertex *vertices = graph->vertices.items;
+    for (uint32_t at = graph->vertices.count - 1; at > 1; at--) {
+        vertex *current = &vertices[at];
+        for (uint32_t i = current->first_edge; i; i = graph->edges.items[i - 1].next) {
+            uint32_t semi = least_semi(graph, graph->edges.items[i - 1].from, at);
+            current->semi = semi < current->semi ? semi : current->semi;
+        }
+        current->least = current->semi;
+    }
+    for (uint32_t at = 2; at < graph->vertices.count; at++)
+        while (vertices[at].dominator > vertices[at].semi)
+            vertices[at].dominator = vertices[vertices[at].dominator].dominator;
+}
+
+static void number_tree(graph *graph) {
+    vertex *vertices = graph->vertices.items;
+    for (uint32_t at = graph->vertices.count - 1; at > 1; at--)
+        vertices[vertices[at].dominator].size += vertices[at].size;
+    /* `tree_exit` grows to its end as the block's children take their spans. */
+    for (uint32_t at = 1; at < graph->vertices.count; at++) {
+        ir_node *block = ir_get(graph->ir, vertices[at].block);
+        if (at > 1) {
+            ir_node *dominator = ir_get(graph->ir, vertices[vertices[at].dominator].block);
+            block->tree_entry = dominator->tree_exit;
+            dominator->tree_exit += vertices[at].size;
+        }
+        block->tree_exit = block->tree_entry + 1;
+    }
+}
+
+bool ir_analyse_region(job *job, pdlvm_ir *ir, ir_node *region) {
+    if (region->state & IR_ANALYSED)
+        return true;
+    for (ir_node *block = ir_get(ir, region->first_child); block->id;
+         block = ir_get(ir, block->next))
+        block->tree_entry = block->tree_exit = 0;
+    graph graph = {.job = job, .ir = ir};
+    bool ok = search(&graph, region);
+    if (ok) {
+        find_dominators(&graph);
+        number_tree(&graph);
+        region->state |= IR_ANALYSED;
+    }
+    VEC_FREE(job, &graph.vertices);
+    VEC_FREE(job, &graph.edges);
+    VEC_FREE(job, &graph.path);
+    return ok;
+}

@@ -1,0 +1,326 @@
+#include "ir/edit.h"
+
+#include "ir/location.h"
+#include "ir/symbols.h"
+#include "ir/walk.h"
+
+/* Room in the journal is made before anything changes, so no change goes unlogged. */
+static inline bool make_room(job *job, pdlvm_ir *ir, size_t edit_count) {
+    return VEC_RESERVE(job, &ir->journal.edits, edit_count);
+}
+
+static inline void log_edit(pdlvm_ir *ir, ir_edit edit) {
+    ir->journal.edits.items[ir->journal.edits.count++] = edit;
+}
+
+static inline bool try_log_edit(job *job, pdlvm_ir *ir, ir_edit edit) {
+    return VEC_PUSH(job, &ir->journal.edits, edit);
+}
+
+/* For a node that joins or leaves its parent: blocks and branches shape the dominator tree. */
+static inline void forget_dominance(pdlvm_ir *ir, const ir_node *node) {
+    if (!node->name)
+        ir_parent(ir, node)->state &= ~(uint32_t)IR_ANALYSED;
+    else if (UNLIKELY(!node->next))
+        ir_parent(ir, ir_parent(ir, node))->state &= ~(uint32_t)IR_ANALYSED;
+}
+
+static inline void put(pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before) {
+    ir_link(ir, node, parent, before);
+    forget_dominance(ir, node);
+}
+
+static inline void take(pdlvm_ir *ir, ir_node *node) {
+    forget_dominance(ir, node);
+    ir_unlink(ir, node);
+    if (ir->journal.cursor.before == node->id)
+        ir->journal.cursor.before = node->next;
+}
+
+static inline void log_if_block_end(pdlvm_ir *ir, const ir_node *parent, ir_id next) {
+    if (UNLIKELY(!next) && ir_kind(parent) == IR_BLOCK)
+        log_edit(ir, (ir_edit){EDIT_CHANGED_BLOCK_END, parent->id, .last_op = parent->last_child});
+}
+
+static inline bool index_symbol(job *job, pdlvm_ir *ir, const ir_node *op) {
+    return LIKELY(!(ir_parent(ir, op)->state & IR_INDEXED)) || ir_symbol_enter(job, ir, op);
+}
+
+ir_location edit_inherited_location(job *job, pdlvm_ir *ir) {
+    ir_journal *journal = &ir->journal;
+    if (!journal->location)
+        journal->location = ir_location_fuse(job, ir, journal->matched);
+    return journal->location;
+}
+
+ir_node *edit_create_op(job *job, pdlvm_ir *ir, ir_position position, const ir_op_parts *parts) {
+    ir_node *op = make_room(job, ir, 2) ? ir_op_build(job, ir, parts) : NULL;
+    if (!op)
+        return NULL;
+    ir_node *block = ir_get(ir, position.block);
+    log_if_block_end(ir, block, position.before);
+    put(ir, op, block, position.before);
+    log_edit(ir, (ir_edit){.kind = EDIT_CREATED_OP, .node = op->id});
+    return index_symbol(job, ir, op) ? op : NULL;
+}
+
+ir_node *edit_add_block(job *job, pdlvm_ir *ir, ir_node *region) {
+    ir_node *block = make_room(job, ir, 1) ? ir_block_build(job, ir) : NULL;
+    if (block) {
+        put(ir, block, region, 0);
+        log_edit(ir, (ir_edit){.kind = EDIT_CREATED_BLOCK, .node = block->id});
+    }
+    return block;
+}
+
+ir_node *edit_add_argument(job *job, pdlvm_ir *ir, ir_node *block, term_id type) {
+    ir_location location = edit_inherited_location(job, ir);
+    if (!job_ok(job) || !make_room(job, ir, 1))
+        return NULL;
+    ir_node *argument = ir_argument_build(job, ir, block, type, location);
+    if (argument)
+        log_edit(ir, (ir_edit){.kind = EDIT_CREATED_ARGUMENT, .node = block->id});
+    return argument;
+}
+
+static void flip_erased_marks(pdlvm_ir *ir, id_span nodes) {
+    for (uint32_t i = 0; i < nodes.count; i++)
+        ir_get(ir, nodes.items[i])->state ^= IR_ERASED;
+}
+
+/* Marks, or unmarks, an op and everything of it but nested ops. */
+static inline void flip_erased(pdlvm_ir *ir, ir_node *op) {
+    op->state ^= IR_ERASED;
+    if (UNLIKELY(op->result_count > 1))
+        flip_erased_marks(ir, (id_span){ir_results(ir, op).items + 1, op->result_count - 1});
+    if (LIKELY(!(op->state & IR_HAS_REGIONS)))
+        return;
+    id_span regions = ir_regions(ir, op);
+    flip_erased_marks(ir, regions);
+    for (uint32_t i = 0; i < regions.count; i++)
+        for (ir_id id = ir_get(ir, regions.items[i])->first_child; id; id = ir_get(ir, id)->next) {
+            ir_get(ir, id)->state ^= IR_ERASED;
+            flip_erased_marks(ir, ir_arguments(ir, ir_get(ir, id)));
+        }
+}
+
+/* A value with one user or none may newly match or be dead, so the driver revisits its op. The
+ * search is bounded, lest one op with a great many uses of the value make erasing quadratic. */
+static bool has_few_users(const pdlvm_ir *ir, const ir_node *value) {
+    enum { LONGEST_SEARCH = 64 };
+    const ir_use *use = ir_get_use(ir, value->first_use);
+    ir_id user = use->user;
+    for (uint32_t seen = 0; use->next && seen < LONGEST_SEARCH; seen++) {
+        use = ir_get_use(ir, use->next);
+        if (use->user != user)
+            return false;
+    }
+    return true;
+}
+
+static inline bool drop_uses(job *job, pdlvm_ir *ir, const ir_node *op) {
+    id_span operands = ir_operands(ir, op);
+    if (!make_room(job, ir, operands.count))
+        return false;
+    for (uint32_t i = 0; i < operands.count; i++)
+        ir_use_unlink(ir, ir_use_of_operand(op, i), ir_get(ir, operands.items[i]));
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const ir_node *value = ir_get(ir, operands.items[i]);
+        ir_id freed = has_few_users(ir, value) ? ir_defining_op(ir, value)->id : 0;
+        log_edit(ir, (ir_edit){EDIT_DROPPED_USE, freed, .use = ir_use_of_operand(op, i),
+                               .value = value->id});
+    }
+    return true;
+}
+
+/* Uses are dropped last op first, as MLIR does, which fixes the order of revisits. */
+static NOINLINE bool erase_nested(job *job, pdlvm_ir *ir, const ir_node *top) {
+    uint32_t first = ir->journal.edits.count;
+    for (ir_node *op = ir_first_nested(ir, top); op->id; op = ir_next_preorder(ir, op, top)) {
+        if (!try_log_edit(job, ir, (ir_edit){.kind = EDIT_ERASED_NESTED, .node = op->id}))
+            return false;
+        flip_erased(ir, op);
+    }
+    for (uint32_t i = ir->journal.edits.count; i-- > first;)
+        if (!drop_uses(job, ir, ir_get(ir, ir->journal.edits.items[i].node)))
+            return false;
+    return true;
+}
+
+bool edit_erase_op(job *job, pdlvm_ir *ir, ir_node *op) {
+    if (UNLIKELY(!op->parent))
+        return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE, "the outermost op cannot be erased");
+    if (!make_room(job, ir, 2))
+        return false;
+    log_if_block_end(ir, ir_parent(ir, op), op->next);
+    log_edit(ir, (ir_edit){.kind = EDIT_ERASED_OP, .node = op->id});
+    take(ir, op);
+    flip_erased(ir, op);
+    return (LIKELY(!(op->state & IR_HAS_REGIONS)) || erase_nested(job, ir, op)) &&
+           drop_uses(job, ir, op);
+}
+
+static inline bool move_use(job *job, pdlvm_ir *ir, ir_words_id use, ir_node *from, ir_node *to) {
+    const ir_use *link = ir_get_use(ir, use);
+    ir_edit edit = {EDIT_SET_OPERAND, link->user, .use = use, .prev_use = link->prev,
+                    .value = from->id};
+    if (!try_log_edit(job, ir, edit))
+        return false;
+    ir_use_unlink(ir, use, from);
+    ir_use_link(ir, use, to, 0);
+    return true;
+}
+
+bool edit_set_operand(job *job, pdlvm_ir *ir, ir_node *op, uint32_t index, ir_node *value) {
+    ir_node *old = ir_get(ir, ir_operand(ir, op, index));
+    return old == value || move_use(job, ir, ir_use_of_operand(op, index), old, value);
+}
+
+bool edit_replace_uses(job *job, pdlvm_ir *ir, ir_node *value, ir_node *replacement) {
+    while (value->first_use && value != replacement)
+        if (!move_use(job, ir, value->first_use, value, replacement))
+            return false;
+    return true;
+}
+
+bool edit_replace_op(job *job, pdlvm_ir *ir, ir_node *op, id_span values) {
+    id_span results = ir_results(ir, op);
+    if (UNLIKELY(values.count != results.count))
+        return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, ir_place_of(ir, op),
+                        "'%s' has %u result%s, but is replaced with %u value%s", ir_op_name(ir, op),
+                        results.count, PLURAL(results.count), values.count, PLURAL(values.count));
+    for (uint32_t i = 0; i < results.count; i++)
+        if (!edit_replace_uses(job, ir, ir_get(ir, results.items[i]), ir_get(ir, values.items[i])))
+            return false;
+    return edit_erase_op(job, ir, op);
+}
+
+static void store_successor(pdlvm_ir *ir, const ir_node *op, uint32_t index, ir_id block) {
+    ir_words(ir, ir_get_cold(ir, op->id)->extras)[2 + ir_regions(ir, op).count + index] = block;
+    forget_dominance(ir, op);
+}
+
+bool edit_set_successor(job *job, pdlvm_ir *ir, ir_node *op, uint32_t index, ir_id block) {
+    ir_id old = ir_successors(ir, op).items[index];
+    if (old == block)
+        return true;
+    if (!try_log_edit(job, ir,
+                      (ir_edit){EDIT_SET_SUCCESSOR, op->id, .index = index, .successor = old}))
+        return false;
+    store_successor(ir, op, index, block);
+    return true;
+}
+
+bool edit_set_attributes(job *job, pdlvm_ir *ir, ir_node *op, term_id properties,
+                         term_id attributes) {
+    if (op->properties == properties && op->attributes == attributes)
+        return true;
+    ir_edit edit = {EDIT_SET_ATTRIBUTES, op->id, .properties = op->properties,
+                    .attributes = op->attributes};
+    if (!try_log_edit(job, ir, edit))
+        return false;
+    op->properties = properties;
+    op->attributes = attributes;
+    return index_symbol(job, ir, op);
+}
+
+bool edit_set_type(job *job, pdlvm_ir *ir, ir_node *value, term_id type) {
+    if (value->type == type)
+        return true;
+    if (!try_log_edit(job, ir, (ir_edit){EDIT_SET_TYPE, value->id, .type = value->type}))
+        return false;
+    value->type = type;
+    return true;
+}
+
+bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before) {
+    if (node->parent == parent->id && (before == node->id || before == node->next))
+        return true;
+    for (const ir_node *above = parent; above->id; above = ir_parent(ir, above))
+        if (above == node)
+            return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE, "%s cannot be moved into itself",
+                            node->name ? "an op" : "a block");
+    if (!make_room(job, ir, 3))
+        return false;
+    log_if_block_end(ir, ir_parent(ir, node), node->next);
+    log_if_block_end(ir, parent, before);
+    log_edit(ir, (ir_edit){EDIT_MOVED, node->id, .parent = node->parent, .next = node->next});
+    take(ir, node);
+    put(ir, node, parent, before);
+    return index_symbol(job, ir, node);
+}
+
+void edits_commit(pdlvm_ir *ir) {
+    for (uint32_t i = 0; i < ir->journal.edits.count; i++) {
+        const ir_edit *edit = &ir->journal.edits.items[i];
+        if (edit->kind == EDIT_ERASED_OP || edit->kind == EDIT_ERASED_NESTED)
+            ir_op_release(ir, ir_get(ir, edit->node));
+    }
+    ir->journal.edits.count = 0;
+}
+
+static void forget_symbols(pdlvm_ir *ir, const ir_node *op) {
+    if (op->parent)
+        ir_parent(ir, op)->state &= ~(uint32_t)IR_INDEXED;
+}
+
+static void undo_create_op(pdlvm_ir *ir, ir_node *op) {
+    for (uint32_t i = op->operand_count; i--;)
+        ir_use_unlink(ir, ir_use_of_operand(op, i), ir_get(ir, ir_operand(ir, op, i)));
+    take(ir, op);
+    ir_op_release(ir, op);
+}
+
+static void undo_edit(pdlvm_ir *ir, const ir_edit *edit) {
+    ir_node *node = ir_get(ir, edit->node);
+    switch (edit->kind) {
+    case EDIT_CREATED_OP:
+        undo_create_op(ir, node);
+        break;
+    case EDIT_CREATED_BLOCK:
+        take(ir, node);
+        ir_block_release(ir, node);
+        break;
+    case EDIT_CREATED_ARGUMENT:
+        ir_release_last_argument(ir, node);
+        break;
+    case EDIT_ERASED_OP:
+        put(ir, node, ir_parent(ir, node), node->next);
+        /* fall through */
+    case EDIT_ERASED_NESTED:
+        flip_erased(ir, node);
+        forget_symbols(ir, node);
+        break;
+    case EDIT_DROPPED_USE:
+        ir_use_link(ir, edit->use, ir_get(ir, edit->value), ir_get_use(ir, edit->use)->prev);
+        break;
+    case EDIT_SET_OPERAND:
+        ir_use_unlink(ir, edit->use,
+                      ir_get(ir, ir_operand(ir, node, ir_operand_of_use(node, edit->use))));
+        ir_use_link(ir, edit->use, ir_get(ir, edit->value), edit->prev_use);
+        break;
+    case EDIT_SET_SUCCESSOR:
+        store_successor(ir, node, edit->index, edit->successor);
+        break;
+    case EDIT_SET_ATTRIBUTES:
+        node->properties = edit->properties;
+        node->attributes = edit->attributes;
+        forget_symbols(ir, node);
+        break;
+    case EDIT_SET_TYPE:
+        node->type = edit->type;
+        break;
+    case EDIT_MOVED:
+        take(ir, node);
+        put(ir, node, ir_get(ir, edit->parent), edit->next);
+        forget_symbols(ir, node);
+        break;
+    case EDIT_CHANGED_BLOCK_END:
+        break;
+    }
+}
+
+void edits_undo(pdlvm_ir *ir, uint32_t kept) {
+    while (ir->journal.edits.count > kept)
+        undo_edit(ir, &ir->journal.edits.items[--ir->journal.edits.count]);
+}

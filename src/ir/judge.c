@@ -1,0 +1,116 @@
+/* Judges the journal's edits before they are committed. */
+#include "ir/edit.h"
+#include "ir/location.h"
+#include "ir/verify.h"
+
+static bool verify_unused(job *job, const pdlvm_ir *ir, const ir_node *op, id_span values,
+                          const char *role) {
+    for (uint32_t i = 0; i < values.count; i++) {
+        ir_words_id use = ir_get(ir, values.items[i])->first_use;
+        if (LIKELY(!use))
+            continue;
+        const ir_node *user = ir_get(ir, ir_get_use(ir, use)->user);
+        return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, ir_place_of(ir, op),
+                        "'%s' is erased, but its %s %u is still used by '%s'", ir_op_name(ir, op),
+                        role, i, ir_op_name(ir, user)) ||
+               JOB_NOTE(job, ir_place_of(ir, user), "the use is here");
+    }
+    return true;
+}
+
+static inline bool verify_erasure(job *job, const pdlvm_ir *ir, const ir_node *op) {
+    if (LIKELY(!op->first_use && op->result_count <= 1 && !(op->state & IR_HAS_REGIONS)))
+        return true;
+    id_span regions = ir_regions(ir, op);
+    for (uint32_t i = 0; i < regions.count; i++)
+        for (ir_id id = ir_get(ir, regions.items[i])->first_child; id; id = ir_get(ir, id)->next)
+            if (!verify_unused(job, ir, op, ir_arguments(ir, ir_get(ir, id)), "block argument"))
+                return false;
+    return verify_unused(job, ir, op, ir_results(ir, op), "result");
+}
+
+bool edits_leave_no_dangling_use(job *job, const pdlvm_ir *ir) {
+    for (uint32_t i = 0; i < ir->journal.edits.count; i++) {
+        const ir_edit *edit = &ir->journal.edits.items[i];
+        if ((edit->kind == EDIT_ERASED_OP || edit->kind == EDIT_ERASED_NESTED) &&
+            !verify_erasure(job, ir, ir_get(ir, edit->node)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_live(const ir_node *node) {
+    return node->id && !(node->state & IR_ERASED);
+}
+
+static bool verify_uses_of_results(job *job, pdlvm_ir *ir, const ir_node *op) {
+    id_span results = ir_results(ir, op);
+    for (uint32_t i = 0; i < results.count; i++) {
+        ir_words_id use = ir_get(ir, results.items[i])->first_use;
+        for (; use; use = ir_get_use(ir, use)->next) {
+            const ir_node *user = ir_get(ir, ir_get_use(ir, use)->user);
+            if (!ir_verify_operand(job, ir, user, ir_operand_of_use(user, use)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A new block or branch can change dominance anywhere in its region, so all of the op that holds
+ * it is verified; `verified` spares doing that again for the next edit. */
+static bool verify_holder(job *job, pdlvm_ir *ir, const ir_node *holder, ir_id *verified) {
+    if (holder->id == *verified || !is_live(holder))
+        return true;
+    *verified = holder->id;
+    return ir_verify_tree(job, ir, holder);
+}
+
+static inline bool verify_branches(job *job, pdlvm_ir *ir, const ir_node *op, ir_id *verified) {
+    return LIKELY(op->next) || !ir_successors(ir, op).count ||
+           verify_holder(job, ir, ir_parent_op(ir, op), verified);
+}
+
+static bool verify_move(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_id *verified) {
+    const ir_node *node = ir_get(ir, edit->node);
+    if (node->name)
+        return ir_verify_tree(job, ir, node) && verify_uses_of_results(job, ir, node) &&
+               verify_branches(job, ir, node, verified);
+    const ir_node *old_holder = ir_parent(ir, ir_get(ir, edit->parent));
+    return verify_holder(job, ir, ir_parent(ir, ir_parent(ir, node)), verified) &&
+           (!is_live(old_holder) || ir_verify_op(job, ir, old_holder));
+}
+
+static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_id *verified) {
+    const ir_node *node = ir_get(ir, edit->node);
+    if (!is_live(node))
+        return true;
+    switch (edit->kind) {
+    case EDIT_CREATED_OP:
+    case EDIT_SET_SUCCESSOR:
+        return ir_verify_op(job, ir, node) && verify_branches(job, ir, node, verified);
+    case EDIT_SET_OPERAND:
+        return ir_verify_operand(job, ir, node, ir_operand_of_use(node, edit->use));
+    case EDIT_SET_ATTRIBUTES:
+        return ir_verify_op(job, ir, node);
+    case EDIT_CREATED_BLOCK:
+        return verify_holder(job, ir, ir_parent(ir, ir_parent(ir, node)), verified);
+    case EDIT_MOVED:
+        return verify_move(job, ir, edit, verified);
+    case EDIT_CHANGED_BLOCK_END:
+        return (!is_live(ir_get(ir, edit->last_op)) ||
+                ir_verify_op(job, ir, ir_get(ir, edit->last_op))) &&
+               ir_verify_block_end(job, ir, node);
+    default:
+        return true;
+    }
+}
+
+bool edits_keep_ir_valid(job *job, pdlvm_ir *ir) {
+    if (!edits_leave_no_dangling_use(job, ir))
+        return false;
+    ir_id verified = 0;
+    for (uint32_t i = 0; i < ir->journal.edits.count; i++)
+        if (!verify_edit(job, ir, &ir->journal.edits.items[i], &verified))
+            return false;
+    return true;
+}

@@ -1,0 +1,116 @@
+#include "ir/location.h"
+
+#include "ir/attribute.h"
+
+/* A record is a run of words in `ir->locations`, and its location is one more than where it starts.
+ * A given location has no parts, and keeps its attribute in their place. */
+enum { RECORD_PART_COUNT, RECORD_CITED, RECORD_PARTS, RECORD_ATTRIBUTE = RECORD_PARTS };
+
+static bool is_record(ir_location location) {
+    return location && !(location & IR_LOCATION_IN_TEXT);
+}
+
+static uint32_t *record_of(const pdlvm_ir *ir, ir_location location) {
+    return &ir->locations.items[location - 1];
+}
+
+static ir_location add_record(job *job, pdlvm_ir *ir, size_t size) {
+    if (!VEC_RESERVE(job, &ir->locations, size))
+        return 0;
+    ir_location location = ir->locations.count + 1;
+    ir->locations.count += (uint32_t)size;
+    return location;
+}
+
+/* An offset in the text, a given location or unknown. */
+static ir_location cited_by(const pdlvm_ir *ir, ir_location location) {
+    return is_record(location) ? record_of(ir, location)[RECORD_CITED] : location;
+}
+
+ir_location ir_location_given(job *job, pdlvm_ir *ir, term_id attribute, ir_location in_text) {
+    ir_location given = add_record(job, ir, RECORD_ATTRIBUTE + 1);
+    if (given) {
+        uint32_t *record = record_of(ir, given);
+        record[RECORD_PART_COUNT] = 0;
+        record[RECORD_CITED] = in_text ? in_text : given;
+        record[RECORD_ATTRIBUTE] = attribute;
+    }
+    return given;
+}
+
+void ir_location_resolve(pdlvm_ir *ir, ir_location given, term_id attribute) {
+    record_of(ir, given)[RECORD_ATTRIBUTE] = attribute;
+}
+
+ir_location ir_location_fuse(job *job, pdlvm_ir *ir, id_span ops) {
+    if (ops.count <= 1)
+        return ir_get_cold(ir, id_span_at(ops, 0))->location;
+    ir_location fused = add_record(job, ir, (size_t)RECORD_PARTS + ops.count);
+    if (fused) {
+        uint32_t *record = record_of(ir, fused);
+        record[RECORD_PART_COUNT] = ops.count;
+        for (uint32_t i = 0; i < ops.count; i++)
+            record[RECORD_PARTS + i] = ir_get_cold(ir, ops.items[i])->location;
+        record[RECORD_CITED] = cited_by(ir, record[RECORD_PARTS + ops.count - 1]);
+    }
+    return fused;
+}
+
+static bool is_fusion(const pdlvm_ir *ir, ir_location location) {
+    return is_record(location) && record_of(ir, location)[RECORD_PART_COUNT];
+}
+
+static term_id leaf_attribute(job *job, const pdlvm_ir *ir, ir_location location) {
+    if (!location)
+        return attr_unknown_location(job);
+    if (is_record(location))
+        return record_of(ir, location)[RECORD_ATTRIBUTE];
+    pdlvm_place place = source_place(&ir->source, location & ~IR_LOCATION_IN_TEXT);
+    term_id file = name_of(job, place.file);
+    return file ? attr_file_location(job, file, place.line, place.column) : 0;
+}
+
+term_id ir_location_attribute(job *job, const pdlvm_ir *ir, ir_location location) {
+    if (!is_fusion(ir, location))
+        return leaf_attribute(job, ir, location);
+    /* Fusions of fusions share their parts, so each is opened once. */
+    id_vec pending = {0};
+    id_vec leaves = {0};
+    id_map opened = {0};
+    bool ok = VEC_PUSH(job, &pending, location);
+    while (ok && pending.count) {
+        ir_location next = pending.items[--pending.count];
+        if (!is_fusion(ir, next)) {
+            term_id leaf = leaf_attribute(job, ir, next);
+            ok = leaf && VEC_PUSH(job, &leaves, leaf);
+        } else if (!map_get(&opened, next)) {
+            const uint32_t *record = record_of(ir, next);
+            ok = map_put(job, &opened, next, 1);
+            for (uint32_t i = record[RECORD_PART_COUNT]; ok && i--;)
+                ok = VEC_PUSH(job, &pending, record[RECORD_PARTS + i]);
+        }
+    }
+    term_id fused = ok ? attr_fused_location(job, VEC_SPAN(&leaves)) : 0;
+    VEC_FREE(job, &pending);
+    VEC_FREE(job, &leaves);
+    map_free(job, &opened);
+    return fused;
+}
+
+static ir_location cited_for(const pdlvm_ir *ir, const ir_node *node) {
+    ir_id owner = ir_kind(node) == IR_RESULT ? node->parent : node->id;
+    return cited_by(ir, ir_get_cold(ir, owner)->location);
+}
+
+uint32_t ir_offset_of(const pdlvm_ir *ir, const ir_node *node) {
+    ir_location cited = cited_for(ir, node);
+    return cited & IR_LOCATION_IN_TEXT ? cited & ~IR_LOCATION_IN_TEXT : UINT32_MAX;
+}
+
+pdlvm_place ir_place_of(const pdlvm_ir *ir, const ir_node *node) {
+    ir_location cited = cited_for(ir, node);
+    if (cited & IR_LOCATION_IN_TEXT)
+        return source_place(&ir->source, cited & ~IR_LOCATION_IN_TEXT);
+    return cited ? attr_location_place(ir->context, record_of(ir, cited)[RECORD_ATTRIBUTE])
+                 : NOWHERE;
+}

@@ -1,0 +1,49 @@
+/* Entries are checked when they are read, so erasing or renaming an op need not touch them. */
+#include "ir/symbols.h"
+
+#include "ir/definition.h"
+
+term_id ir_symbol_name(const pdlvm_ir *ir, const ir_node *op) {
+    const pdlvm_context *context = ir->context;
+    return attr_string_name(context, op_attribute(context, op, context->names.sym_name));
+}
+
+bool ir_symbol_enter(job *job, pdlvm_ir *ir, const ir_node *op) {
+    term_id name = ir_symbol_name(ir, op);
+    return !name || map_put(job, &ir->symbols, map_key(op->parent, name), op->id);
+}
+
+static bool is_current(const pdlvm_ir *ir, const ir_node *op, const ir_node *block, term_id name) {
+    return op->name && !(op->state & IR_ERASED) && op->parent == block->id &&
+           ir_symbol_name(ir, op) == name;
+}
+
+static ir_node *find_in(job *job, pdlvm_ir *ir, const ir_node *table, term_id name) {
+    ir_node *none = ir_get(ir, 0);
+    ir_node *block = ir_get(ir, ir_get(ir, id_span_at(ir_regions(ir, table), 0))->first_child);
+    if (!block->id)
+        return none;
+    uint64_t key = map_key(block->id, name);
+    ir_node *op = ir_get(ir, map_get(&ir->symbols, key));
+    if ((block->state & IR_INDEXED) && (!op->id || is_current(ir, op, block, name)))
+        return op;
+    block->state &= ~(uint32_t)IR_INDEXED;
+    if (!map_put(job, &ir->symbols, key, 0))
+        return none;
+    for (op = ir_get(ir, block->last_child); op->id; op = ir_get(ir, op->prev))
+        if (!ir_symbol_enter(job, ir, op))
+            return none;
+    block->state |= IR_INDEXED;
+    return ir_get(ir, map_get(&ir->symbols, key));
+}
+
+ir_node *ir_symbol_find(job *job, pdlvm_ir *ir, const ir_node *from, term_id reference) {
+    const ir_node *table = from;
+    while (table->id && !op_has_trait(ir->context, table->name, TRAIT_SYMBOL_TABLE))
+        table = ir_parent_op(ir, table);
+    id_span names = attr_symbol_names(ir->context, reference);
+    ir_node *found = ir_get(ir, 0);
+    for (uint32_t i = 0; i < names.count; i++)
+        table = found = find_in(job, ir, table, names.items[i]);
+    return found;
+}

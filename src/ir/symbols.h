@@ -1,0 +1,17 @@
+/* Finds ops by their `sym_name`, through a table that is filled on first use. */
+#ifndef PDLVM_IR_SYMBOLS_H
+#define PDLVM_IR_SYMBOLS_H
+
+#include "ir/arena.h"
+
+/* The name in an op's `sym_name`, or 0. */
+term_id ir_symbol_name(const pdlvm_ir *ir, const ir_node *op);
+
+/* Resolves a symbol reference in the nearest symbol table around `from`. Gives the null node if
+ * there is no such symbol, and also on failure. */
+ir_node *ir_symbol_find(job *job, pdlvm_ir *ir, const ir_node *from, term_id reference);
+
+/* Enters an op that came into a block with IR_INDEXED, or changed its name there. */
+bool ir_symbol_enter(job *job, pdlvm_ir *ir, const ir_node *op);
+
+#endif

@@ -1,0 +1,156 @@
+#include "ir/verify.h"
+
+#include "ir/definition.h"
+#include "ir/dominance.h"
+#include "ir/location.h"
+#include "ir/walk.h"
+#include "pdlvm/ir.h"
+
+#define INVALID(job, ir, op, ...) \
+    JOB_FAIL(job, PDLVM_ERR_INVALID_IR, ir_place_of(ir, op), __VA_ARGS__)
+
+static bool has_one_block(const ir_node *region) {
+    return region->first_child == region->last_child;
+}
+
+/* An unknown op may have any trait, so it gets the benefit of the doubt. */
+static bool may_have_trait(const pdlvm_ir *ir, const ir_node *op, uint32_t trait) {
+    const op_definition *definition = definition_of(ir->context, op->name);
+    return !definition || (definition->traits & trait);
+}
+
+static bool is_graph_region(const pdlvm_ir *ir, const ir_node *region) {
+    return has_one_block(region) && may_have_trait(ir, ir_parent(ir, region), TRAIT_GRAPH_REGION);
+}
+
+static bool comes_before(const pdlvm_ir *ir, const ir_node *op, const ir_node *other) {
+    return ir_get_cold(ir, op->id)->order < ir_get_cold(ir, other->id)->order;
+}
+
+static bool note_definition(job *job, const pdlvm_ir *ir, const ir_node *definer) {
+    return JOB_NOTE(job, ir_place_of(ir, definer), "the value is defined here%s%s%s",
+                    definer->name ? ", by '" : "", ir_op_name(ir, definer),
+                    definer->name ? "'" : "");
+}
+
+static bool is_unreachable(job *job, pdlvm_ir *ir, const ir_node *block) {
+    ir_node *region = ir_parent(ir, block);
+    return !has_one_block(region) && ir_analyse_region(job, ir, region) &&
+           !ir_block_is_reachable(block);
+}
+
+/* `definer` is the value's op, or the value itself if it is an argument. */
+static NOINLINE bool verify_far_operand(job *job, pdlvm_ir *ir, const ir_node *user, uint32_t index,
+                                        const ir_node *definer) {
+    const ir_node *home = ir_parent(ir, definer);
+    ir_node *region = ir_parent(ir, home);
+    const ir_node *holder = user;
+    while (ir_parent(ir, holder)->parent != region->id) {
+        holder = ir_parent_op(ir, holder);
+        if (!holder->parent)
+            return INVALID(job, ir, user,
+                           "operand %u of '%s' is defined in a region that does not enclose it, so "
+                           "it does not dominate this use",
+                           index, ir_op_name(ir, user)) ||
+                   note_definition(job, ir, definer);
+        if (op_has_trait(ir->context, holder->name, TRAIT_ISOLATED))
+            return INVALID(job, ir, user,
+                           "operand %u of '%s' is defined outside the enclosing '%s', which is "
+                           "isolated from above",
+                           index, ir_op_name(ir, user), ir_op_name(ir, holder)) ||
+                   note_definition(job, ir, definer);
+    }
+    const ir_node *block = ir_parent(ir, holder);
+    bool dominates =
+        block == home
+            ? !definer->name || comes_before(ir, definer, holder) || is_graph_region(ir, region)
+            : ir_analyse_region(job, ir, region) && ir_block_dominates(home, block);
+    if (dominates || is_unreachable(job, ir, block) || is_unreachable(job, ir, ir_parent(ir, user)))
+        return true;
+    return job_ok(job) &&
+           (INVALID(job, ir, user,
+                    "the definition of operand %u of '%s' does not dominate this use", index,
+                    ir_op_name(ir, user)) ||
+            note_definition(job, ir, definer));
+}
+
+bool ir_verify_operand(job *job, pdlvm_ir *ir, const ir_node *user, uint32_t index) {
+    const ir_node *definer = ir_get(ir, ir_operand(ir, user, index));
+    if (UNLIKELY(ir_kind(definer) == IR_RESULT))
+        definer = ir_parent(ir, definer);
+    /* An argument's order is 0, which comes before every op's. */
+    return LIKELY(definer->parent == user->parent && comes_before(ir, definer, user)) ||
+           verify_far_operand(job, ir, user, index, definer);
+}
+
+bool ir_verify_block_end(job *job, const pdlvm_ir *ir, const ir_node *block) {
+    const ir_node *region = ir_parent(ir, block);
+    const ir_node *owner = ir_parent(ir, region);
+    if (has_one_block(region) && may_have_trait(ir, owner, TRAIT_NO_TERMINATOR))
+        return true;
+    const ir_node *last = ir_get(ir, block->last_child);
+    if (!last->id)
+        return INVALID(job, ir, owner, "a block of '%s' is empty, but needs a terminator",
+                       ir_op_name(ir, owner));
+    return may_have_trait(ir, last, TRAIT_TERMINATOR) ||
+           INVALID(job, ir, last, "a block of '%s' ends in '%s', which is not a terminator",
+                   ir_op_name(ir, owner), ir_op_name(ir, last));
+}
+
+static bool verify_is_last(job *job, const pdlvm_ir *ir, const ir_node *op) {
+    return !op->next ||
+           INVALID(job, ir, op, "'%s' is a terminator and must end its block, but '%s' follows it",
+                   ir_op_name(ir, op), ir_op_name(ir, ir_get(ir, op->next)));
+}
+
+static bool verify_blocks_and_successors(job *job, const pdlvm_ir *ir, const ir_node *op) {
+    id_span successors = ir_successors(ir, op);
+    if (successors.count && !verify_is_last(job, ir, op))
+        return false;
+    for (uint32_t i = 0; i < successors.count; i++) {
+        const ir_node *block = ir_get(ir, successors.items[i]);
+        if (ir_kind(block) != IR_BLOCK || block->parent != ir_parent(ir, op)->parent)
+            return INVALID(job, ir, op, "successor %u of '%s' is not a block of its region", i,
+                           ir_op_name(ir, op));
+        if (!block->prev)
+            return INVALID(job, ir, op, "'%s' branches to the entry block of its region",
+                           ir_op_name(ir, op));
+    }
+    id_span regions = ir_regions(ir, op);
+    for (uint32_t i = 0; i < regions.count; i++)
+        for (ir_id id = ir_get(ir, regions.items[i])->first_child; id; id = ir_get(ir, id)->next)
+            if (!ir_verify_block_end(job, ir, ir_get(ir, id)))
+                return false;
+    return true;
+}
+
+bool ir_verify_op(job *job, pdlvm_ir *ir, const ir_node *op) {
+    const op_definition *definition = definition_of(ir->context, op->name);
+    if (definition && !(op_fits_definition(job, ir, op, definition) &&
+                        (!(definition->traits & TRAIT_TERMINATOR) || verify_is_last(job, ir, op))))
+        return false;
+    if (UNLIKELY(ir_get_cold(ir, op->id)->extras) && !verify_blocks_and_successors(job, ir, op))
+        return false;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        if (!ir_verify_operand(job, ir, op, i))
+            return false;
+    return true;
+}
+
+bool ir_verify_tree(job *job, pdlvm_ir *ir, const ir_node *top) {
+    for (const ir_node *op = top; op->id; op = ir_next_preorder(ir, op, top))
+        if (!ir_verify_op(job, ir, op))
+            return false;
+    return true;
+}
+
+bool ir_verify(job *job, pdlvm_ir *ir) {
+    ir->is_verified = ir_verify_tree(job, ir, ir_get(ir, ir->root));
+    return ir->is_verified;
+}
+
+pdlvm_status pdlvm_ir_verify(pdlvm_ir *ir) {
+    job job = context_job(ir->context);
+    ir_verify(&job, ir);
+    return job.status;
+}
