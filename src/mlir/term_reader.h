@@ -5,8 +5,36 @@
 #include "ir/attribute.h"
 #include "mlir/scanner.h"
 
+typedef VEC(attr_entry) attr_entry_vec;
+
+enum { SPELLING_CACHE_SIZE = 1024 };
+
+/* A stretch of the text, and the term that it was read as. */
+typedef struct {
+    uint32_t offset, size, role;
+    term_id term;
+} known_spelling;
+
 typedef struct {
     scanner in;
+
+    /* The aliases that dialect bodies use, by name (with `#` or `!`). Such a body is kept as
+     * written, so a module keeps these too and gives each to write_alias_definition. */
+    attr_entry_vec body_aliases;
+
+    id_map aliases, body_alias_names, distinct_numbers;
+    uint64_t origin;    /* tells this text's distinct attributes from those of others */
+    bool origin_is_set; /* finding it takes a pass over the text, which few need */
+    uint32_t depth;
+
+    /* Stacks that nested terms share, and buffers for one term at a time. */
+    id_vec ids;
+    attr_entry_vec entries;
+    VEC(int64_t) dims;
+    VEC(bool) scalable;
+    text bytes;
+
+    known_spelling spellings[SPELLING_CACHE_SIZE];
 } term_reader;
 
 void term_reader_open(term_reader *reader, job *job, const source *source);
@@ -21,8 +49,6 @@ term_id read_attribute_of_type(term_reader *reader, term_id type);
 
 /* `(a, b) -> c`, appended to two lists and not interned. */
 bool read_signature(term_reader *reader, id_vec *inputs, id_vec *results);
-
-typedef VEC(attr_entry) attr_entry_vec;
 
 /* `{a = 1, b}`, appended to `entries`. A name that the list already holds is an error. */
 bool read_attribute_entries(term_reader *reader, attr_entry_vec *entries);

@@ -5,12 +5,30 @@
 #include "base/text.h"
 #include "ir/attribute.h"
 
+enum { TEXT_CACHE_SIZE = 256 };
+
+/* The text of a small term that was written lately. */
+typedef struct {
+    term_id term;
+    uint32_t size;
+    char data[56];
+} known_text;
+
 typedef struct {
     text *out;
+    id_map aliases; /* those defined in the output so far */
+    id_map distinct_numbers;
+    uint32_t spare_number;
+    text draft; /* where a small term is written first, since `out` may drain at any time */
+    known_text texts[TEXT_CACHE_SIZE];
 } term_writer;
 
 void term_writer_open(term_writer *writer, text *out);
 void term_writer_close(term_writer *writer);
+
+/* `#name = attribute` or `!name = type`, and a newline, ahead of all terms. Where a dialect body
+ * uses an alias that was not defined so, the alias is expanded. */
+void write_alias_definition(term_writer *writer, attr_entry alias);
 
 void write_type(term_writer *writer, term_id type);
 void write_attribute(term_writer *writer, term_id attribute);
