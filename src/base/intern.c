@@ -69,7 +69,7 @@ static bool grow(job *job, interner *table) {
 
 static bool measure(job *job, const interner *table, const term_key *key, term *header) {
     uint32_t depth = 0;
-    uint64_t weight = 1;
+    uint64_t weight = 1 + key->data_size / TERM_BYTES_PER_WEIGHT;
     for (uint32_t i = 0; i < key->children.count; i++) {
         const term *child = interner_get(table, key->children.items[i]);
         depth = child->depth < depth ? depth : child->depth + 1U;

@@ -13,14 +13,15 @@
 typedef uint32_t term_id;
 
 enum {
-    TERM_DEPTH_LIMIT = 512,     /* so that code may recurse on children */
-    TERM_WEIGHT_LIMIT = 1 << 26 /* so that sharing cannot make a term's text explode */
+    TERM_DEPTH_LIMIT = 512,      /* so that code may recurse on children */
+    TERM_WEIGHT_LIMIT = 1 << 26, /* so that sharing cannot make a term's text explode */
+    TERM_BYTES_PER_WEIGHT = 64
 };
 
 typedef struct {
     const void *attachment; /* what the term stands for; an op name's is its definition */
     uint16_t kind, depth;
-    uint32_t weight; /* terms in it, counting shared ones each time */
+    uint32_t weight; /* terms and bytes in it, counting shared ones each time */
     uint32_t child_count, data_size;
     term_id children[]; /* then the data: aligned to 8 bytes, and followed by a NUL */
 } term;

@@ -3,7 +3,7 @@
 #ifndef PDLVM_IR_ATTRIBUTE_H
 #define PDLVM_IR_ATTRIBUTE_H
 
-#include "ir/context.h"
+#include "ir/type.h"
 #include "pdlvm/attributes.h"
 
 typedef struct {
@@ -16,20 +16,43 @@ static inline pdlvm_attr_kind attr_kind(const pdlvm_context *context, term_id at
     return term_is_attr(found) ? found->kind - TERM_ATTR : PDLVM_ATTR_INVALID;
 }
 
+/* The term if it is an attribute of that kind, and otherwise the null term. */
+static inline const term *attr_term(const pdlvm_context *context, term_id attribute,
+                                    pdlvm_attr_kind kind) {
+    const term *found = term_get(context, attribute);
+    return found->kind == TERM_ATTR + kind ? found : term_get(context, 0);
+}
+
+/* An attribute that has a type has it as its first child. */
+static inline term_id attr_intern(job *job, pdlvm_attr_kind kind, id_span children,
+                                  const void *data, size_t size) {
+    return term_intern(job, (term_key){TERM_ATTR + (uint32_t)kind, children, data, size});
+}
+
 /* The type that `pdl_interp.get_attribute_type` gives, or 0. It interns nothing. */
 term_id attr_type(const pdlvm_context *context, term_id attribute);
 
 term_id attr_unit(job *job);
 
+/* An integer or a float, from the bytes that are its data. */
+term_id attr_scalar(job *job, const scalar_type *scalar, const uint8_t *bytes);
+
+term_id attr_bool(job *job, bool value);
+
 /* The value is wrapped, or sign-extended, to the width of the integer or index type. */
 term_id attr_integer(job *job, term_id type, int64_t value);
 
-/* Signless values read as signed, but i1 as 0 or 1. False if the value needs over 64 bits. */
+/* Likewise from words, lowest first, above which every bit is `fill`. */
+term_id attr_wide_integer(job *job, term_id type, const uint64_t *words, size_t count, bool fill);
+
+/* Signless values read as signed, but i1 as 0 or 1. False if the value does not fit. */
 bool attr_integer_value(const pdlvm_context *context, term_id attribute, int64_t *value);
 
 /* A string of type `none`, from a name that holds its bytes; and back. */
 term_id attr_string(job *job, term_id name);
 term_id attr_string_name(const pdlvm_context *context, term_id attribute);
+
+term_id attr_typed_string(job *job, term_id name, term_id type);
 
 term_id attr_of_type(job *job, term_id type);
 term_id attr_type_value(const pdlvm_context *context, term_id attribute);
@@ -64,11 +87,44 @@ static inline term_id attr_dictionary_get(const pdlvm_context *context, term_id 
     return 0;
 }
 
+/* `strided<[...], offset: n>`. The data is the strides and then the offset. */
+term_id attr_strided(job *job, const int64_t *strides_and_offset, size_t count);
+
+static inline size_t attr_stride_count(const term *strided) {
+    return strided->data_size / sizeof(int64_t) - 1;
+}
+
+/* A distinct attribute's data: the text it was read from, and its number there. */
+typedef struct {
+    uint64_t origin, number;
+} distinct_identity;
+
+/* Its one child is the attribute that it refers to. */
+term_id attr_distinct(job *job, term_id referent, distinct_identity identity);
+
+/* A location's form, with its children. */
+enum {
+    LOCATION_UNKNOWN,
+    LOCATION_FILE,     /* the file's name */
+    LOCATION_NAMED,    /* a name and a location */
+    LOCATION_CALLSITE, /* the callee and the caller */
+    LOCATION_FUSED     /* metadata or 0, then the parts */
+};
+
+/* A location's data. */
+typedef struct {
+    uint32_t form, line, column, end_line, end_column;
+} location_facts;
+
+term_id attr_location(job *job, location_facts facts, id_span children);
 term_id attr_unknown_location(job *job);
 term_id attr_file_location(job *job, term_id file_name, uint32_t line, uint32_t column);
 
 /* Flattened, without repeats or unknowns. No part gives unknown, and one gives that part. */
 term_id attr_fused_location(job *job, id_span parts);
+
+/* Only parts with the same metadata are flattened. With metadata, the result is always fused. */
+term_id attr_fused_location_with(job *job, term_id metadata, id_span parts);
 
 /* The first `"file":line:column` in a location, or NOWHERE. */
 pdlvm_place attr_location_place(const pdlvm_context *context, term_id location);

@@ -1,0 +1,150 @@
+#include "mlir/term_reading.h"
+
+/* `!name.body`, or `!name<body>`. */
+typedef struct {
+    slice dialect, body;
+} dialect_parts;
+
+/* Gives the closing quote of the string at `at`, or else the end of its line or of the text. */
+static const char *find_string_end(const char *at, const char *end) {
+    for (at++; at < end && *at != '"' && *at != '\n'; at++)
+        at += *at == '\\' && at + 1 < end;
+    return at;
+}
+
+slice find_alias_use(const char *at, const char *end) {
+    for (; at < end; at++) {
+        if (*at == '"')
+            at = find_string_end(at, end);
+        else if ((*at == '#' || *at == '!') && names_alias(peek_sigil_name(at)))
+            return peek_sigil_name(at);
+    }
+    return (slice){end, 0};
+}
+
+static char closer_of(char opener) {
+    return (char)(opener == '(' ? ')' : opener + 2);
+}
+
+/* Gives the end of the brackets that open at `at`, or NULL on failure. */
+static const char *skip_brackets(term_reader *reader, const char *at) {
+    scanner *in = &reader->in;
+    const char *text = in->source->text, *end = text + in->source->size;
+    id_vec *openers = &reader->ids;
+    for (uint32_t outside = openers->count; job_ok(in->job); at++) {
+        if (*at == '<' || *at == '(' || *at == '[' || *at == '{') {
+            (void)VEC_PUSH(in->job, openers, scan_offset(in, at));
+        } else if (*at == '"') {
+            const char *quote = at;
+            at = find_string_end(at, end);
+            if (*at != '"')
+                (void)SCAN_FAIL(in, quote, "this string has no closing quote");
+        } else if (*at == '-') {
+            at += at[1] == '>';
+        } else if (*at == '>' || *at == ')' || *at == ']' || *at == '}' || !*at) {
+            const char *opener = text + openers->items[--openers->count];
+            if (*at != closer_of(*opener))
+                (void)SCAN_FAIL(in, opener, "this '%c' has no matching '%c'", *opener,
+                                closer_of(*opener));
+            else if (openers->count == outside)
+                return at + 1;
+        }
+    }
+    return NULL;
+}
+
+static bool scan_parts(term_reader *reader, slice name, dialect_parts *parts) {
+    scanner *in = &reader->in;
+    const char *first = name.data + 1, *name_end = name.data + name.size;
+    const char *dot = memchr(first, '.', name.size - 1);
+    parts->dialect = (slice){first, (size_t)((dot ? dot : name_end) - first)};
+    if (!char_is(*first, CHAR_WORD_START) || memchr(first, '-', parts->dialect.size))
+        return SCAN_FAIL(in, name.data, "expected the name of a dialect or an alias after '%c'",
+                         *name.data);
+    if (slice_is(parts->dialect, "builtin"))
+        return SCAN_FAIL(in, name.data,
+                         "builtin types and attributes are written without '%cbuiltin'",
+                         *name.data);
+    const char *end = *name_end == '<' ? skip_brackets(reader, name_end) : name_end;
+    if (!end)
+        return false;
+    parts->body = dot ? (slice){dot + 1, (size_t)(end - dot - 1)}
+                      : (slice){name_end + 1, (size_t)(end - name_end - 2)};
+    scan_resume(in, end);
+    return true;
+}
+
+/* Whether the body can follow a dot: it is a word, with at most one pair of brackets after it. */
+static bool is_pretty(term_reader *reader, slice body) {
+    const char *at = body.data, *end = body.data + body.size;
+    if (!body.size || !char_is(*at, CHAR_WORD_START) || *at == '_')
+        return false;
+    while (at < end && char_is(*at, CHAR_WORD) && *at != '$')
+        at++;
+    return at == end || (*at == '<' && skip_brackets(reader, at) == end);
+}
+
+/* Both ways to write a term, and both kinds of line end, give one spelling. */
+static slice spell(term_reader *reader, const dialect_parts *parts) {
+    text *spelling = &reader->bytes;
+    slice body = parts->body;
+    bool pretty = is_pretty(reader, body);
+    spelling->size = 0;
+    text_add_bytes(spelling, parts->dialect.data, parts->dialect.size);
+    text_add_char(spelling, pretty ? '.' : '<');
+    for (size_t i = 0; i < body.size; i++)
+        if (body.data[i] != '\r' || body.data[i + 1] != '\n')
+            text_add_char(spelling, body.data[i]);
+    text_add(spelling, pretty ? "" : ">");
+    const char *data = text_string(spelling);
+    return (slice){data, spelling->size};
+}
+
+/* A name that no alias has is left alone, as it may mean something else to the dialect. */
+static bool push_aliases(term_reader *reader, slice body) {
+    job *job = reader->in.job;
+    const char *end = body.data + body.size;
+    for (slice use = find_alias_use(body.data, end); use.size;
+         use = find_alias_use(use.data + use.size, end)) {
+        attr_entry alias = find_alias(reader, use);
+        if (!alias.value)
+            continue;
+        if (!push_id(reader, alias.name) || !push_id(reader, alias.value))
+            return false;
+        if (!map_get(&reader->body_alias_names, alias.name) &&
+            map_put(job, &reader->body_alias_names, alias.name, true))
+            (void)VEC_PUSH(job, &reader->body_aliases, alias);
+    }
+    return job_ok(job);
+}
+
+static term_id read_alias_use(term_reader *reader, slice name) {
+    term_id value = find_alias(reader, name).value;
+    if (!value)
+        return SCAN_FAIL(&reader->in, name.data, "the alias '%.*s' is not defined",
+                         SLICE_ARGS(name));
+    scan_resume(&reader->in, name.data + name.size);
+    return value;
+}
+
+term_id read_dialect_term(term_reader *reader, term_id type) {
+    scanner *in = &reader->in;
+    slice name = peek_sigil_name(in->at);
+    if (names_alias(name))
+        return read_alias_use(reader, name);
+    dialect_parts parts;
+    if (!scan_parts(reader, name, &parts))
+        return 0;
+    bool is_attribute = *name.data == '#';
+    if (is_attribute && !type)
+        type = scan_take(in, ':') ? read_type(reader) : type_none(in->job);
+    uint32_t first = reader->ids.count;
+    if ((is_attribute && !push_id(reader, type)) || !push_aliases(reader, parts.body))
+        return 0;
+    slice spelling = spell(reader, &parts);
+    if (!job_ok(in->job))
+        return 0;
+    uint32_t kind = is_attribute ? TERM_ATTR + PDLVM_ATTR_OPAQUE : TERM_TYPE + PDLVM_TYPE_OPAQUE;
+    return term_intern(in->job,
+                       (term_key){kind, pop_ids(reader, first), spelling.data, spelling.size});
+}

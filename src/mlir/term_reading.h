@@ -1,0 +1,71 @@
+/* What the files of the term reader share. Those that read a term give 0 on failure. */
+#ifndef PDLVM_MLIR_TERM_READING_H
+#define PDLVM_MLIR_TERM_READING_H
+
+#include "mlir/dialect_term.h"
+#include "mlir/term_reader.h"
+
+/* Goes one level deeper, unless that passes the limit. Failure ends the reading, so only success
+ * needs to be paired with leave_level, or to pop the reader's stacks. */
+static inline bool enter_level(term_reader *reader) {
+    return LIKELY(reader->depth++ <= TERM_DEPTH_LIMIT) ||
+           JOB_FAIL(reader->in.job, PDLVM_ERR_LIMIT, SCAN_PLACE(&reader->in, reader->in.at),
+                    "a type or attribute nests deeper than the limit of %d", TERM_DEPTH_LIMIT);
+}
+
+static inline term_id leave_level(term_reader *reader, term_id read) {
+    reader->depth--;
+    return read;
+}
+
+/* False for 0, so that a read can be its argument. */
+static inline bool push_id(term_reader *reader, term_id id) {
+    return id && VEC_PUSH(reader->in.job, &reader->ids, id);
+}
+
+/* The ids pushed since there were `first`. They last until the next push. */
+static inline id_span pop_ids(term_reader *reader, uint32_t first) {
+    uint32_t count = reader->ids.count - first;
+    reader->ids.count = first;
+    return (id_span){count ? reader->ids.items + first : NULL, count};
+}
+
+/* Takes the mark that closes a list, after an item that no comma follows. */
+bool expect_list_end(scanner *in, char closer);
+
+/* Pushes items that commas separate, up to and with `closer`. There may be none. */
+bool push_list(term_reader *reader, term_id (*read_item)(term_reader *), char closer);
+
+/* The text of a term, for a message. It lasts until `reader->bytes` is next used. */
+COLD const char *show_term(term_reader *reader, term_id shown);
+
+/* A word, or a quoted string, as a name. `what` describes it in an error. */
+term_id read_name(term_reader *reader, const char *what);
+
+/* The alias's name, and its value or 0. */
+attr_entry find_alias(term_reader *reader, slice name);
+
+/* These do the work that the cache of spellings saves. `what` describes a type in an error, and
+ * `type` is as for read_attribute_of_type, or 0. */
+term_id parse_type(term_reader *reader, const char *what);
+term_id parse_attribute(term_reader *reader, term_id type);
+
+/* At `#` or `!`: an alias, or a dialect's attribute or type. */
+term_id read_dialect_term(term_reader *reader, term_id type);
+
+/* These start after their keyword. */
+term_id read_dense_array(term_reader *reader);
+term_id read_dense_elements(term_reader *reader, term_id type);
+term_id read_sparse_elements(term_reader *reader, term_id type);
+term_id read_dense_resource(term_reader *reader, term_id type);
+term_id read_affine_map(term_reader *reader);
+term_id read_affine_set(term_reader *reader);
+term_id read_location_attribute(term_reader *reader);
+
+/* An integer or a float, with its type. */
+term_id read_number(term_reader *reader, term_id type);
+
+/* A number, `true` or `false`, appended to `reader->bytes`. */
+bool read_scalar(term_reader *reader, const scalar_type *scalar);
+
+#endif
