@@ -164,10 +164,12 @@ const char *type_shaped_fault(const pdlvm_context *context, const shaped_type *s
         return "only a ranked tensor can have an encoding";
     if (shaped->layout && shaped->kind != PDLVM_TYPE_MEMREF)
         return "only a ranked memref can have a layout";
-    if (shaped->memory_space && !is_memory_space(attr_kind(context, shaped->memory_space)))
-        return "a memory space is an integer, a string, a dictionary or a dialect's attribute";
     const char *fault = element_fault(shaped->kind, type_kind(context, shaped->element));
-    return fault ? fault : layout_fault(context, shaped);
+    fault = fault ? fault : layout_fault(context, shaped);
+    if (!fault && shaped->memory_space &&
+        !is_memory_space(attr_kind(context, shaped->memory_space)))
+        return "a memory space is an integer, a string, a dictionary or a dialect's attribute";
+    return fault;
 }
 
 term_id type_shaped(job *job, const shaped_type *shaped) {
@@ -182,6 +184,12 @@ term_id type_shaped(job *job, const shaped_type *shaped) {
     int64_t space;
     if (!attr_integer_value(job->context, shaped->memory_space, &space) || space != 0)
         children[MEMORY_SPACE] = shaped->memory_space;
+    /* Text cannot tell which of the two a lone attribute of a dialect is, so neither may equality.
+     */
+    if (!children[MEMORY_SPACE] && attr_kind(job->context, shaped->layout) == PDLVM_ATTR_OPAQUE) {
+        children[MEMORY_SPACE] = shaped->layout;
+        children[LAYOUT] = 0;
+    }
     if (shaped->scalable && memchr(shaped->scalable, true, shaped->rank)) {
         children[SCALABLE] = name_intern(job, (const char *)shaped->scalable, shaped->rank);
         if (!children[SCALABLE])

@@ -89,10 +89,10 @@ static term_id read_symbol(term_reader *reader) {
     scanner *in = &reader->in;
     uint32_t first = reader->ids.count;
     do {
-        if (*in->at != '@')
-            return SCAN_EXPECTED(in, "a symbol such as @name");
+        if (in->at[0] != '@' || (in->at[1] != '"' && !char_is(in->at[1], CHAR_WORD_START)))
+            return SCAN_EXPECTED(in, "a symbol such as @name or @\"name\"");
         in->at++;
-        if (!push_id(reader, read_name(reader, "a word or a string right after '@'")))
+        if (!push_id(reader, read_name(reader, "a name")))
             return 0;
     } while (scan_take_text(in, "::"));
     return attr_symbol(in->job, pop_ids(reader, first));

@@ -70,11 +70,12 @@ term_id read_name(term_reader *reader, const char *what) {
 
 enum { OPENS = 1, CLOSES, SEPARATES, UNSETTLES };
 
-/* What an alias in a dialect's body means depends on whether it is defined yet. */
+/* A guess stays within a line and out of comments. Nor does it hold an alias, since what one means
+ * in a dialect's body depends on whether it is defined yet. */
 static const uint8_t punctuation[256] = {
-    ['<'] = OPENS,     ['('] = OPENS,      ['['] = OPENS,      ['{'] = OPENS,     ['>'] = CLOSES,
-    [')'] = CLOSES,    [']'] = CLOSES,     ['}'] = CLOSES,     [','] = SEPARATES, ['#'] = UNSETTLES,
-    ['!'] = UNSETTLES, ['\n'] = UNSETTLES, ['\0'] = UNSETTLES,
+    ['<'] = OPENS,     ['('] = OPENS,     ['['] = OPENS,      ['{'] = OPENS,      ['>'] = CLOSES,
+    [')'] = CLOSES,    [']'] = CLOSES,    ['}'] = CLOSES,     [','] = SEPARATES,  ['#'] = UNSETTLES,
+    ['!'] = UNSETTLES, ['/'] = UNSETTLES, ['\n'] = UNSETTLES, ['\0'] = UNSETTLES,
 };
 
 /* The comma or bracket that ends the item in which `at` lies, or NULL if it is not near. */

@@ -98,7 +98,6 @@ static bool push_dims(term_reader *reader, bool may_scale) {
     }
 }
 
-/* A lone attribute of a dialect could be either; it is taken for the memory space. */
 static bool read_layout_and_space(term_reader *reader, shaped_type *memref) {
     scanner *in = &reader->in;
     term_id first = read_attribute(reader);

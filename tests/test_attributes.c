@@ -1,0 +1,260 @@
+/* Building and inspecting attributes through the public API. */
+#include "support/terms.h"
+
+#include <math.h>
+
+static int64_t integer_in(fixture *test, const char *text) {
+    int64_t value;
+    assert_true(pdlvm_attr_integer_value(test->context, parsed_attr(test, text), &value));
+    return value;
+}
+
+static const char *integer_built(fixture *test, const char *type, int64_t value) {
+    pdlvm_attr attr;
+    assert_ok(test, pdlvm_attr_integer(test->context, parsed_type(test, type), value, &attr));
+    return printed_attr(test, attr);
+}
+
+static const char *float_built(fixture *test, const char *type, double value) {
+    pdlvm_attr attr;
+    assert_ok(test, pdlvm_attr_float(test->context, parsed_type(test, type), value, &attr));
+    return printed_attr(test, attr);
+}
+
+static double float_in(fixture *test, const char *text) {
+    double value;
+    assert_true(pdlvm_attr_float_value(test->context, parsed_attr(test, text), &value));
+    return value;
+}
+
+static void integers_wrap_and_extend(void **state) {
+    fixture *test = *state;
+    assert_string_equal(integer_built(test, "i8", 300), "44 : i8");
+    assert_string_equal(integer_built(test, "ui8", -1), "255 : ui8");
+    assert_string_equal(integer_built(test, "i1", 3), "true");
+    assert_string_equal(integer_built(test, "i0", 3), "0 : i0");
+    assert_string_equal(integer_built(test, "i1000", -2), "-2 : i1000");
+    assert_string_equal(integer_built(test, "ui65", -1), "36893488147419103231 : ui65");
+    assert_true(integer_in(test, "255 : i8") == -1);
+    assert_true(integer_in(test, "255 : ui8") == 255);
+    assert_true(integer_in(test, "true") == 1);
+    assert_true(integer_in(test, "-1 : si1") == -1);
+    assert_true(integer_in(test, "-9223372036854775808 : i200") == INT64_MIN);
+    pdlvm_attr attr;
+    assert_ok(test, pdlvm_attr_bool(test->context, false, &attr));
+    assert_string_equal(printed_attr(test, attr), "false");
+}
+
+static void wide_integers_go_by_words(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    pdlvm_type i70 = parsed_type(test, "i70");
+    const uint64_t words[] = {UINT64_MAX, 0xF01, 7};
+    pdlvm_attr attr;
+    int64_t value;
+    assert_ok(test, pdlvm_attr_integer_from_words(context, i70, words, 3, &attr));
+    assert_string_equal(printed_attr(test, attr), "36893488147419103231 : i70");
+    assert_true(pdlvm_attr_integer_word(context, attr, 0) == UINT64_MAX);
+    assert_int_equal(pdlvm_attr_integer_word(context, attr, 1), 1);
+    assert_int_equal(pdlvm_attr_integer_word(context, attr, 2), 0);
+    assert_false(pdlvm_attr_integer_value(context, attr, &value));
+    assert_ok(test, pdlvm_attr_integer_from_words(context, i70, words, 1, &attr));
+    assert_string_equal(printed_attr(test, attr), "18446744073709551615 : i70");
+    assert_false(pdlvm_attr_integer_value(context, attr, &value));
+    assert_int_equal(pdlvm_attr_integer_word(context, parsed_attr(test, "-1 : i70"), 1), 63);
+}
+
+static void floats_round_to_their_format(void **state) {
+    fixture *test = *state;
+    assert_string_equal(float_built(test, "f16", 2049), "2.048000e+03 : f16");
+    assert_string_equal(float_built(test, "f16", 2051), "2.052000e+03 : f16");
+    assert_string_equal(float_built(test, "f32", INFINITY), "0x7F800000 : f32");
+    assert_string_equal(float_built(test, "f32", NAN), "0x7FC00000 : f32");
+    assert_string_equal(float_built(test, "f80", NAN), "0x7FFFC000000000000000 : f80");
+    assert_true(float_in(test, "0.1 : f32") == (double)0.1F);
+    assert_true(float_in(test, "0x3FFB999999999999999999999999999A : f128") == 0.1);
+    assert_true(float_in(test, "0x01 : f8E4M3FN") == 0x1p-9);
+    assert_true(isnan(float_in(test, "0x80 : f8E5M2FNUZ")));
+}
+
+static void builds_strings_types_and_symbols(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    pdlvm_attr attr;
+    assert_ok(test, pdlvm_attr_string(context, "a\0\"", 3, &attr));
+    assert_string_equal(printed_attr(test, attr), "\"a\\00\\22\"");
+    assert_int_equal(pdlvm_attr_string_value(context, attr).size, 3);
+    assert_memory_equal(pdlvm_attr_string_value(context, attr).data, "a\0\"", 4);
+    assert_ok(test, pdlvm_attr_of_type(context, parsed_type(test, "f16"), &attr));
+    assert_string_equal(printed_attr(test, attr), "f16");
+    assert_string_equal(printed_type(test, pdlvm_attr_type_value(context, attr)), "f16");
+    assert_ok(test, pdlvm_attr_symbol(context, (const char *[]){"a", "b c"}, 2, &attr));
+    assert_string_equal(printed_attr(test, attr), "@a::@\"b c\"");
+    assert_int_equal(pdlvm_attr_symbol_count(context, attr), 2);
+    assert_string_equal(pdlvm_attr_symbol_name(context, attr, 1).data, "b c");
+    assert_string_equal(pdlvm_attr_opaque_text(context, parsed_attr(test, "#t<x<1>> : i8")).data,
+                        "t.x<1>");
+}
+
+static void builds_arrays_and_dictionaries(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    pdlvm_attr one = parsed_attr(test, "1"), unit, attr;
+    assert_ok(test, pdlvm_attr_unit(context, &unit));
+    assert_ok(test, pdlvm_attr_array(context, (pdlvm_attr[]){one, unit}, 2, &attr));
+    assert_string_equal(printed_attr(test, attr), "[1, unit]");
+    assert_int_equal(pdlvm_attr_array_count(context, attr), 2);
+    assert_int_equal(pdlvm_attr_array_element(context, attr, 1).id, unit.id);
+    assert_int_equal(pdlvm_attr_array_element(context, attr, 2).id, 0);
+
+    const pdlvm_named_attr entries[] = {{"b", unit}, {"ab", one}, {"c", unit}, {"a", unit}};
+    assert_ok(test, pdlvm_attr_dictionary(context, entries, 4, &attr));
+    assert_string_equal(printed_attr(test, attr), "{a, ab = 1 : i64, b, c}");
+    assert_int_equal(pdlvm_attr_dictionary_count(context, attr), 4);
+    assert_string_equal(pdlvm_attr_dictionary_entry(context, attr, 1).name, "ab");
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(pdlvm_attr_dictionary_get(context, attr, entries[i].name).id,
+                         entries[i].value.id);
+    assert_int_equal(pdlvm_attr_dictionary_get(context, attr, "aa").id, 0);
+    assert_int_equal(pdlvm_attr_dictionary_get(context, attr, "d").id, 0);
+}
+
+static void dense_attributes_come_apart_and_together(void **state) {
+    static const char *const texts[] = {
+        "array<i1: true, false>",
+        "array<f32: 1.0, 2.0>",
+        "dense<[[1], [-2]]> : tensor<2x1xi70>",
+        "dense<7> : vector<2xindex>",
+        "dense<[(1.0, 2.0), (3.0, 4.0)]> : tensor<2xcomplex<f16>>",
+        "dense<[\"a\", \"b\"]> : tensor<2x!t.string>",
+    };
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        pdlvm_attr dense = parsed_attr(test, texts[i]), elements[2], built;
+        assert_int_equal(pdlvm_attr_dense_count(context, dense), 2);
+        assert_ok(test, pdlvm_attr_dense_element(context, dense, 0, &elements[0]));
+        assert_ok(test, pdlvm_attr_dense_element(context, dense, 1, &elements[1]));
+        assert_int_equal(pdlvm_attr_dense_is_splat(context, dense),
+                         elements[0].id == elements[1].id);
+        pdlvm_type shaped = pdlvm_attr_type(context, dense);
+        pdlvm_type element = pdlvm_attr_dense_element_type(context, dense);
+        assert_ok(test, shaped.id ? pdlvm_attr_dense_elements(context, shaped, elements, 2, &built)
+                                  : pdlvm_attr_dense_array(context, element, elements, 2, &built));
+        assert_int_equal(built.id, dense.id);
+    }
+}
+
+static void reads_dense_numbers_in_place(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    pdlvm_attr integers = parsed_attr(test, "dense<-3> : tensor<1000000x1000000xi5>");
+    pdlvm_attr floats = parsed_attr(test, "array<bf16: 1.0, 2.5>");
+    int64_t integer;
+    double real;
+    assert_true(pdlvm_attr_dense_integer(context, integers, 999999999999, &integer));
+    assert_true(integer == -3);
+    assert_false(pdlvm_attr_dense_integer(context, integers, 1000000000000, &integer));
+    assert_true(pdlvm_attr_dense_float(context, floats, 1, &real));
+    assert_true(real == 2.5);
+    assert_false(pdlvm_attr_dense_float(context, integers, 0, &real));
+    assert_false(pdlvm_attr_dense_integer(context, floats, 0, &integer));
+}
+
+static void only_some_kinds_have_a_type(void **state) {
+    static const struct {
+        const char *text;
+        pdlvm_attr_kind kind;
+        const char *type;
+    } cases[] = {
+        {"true", PDLVM_ATTR_INTEGER, "i1"},
+        {"1.0", PDLVM_ATTR_FLOAT, "f64"},
+        {"\"a\"", PDLVM_ATTR_STRING, "none"},
+        {"#t.x", PDLVM_ATTR_OPAQUE, "none"},
+        {"#t.x : i8", PDLVM_ATTR_OPAQUE, "i8"},
+        {"dense<1> : tensor<i8>", PDLVM_ATTR_DENSE_ELEMENTS, "tensor<i8>"},
+        {"sparse<> : tensor<2xi8>", PDLVM_ATTR_SPARSE_ELEMENTS, "tensor<2xi8>"},
+        {"dense_resource<a> : tensor<i8>", PDLVM_ATTR_DENSE_RESOURCE, "tensor<i8>"},
+        {"unit", PDLVM_ATTR_UNIT, NULL},
+        {"[i8]", PDLVM_ATTR_ARRAY, NULL},
+        {"array<i8>", PDLVM_ATTR_DENSE_ARRAY, NULL},
+        {"{}", PDLVM_ATTR_DICTIONARY, NULL},
+        {"@a", PDLVM_ATTR_SYMBOL, NULL},
+        {"i8", PDLVM_ATTR_TYPE, NULL},
+        {"affine_map<() -> ()>", PDLVM_ATTR_AFFINE_MAP, NULL},
+        {"affine_set<() : ()>", PDLVM_ATTR_AFFINE_SET, NULL},
+        {"strided<[]>", PDLVM_ATTR_STRIDED, NULL},
+        {"distinct[0]<1>", PDLVM_ATTR_DISTINCT, NULL},
+        {"loc(unknown)", PDLVM_ATTR_LOCATION, NULL},
+    };
+    fixture *test = *state;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pdlvm_attr attr = parsed_attr(test, cases[i].text);
+        assert_int_equal(pdlvm_attr_kind_of(test->context, attr), cases[i].kind);
+        assert_int_equal(pdlvm_attr_type(test->context, attr).id,
+                         cases[i].type ? parsed_type(test, cases[i].type).id : 0);
+    }
+}
+
+static void queries_tolerate_any_handle(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    const pdlvm_attr handles[] = {
+        {0}, {UINT32_MAX}, {parsed_type(test, "tuple<i8>").id}, parsed_attr(test, "strided<[1]>")};
+    for (size_t i = 0; i < 4; i++) {
+        pdlvm_attr attr = handles[i];
+        int64_t integer = 1;
+        double real;
+        assert_false(pdlvm_attr_integer_value(context, attr, &integer));
+        assert_int_equal(integer, 0);
+        assert_false(pdlvm_attr_float_value(context, attr, &real));
+        assert_int_equal(pdlvm_attr_integer_word(context, attr, 0), 0);
+        assert_int_equal(pdlvm_attr_type(context, attr).id, 0);
+        assert_int_equal(pdlvm_attr_type_value(context, attr).id, 0);
+        assert_int_equal(pdlvm_attr_array_count(context, attr), 0);
+        assert_int_equal(pdlvm_attr_dictionary_get(context, attr, "a").id, 0);
+        assert_int_equal(pdlvm_attr_dense_count(context, attr), 0);
+        assert_string_equal(pdlvm_attr_string_value(context, attr).data, "");
+        assert_string_equal(pdlvm_attr_symbol_name(context, attr, 0).data, "");
+    }
+}
+
+static void constructors_refuse_bad_arguments(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    pdlvm_type f4 = parsed_type(test, "f4E2M1FN"), three = parsed_type(test, "tensor<3xi8>");
+    pdlvm_attr one = parsed_attr(test, "1"), attr = one;
+    const pdlvm_named_attr twice[] = {{"a", one}, {"a", one}};
+    const pdlvm_status bad = PDLVM_ERR_ARGUMENT;
+    assert_refused(test, pdlvm_attr_integer(context, f4, 1, &attr), bad, "integer or index type");
+    assert_int_equal(attr.id, 0);
+    assert_refused(test, pdlvm_attr_float(context, three, 1, &attr), bad, "needs a float type");
+    assert_refused(test, pdlvm_attr_float(context, f4, NAN, &attr), bad, "f4E2M1FN has no value");
+    assert_refused(test, pdlvm_attr_array(context, &(pdlvm_attr){0}, 1, &attr), bad,
+                   "no attribute");
+    assert_refused(test, pdlvm_attr_dictionary(context, twice, 2, &attr), bad,
+                   "'a' is given twice");
+    assert_refused(test, pdlvm_attr_symbol(context, NULL, 0, &attr), bad, "at least one name");
+    assert_refused(test, pdlvm_attr_dense_array(context, f4, NULL, 0, &attr), bad, "whole bytes");
+    assert_refused(test, pdlvm_attr_dense_elements(context, three, &one, 1, &attr), bad,
+                   "element 0 is no value of the element type");
+    assert_refused(test, pdlvm_attr_dense_elements(context, three, NULL, 0, &attr), bad,
+                   "0 elements are given, but the type has 3");
+    assert_refused(test, pdlvm_attr_dense_element(context, one, 0, &attr), bad, "no dense element");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(integers_wrap_and_extend),
+        FIXTURE_TEST(wide_integers_go_by_words),
+        FIXTURE_TEST(floats_round_to_their_format),
+        FIXTURE_TEST(builds_strings_types_and_symbols),
+        FIXTURE_TEST(builds_arrays_and_dictionaries),
+        FIXTURE_TEST(dense_attributes_come_apart_and_together),
+        FIXTURE_TEST(reads_dense_numbers_in_place),
+        FIXTURE_TEST(only_some_kinds_have_a_type),
+        FIXTURE_TEST(queries_tolerate_any_handle),
+        FIXTURE_TEST(constructors_refuse_bad_arguments),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
