@@ -117,6 +117,20 @@ typedef struct {
 } location_facts;
 
 term_id attr_location(job *job, location_facts facts, id_span children);
+/* The same by the name's text, which spares taking the interner's lock to find its id. */
+static inline term_id attr_dictionary_find(const pdlvm_context *context, term_id dictionary,
+                                           const char *name) {
+    const term *found = term_get(context, dictionary);
+    size_t size = strlen(name);
+    if (found->kind == TERM_ATTR + PDLVM_ATTR_DICTIONARY)
+        for (uint32_t i = 0; i < found->child_count; i += 2) {
+            pdlvm_string key = name_string(context, found->children[i]);
+            if (key.size == size && memcmp(key.data, name, size) == 0)
+                return found->children[i + 1];
+        }
+    return 0;
+}
+
 term_id attr_unknown_location(job *job);
 term_id attr_file_location(job *job, term_id file_name, uint32_t line, uint32_t column);
 

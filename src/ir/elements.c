@@ -5,7 +5,7 @@
 element_layout element_layout_of(const pdlvm_context *context, term_id type) {
     term_id part = type_complex_element(context, type);
     scalar_type scalar = type_as_scalar(context, part ? part : type);
-    uint32_t size = scalar.type ? scalar.size * (part ? 2 : 1) : sizeof(term_id);
+    uint32_t size = scalar.type ? scalar.size * (part ? 2 : 1) : (uint32_t)sizeof(term_id);
     return (element_layout){type, scalar, part != 0, size};
 }
 

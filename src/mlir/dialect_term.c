@@ -77,6 +77,8 @@ static bool scan_parts(term_reader *reader, slice name, dialect_parts *parts) {
 /* Whether the body can follow a dot: it is a word, with at most one pair of brackets after it. */
 static bool is_pretty(term_reader *reader, slice body) {
     const char *at = body.data, *end = body.data + body.size;
+    if (body.size && end[-1] == '-')
+        return true; /* it cannot go in brackets, where it would end in an arrow */
     if (!body.size || !char_is(*at, CHAR_WORD_START) || *at == '_')
         return false;
     while (at < end && char_is(*at, CHAR_WORD) && *at != '$')
@@ -93,7 +95,7 @@ static slice spell(term_reader *reader, const dialect_parts *parts) {
     text_add_bytes(spelling, parts->dialect.data, parts->dialect.size);
     text_add_char(spelling, pretty ? '.' : '<');
     for (size_t i = 0; i < body.size; i++)
-        if (body.data[i] != '\r' || body.data[i + 1] != '\n')
+        if (body.data[i] != '\r' || (body.data[i + 1] != '\n' && body.data[i + 1] != '\r'))
             text_add_char(spelling, body.data[i]);
     text_add(spelling, pretty ? "" : ">");
     const char *data = text_string(spelling);

@@ -197,3 +197,15 @@ bool read_alias_definition(term_reader *reader) {
     alias.value = *name.data == '!' ? read_type(reader) : read_attribute(reader);
     return alias.value && map_put(in->job, &reader->aliases, alias.name, alias.value);
 }
+
+/* They are its data and not its children, so that the limits hold for each and not for their sum.
+ */
+term_id term_reader_body_aliases(term_reader *reader) {
+    const attr_entry_vec *aliases = &reader->body_aliases;
+    if (!aliases->count)
+        return 0;
+    return term_intern(reader->in.job,
+                       (term_key){.kind = TERM_PART,
+                                  .data = aliases->items,
+                                  .data_size = aliases->count * sizeof *aliases->items});
+}

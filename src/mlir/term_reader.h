@@ -18,11 +18,9 @@ typedef struct {
 typedef struct {
     scanner in;
 
-    /* The aliases that dialect bodies use, by name (with `#` or `!`). Such a body is kept as
-     * written, so a module keeps these too and gives each to write_alias_definition. */
-    attr_entry_vec body_aliases;
-
-    id_map aliases, body_alias_names, distinct_numbers;
+    id_map aliases, distinct_numbers;
+    attr_entry_vec body_aliases; /* those that dialect bodies use, in order of first use */
+    id_map body_alias_names;
     uint64_t origin;    /* tells this text's distinct attributes from those of others */
     bool origin_is_set; /* finding it takes a pass over the text, which few need */
     uint32_t depth;
@@ -55,6 +53,10 @@ bool read_attribute_entries(term_reader *reader, attr_entry_vec *entries);
 
 /* At top level: `#name = attribute` or `!name = type`. */
 bool read_alias_definition(term_reader *reader);
+
+/* Dialect bodies are kept as written, so a module must keep the aliases that they use. This gives
+ * them as one term, for write_alias_definitions; or 0 if there are none, or on failure. */
+term_id term_reader_body_aliases(term_reader *reader);
 
 /* `loc(...)` after an op or argument. For `loc(#alias)` with the alias still to come, `location`
  * is 0 and `later_alias` is set: resolve it at the end of the file. */

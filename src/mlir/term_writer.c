@@ -107,8 +107,11 @@ static void define_alias(term_writer *writer, attr_entry alias, char separator) 
     map_put(out->job, &writer->aliases, alias.name, alias.value);
 }
 
-void write_alias_definition(term_writer *writer, attr_entry alias) {
-    define_alias(writer, alias, '\n');
+void write_alias_definitions(term_writer *writer, term_id body_aliases) {
+    const term *found = term_get(writer_context(writer), body_aliases);
+    const attr_entry *aliases = term_data(found);
+    for (size_t i = 0; i < found->data_size / sizeof *aliases; i++)
+        define_alias(writer, aliases[i], '\n');
 }
 
 void write_aliases_within(term_writer *writer, term_id written, char separator) {

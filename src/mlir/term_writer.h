@@ -26,9 +26,9 @@ typedef struct {
 void term_writer_open(term_writer *writer, text *out);
 void term_writer_close(term_writer *writer);
 
-/* `#name = attribute` or `!name = type`, and a newline, ahead of all terms. Where a dialect body
+/* Defines what term_reader_body_aliases gave, a line each, ahead of all terms. Where a dialect body
  * uses an alias that was not defined so, the alias is expanded. */
-void write_alias_definition(term_writer *writer, attr_entry alias);
+void write_alias_definitions(term_writer *writer, term_id body_aliases);
 
 void write_type(term_writer *writer, term_id type);
 void write_attribute(term_writer *writer, term_id attribute);

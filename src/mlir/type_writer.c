@@ -24,10 +24,11 @@ void write_signature(term_writer *writer, id_span inputs, id_span results) {
     write_result_types(writer, results);
 }
 
-static void write_shaped(term_writer *writer, const char *opening, term_id type) {
+static void write_shaped(term_writer *writer, const char *keyword, term_id type) {
     text *out = writer->out;
     shaped_type shaped = type_as_shaped(writer_context(writer), type);
-    text_add(out, opening);
+    text_add(out, keyword);
+    text_add(out, shape_is_ranked(&shaped) ? "<" : "<*x");
     for (size_t i = 0; i < shaped.rank; i++) {
         bool is_scalable = shaped.scalable && shaped.scalable[i];
         text_add(out, is_scalable ? "[" : "");
@@ -47,17 +48,7 @@ static void write_shaped(term_writer *writer, const char *opening, term_id type)
 }
 
 void spell_type(term_writer *writer, term_id type) {
-    static const char *const openings[] = {
-        [PDLVM_TYPE_INDEX] = "index",
-        [PDLVM_TYPE_NONE] = "none",
-        [PDLVM_TYPE_TUPLE] = "tuple",
-        [PDLVM_TYPE_COMPLEX] = "complex",
-        [PDLVM_TYPE_VECTOR] = "vector<",
-        [PDLVM_TYPE_TENSOR] = "tensor<",
-        [PDLVM_TYPE_MEMREF] = "memref<",
-        [PDLVM_TYPE_UNRANKED_TENSOR] = "tensor<*x",
-        [PDLVM_TYPE_UNRANKED_MEMREF] = "memref<*x",
-    };
+
     static const char *const integer_prefixes[] = {
         [PDLVM_SIGNLESS] = "i", [PDLVM_SIGNED] = "si", [PDLVM_UNSIGNED] = "ui"};
     const pdlvm_context *context = writer_context(writer);
@@ -76,7 +67,7 @@ void spell_type(term_writer *writer, term_id type) {
         break;
     case PDLVM_TYPE_INDEX:
     case PDLVM_TYPE_NONE:
-        text_add(writer->out, openings[kind]);
+        text_add(writer->out, kind == PDLVM_TYPE_INDEX ? "index" : "none");
         break;
     case PDLVM_TYPE_FUNCTION:
         write_signature(writer, type_function_inputs(context, type),
@@ -84,10 +75,18 @@ void spell_type(term_writer *writer, term_id type) {
         break;
     case PDLVM_TYPE_TUPLE:
     case PDLVM_TYPE_COMPLEX:
-        text_add(writer->out, openings[kind]);
+        text_add(writer->out, kind == PDLVM_TYPE_TUPLE ? "tuple" : "complex");
         write_type_list(writer, '<', term_children(term_get(context, type)), '>');
         break;
+    case PDLVM_TYPE_TENSOR:
+    case PDLVM_TYPE_UNRANKED_TENSOR:
+        write_shaped(writer, "tensor", type);
+        break;
+    case PDLVM_TYPE_MEMREF:
+    case PDLVM_TYPE_UNRANKED_MEMREF:
+        write_shaped(writer, "memref", type);
+        break;
     default:
-        write_shaped(writer, openings[kind], type);
+        write_shaped(writer, "vector", type);
     }
 }
