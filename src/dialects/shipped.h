@@ -4,6 +4,9 @@
 
 #include "base/job.h"
 
+/* Generated from patterns/dialects. An input without a name ends it. */
+extern const pdlvm_input shipped_dialects[];
+
 bool dialects_load_shipped(job *job);
 
 #endif

@@ -98,6 +98,7 @@ struct pdlvm_ir {
     ir_id root;
     source source;     /* the text it was read from, if any */
     term_id resources; /* a name that holds the text of the `{-# ... #-}` trailer, or 0 */
+    term_id aliases;   /* those that the text's dialect types and attributes use, or 0 */
     bool is_verified;  /* and unchanged since, but by rewrites */
     ir_journal journal;
     id_vec locations;

@@ -12,12 +12,91 @@ enum {
     TRAIT_ISOLATED = 1 << 3,      /* its regions use no value from outside */
     TRAIT_GRAPH_REGION = 1 << 4,  /* in a region of one block, a use may precede its definition */
     TRAIT_NO_TERMINATOR = 1 << 5, /* a region of one block needs no terminator */
-    TRAIT_SYMBOL_TABLE = 1 << 6   /* symbol references within it resolve among its ops */
+    TRAIT_SYMBOL_TABLE = 1 << 6,  /* symbol references within it resolve among its ops */
+    TRAIT_OPERAND_SEGMENTS = 1 << 7, /* `operandSegmentSizes` gives the size of each group */
+    TRAIT_RESULT_SEGMENTS = 1 << 8
 };
+
+/* A definition's parts are its inherent attributes and its groups of everything else. */
+typedef enum {
+    ROLE_OPERAND,
+    ROLE_RESULT,
+    ROLE_REGION,
+    ROLE_SUCCESSOR,
+    ROLE_ATTRIBUTE,
+    ROLE_COUNT
+} part_role;
+
+typedef enum { ARITY_ONE, ARITY_OPTIONAL, ARITY_VARIADIC } part_arity;
+
+/* A bit for each part, by its index. */
+typedef uint64_t part_set;
+enum { PART_LIMIT = 64 };
+
+typedef enum {
+    RULE_NONE,
+    RULE_FIXED,
+    RULE_SAME, /* the source's types */
+    RULE_BOOLEAN_LIKE,
+    RULE_INPUTS, /* of the source's function type */
+    RULE_RESULTS,
+    RULE_LOOKUP /* what `table` pairs with the source's first type */
+} rule_kind;
+
+/* Gives a group's types where they are not stated. The source is another part: its types are
+ * those of its values, of its attribute, or of its region's arguments. */
+typedef struct {
+    rule_kind kind;
+    uint32_t source;
+    term_id fixed;
+    id_span table; /* from, to, from, to and so on */
+} type_rule;
+
+typedef enum {
+    FORM_ANY,
+    FORM_TYPED, /* a number of the type `detail`, which is left out */
+    FORM_STRING,
+    FORM_SYMBOL_NAME, /* a string, written as `@name` */
+    FORM_SYMBOL,
+    FORM_TYPE,
+    FORM_ARRAY,
+    FORM_UNIT,
+    FORM_ENUM,
+    FORM_FLAGS /* `#detail<a, b>`, written as `<a, b>` */
+} form_kind;
+
+/* How custom syntax writes an attribute. An attribute of another form is still valid IR. */
+typedef struct {
+    form_kind kind;
+    term_id detail;
+    id_span cases; /* of an enum: word, attribute, word, attribute and so on */
+} attribute_form;
+
+typedef struct {
+    term_id name;
+    part_role role;
+    part_arity arity;
+    uint32_t flexible_before; /* earlier groups of its role that are optional or variadic */
+    type_rule type;           /* of operands and results */
+    bool is_single_block;     /* of regions */
+    attribute_form form;      /* this and the rest are of attributes */
+    term_id default_value;
+    term_id alias; /* another name that text may give it */
+} op_part;
+
+typedef struct {
+    uint32_t first, count, flexible_count;
+} part_range;
 
 typedef struct op_definition {
     term_id name;
     uint32_t traits;
+    const op_part *parts; /* ordered by role */
+    uint32_t part_count;
+    part_range roles[ROLE_COUNT];
+    term_id default_dialect;          /* whose prefix its regions' ops may leave out; or 0 */
+    const struct format_step *format; /* NULL: generic syntax only */
+    uint32_t position;                /* among the context's definitions */
 } op_definition;
 
 /* NULL for an unknown op. */
@@ -36,18 +115,51 @@ static inline term_id op_attribute(const pdlvm_context *context, const ir_node *
     return found ? found : attr_dictionary_get(context, op->attributes, name);
 }
 
+static inline part_set part_bit(uint32_t part) {
+    return (part_set)1 << part;
+}
+
+static inline uint32_t part_range_end(part_range range) {
+    return range.first + range.count;
+}
+
+/* "operand", "result" and so on. */
+const char *role_noun(part_role role);
+
+/* The name of the attribute that gives the sizes of the role's groups, or 0. */
+term_id definition_segments_name(const pdlvm_context *context, const op_definition *definition,
+                                 part_role role);
+
+/* These give NULL if there is none. */
+const op_part *definition_find_part(const op_definition *definition, term_id name);
+const op_part *definition_find_attribute(const op_definition *definition, term_id name);
+
+/* Makes the definitions known, all or none. Each replaces any earlier one of its name. */
+bool definitions_install(job *job, op_definition *const *definitions, uint32_t count);
+
 /* Divides attributes as an op of that name holds them: the inherent ones, and the defaults of
  * those left out, become properties. Either result is 0 when empty. The names must differ, and
  * `entries` is reordered. */
 bool op_divide_attributes(job *job, term_id name, attr_entry *entries, uint32_t count,
                           term_id *properties, term_id *attributes);
 
-bool definition_is_inherent(const op_definition *definition, term_id attribute_name);
+static inline bool definition_is_inherent(const op_definition *definition, term_id attribute_name) {
+    return definition_find_attribute(definition, attribute_name) != NULL;
+}
+
 bool definition_infers_results(const op_definition *definition);
 
 /* Appends the result types of an op about to be built with these operands and properties. */
 bool definition_infer_results(job *job, const op_definition *definition, const pdlvm_ir *ir,
                               id_span operands, term_id properties, id_vec *types);
+
+/* A part's share of `all` of its role. Empty if the op does not fit its definition. */
+id_span definition_group(const pdlvm_context *context, const op_definition *definition,
+                         const op_part *part, id_span all, term_id properties);
+
+/* The values, regions or blocks of a part that is no attribute. */
+id_span op_group(const pdlvm_ir *ir, const ir_node *op, const op_definition *definition,
+                 const op_part *part);
 
 /* The values of one of the definition's groups. The op must fit its definition. */
 id_span op_operand_group(const pdlvm_ir *ir, const ir_node *op, uint32_t group);

@@ -1,0 +1,19 @@
+/* Op definitions, from dialect files. docs/dialects.md describes the format. */
+#ifndef PDLVM_DIALECTS_H
+#define PDLVM_DIALECTS_H
+
+#include "core.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Adds all of the file's definitions to the context, or on failure none. Each replaces any earlier
+ * one of its name, but those of `builtin.module` and of the `pdl` and `pdl_interp` ops are fixed.
+ * Call it before other threads use the context, and before the ops appear in IR or rules. */
+PDLVM_API pdlvm_status pdlvm_dialect_load(pdlvm_context *context, const pdlvm_input *input);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

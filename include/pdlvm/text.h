@@ -1,0 +1,47 @@
+/* Reading and printing MLIR text. */
+#ifndef PDLVM_TEXT_H
+#define PDLVM_TEXT_H
+
+#include "ir.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { PDLVM_READ_UNVERIFIED = 1 << 0 /* leave out pdlvm_ir_verify */ };
+
+typedef struct {
+    size_t struct_size;
+    uint64_t flags; /* PDLVM_READ_* */
+} pdlvm_read_options;
+
+/* Reads and verifies a module. Ops that are not in one `builtin.module` get one around them.
+ * The caller owns the IR, which keeps its own copy of the text. */
+PDLVM_API pdlvm_status pdlvm_ir_read(pdlvm_context *context, const pdlvm_input *input,
+                                     const pdlvm_read_options *options, pdlvm_ir **ir);
+
+enum {
+    PDLVM_PRINT_GENERIC = 1 << 0,  /* generic syntax even for ops that have a custom one */
+    PDLVM_PRINT_LOCATIONS = 1 << 1 /* `loc(...)` after each op and block argument */
+};
+
+typedef struct {
+    size_t struct_size;
+    uint64_t flags; /* PDLVM_PRINT_* */
+} pdlvm_print_options;
+
+/* Prints the module. It need not be valid: an op that its custom syntax cannot express is printed
+ * in generic syntax. After a failure the writer may have received part of the text. */
+PDLVM_API pdlvm_status pdlvm_ir_print(const pdlvm_ir *ir, const pdlvm_print_options *options,
+                                      pdlvm_writer writer, void *user);
+
+/* Prints an op with all it holds, and a newline. Values are numbered from the nearest isolated op
+ * around it, such as its function, so the cost is in proportion to that op's size. */
+PDLVM_API pdlvm_status pdlvm_op_print(const pdlvm_ir *ir, pdlvm_op op,
+                                      const pdlvm_print_options *options, pdlvm_writer writer,
+                                      void *user);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

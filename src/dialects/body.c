@@ -1,0 +1,301 @@
+/* The statements within a shape or an op, and the definition that they make. */
+#include "dialects/dialect_reader.h"
+
+#include "ir/inference.h"
+#include "mlir/format.h"
+
+enum {
+    SAYS_OPTIONAL = ROLE_COUNT,
+    SAYS_VARIADIC,
+    SAYS_USE,
+    SAYS_TRAITS,
+    SAYS_DIALECT,
+    SAYS_FORMAT
+};
+
+static const char *const statement_words[] = {
+    [ROLE_OPERAND] = "operand",     [ROLE_RESULT] = "result",
+    [ROLE_REGION] = "region",       [ROLE_SUCCESSOR] = "successor",
+    [ROLE_ATTRIBUTE] = "attribute", [SAYS_OPTIONAL] = "optional",
+    [SAYS_VARIADIC] = "variadic",   [SAYS_USE] = "use",
+    [SAYS_TRAITS] = "traits",       [SAYS_DIALECT] = "default_dialect",
+    [SAYS_FORMAT] = "format"};
+
+/* In the order of their bits. */
+static const char *const trait_words[] = {"pure",         "commutative",      "terminator",
+                                          "isolated",     "graph_region",     "no_terminator",
+                                          "symbol_table", "operand_segments", "result_segments"};
+
+static const char *const rule_words[] = {[RULE_SAME] = "type_of",
+                                         [RULE_BOOLEAN_LIKE] = "boolean_like",
+                                         [RULE_INPUTS] = "inputs_of",
+                                         [RULE_RESULTS] = "results_of",
+                                         [RULE_LOOKUP] = "lookup"};
+
+static const char *const form_words[] = {
+    [FORM_STRING] = "string", [FORM_SYMBOL_NAME] = "symbol_name",
+    [FORM_SYMBOL] = "symbol", [FORM_TYPE] = "type",
+    [FORM_ARRAY] = "array",   [FORM_UNIT] = "unit",
+    [FORM_ENUM] = "enum",     [FORM_FLAGS] = "flags"};
+
+static const char *spelled(const dialect_reader *reader, term_id name) {
+    return name_text(reader->job->context, name);
+}
+
+/* `at` is the statement that brings the part in. */
+static bool add_part(dialect_reader *reader, op_body *body, const declared_part *added,
+                     const char *at) {
+    scanner *in = reader->in;
+    for (uint32_t i = 0; i < body->part_count; i++)
+        if (body->parts[i].part.name == added->part.name) {
+            (void)SCAN_FAIL(in, at, "'%s' is already declared", spelled(reader, added->part.name));
+            return JOB_NOTE(reader->job, SCAN_PLACE(in, body->parts[i].at),
+                            "it is first declared here");
+        }
+    if (body->part_count == PART_LIMIT)
+        return JOB_FAIL(reader->job, PDLVM_ERR_LIMIT, SCAN_PLACE(in, at),
+                        "an op may have at most %d groups and attributes", PART_LIMIT);
+    body->parts[body->part_count++] = *added;
+    return true;
+}
+
+/* `: type`, `= rule($source)` or nothing. */
+static bool read_type_rule(dialect_reader *reader, declared_part *declared) {
+    scanner *in = reader->in;
+    type_rule *rule = &declared->part.type;
+    if (scan_take(in, ':')) {
+        *rule = (type_rule){.kind = RULE_FIXED, .fixed = read_type(&reader->terms)};
+        return rule->fixed != 0;
+    }
+    if (!scan_take(in, '='))
+        return true;
+    int kind = read_choice(reader, rule_words, COUNT_OF(rule_words), "a rule such as 'type_of'");
+    if (kind < 0 || !scan_expect(in, '('))
+        return false;
+    rule->kind = (rule_kind)kind;
+    if (kind == RULE_LOOKUP) {
+        const declaration *table = read_reference(reader, DECLARED_TABLE);
+        if (!table || !scan_expect(in, ','))
+            return false;
+        rule->table = table->pairs;
+    }
+    declared->source_at = in->at;
+    declared->source = scan_expect(in, '$') ? scan_expect_name(in, "a name") : 0;
+    return declared->source && scan_expect(in, ')');
+}
+
+static bool read_number_form(dialect_reader *reader, attribute_form *form) {
+    const char *at = reader->in->at;
+    *form = (attribute_form){.kind = FORM_TYPED, .detail = read_type(&reader->terms)};
+    return type_as_scalar(reader->job->context, form->detail).type ||
+           SCAN_FAIL(reader->in, at, "an attribute's type must be an integer, index or float type");
+}
+
+static bool read_named_form(dialect_reader *reader, attribute_form *form) {
+    scanner *in = reader->in;
+    int kind = read_choice(reader, form_words, COUNT_OF(form_words), "a form such as 'string'");
+    if (kind < 0)
+        return false;
+    form->kind = (form_kind)kind;
+    if (kind != FORM_ENUM && kind != FORM_FLAGS)
+        return true;
+    if (!scan_expect(in, '('))
+        return false;
+    if (kind == FORM_ENUM) {
+        const declaration *cases = read_reference(reader, DECLARED_ENUM);
+        form->cases = cases ? cases->pairs : (id_span){0};
+    } else {
+        slice name = scan_take_word(in);
+        if (!name.size || !memchr(name.data, '.', name.size - 1))
+            return SCAN_FAIL(in, name.data, "expected an attribute's name, as in 'arith.overflow'");
+        form->detail = name_intern(reader->job, name.data, name.size);
+    }
+    return job_ok(reader->job) && scan_expect(in, ')');
+}
+
+static bool read_attribute_clauses(dialect_reader *reader, op_part *part) {
+    scanner *in = reader->in;
+    if (scan_take(in, ':') ? !read_number_form(reader, &part->form)
+                           : scan_take_text(in, "as") && !read_named_form(reader, &part->form))
+        return false;
+    if (scan_take_text(in, "default")) {
+        part->arity = ARITY_OPTIONAL;
+        part->default_value = part->form.kind == FORM_TYPED
+                                  ? read_attribute_of_type(&reader->terms, part->form.detail)
+                                  : read_attribute(&reader->terms);
+    }
+    if (job_ok(reader->job) && scan_take_text(in, "alias"))
+        part->alias = scan_expect_name(in, "a name");
+    return job_ok(reader->job);
+}
+
+static bool read_clauses(dialect_reader *reader, declared_part *declared) {
+    switch (declared->part.role) {
+    case ROLE_ATTRIBUTE:
+        return read_attribute_clauses(reader, &declared->part);
+    case ROLE_REGION:
+        declared->part.is_single_block = scan_take_text(reader->in, "as");
+        return !declared->part.is_single_block || scan_expect_text(reader->in, "single_block");
+    case ROLE_SUCCESSOR:
+        return true;
+    default:
+        return read_type_rule(reader, declared);
+    }
+}
+
+/* `said` is the statement's first word, which has been read. */
+static bool read_part(dialect_reader *reader, op_body *body, int said) {
+    scanner *in = reader->in;
+    declared_part declared = {0};
+    if (said >= ROLE_COUNT) {
+        bool is_variadic = said == SAYS_VARIADIC;
+        declared.part.arity = is_variadic ? ARITY_VARIADIC : ARITY_OPTIONAL;
+        said = read_choice(reader, statement_words, is_variadic ? ROLE_ATTRIBUTE : ROLE_COUNT,
+                           is_variadic ? "'operand', 'result', 'region' or 'successor'"
+                                       : "'operand', 'attribute' or the like");
+        if (said < 0)
+            return false;
+    }
+    declared.part.role = (part_role)said;
+    declared.at = in->at;
+    declared.part.name = scan_expect_name(in, "a name");
+    return declared.part.name && read_clauses(reader, &declared) &&
+           add_part(reader, body, &declared, declared.at);
+}
+
+static bool read_used_shape(dialect_reader *reader, op_body *body) {
+    const char *at = reader->in->at;
+    const declaration *used = read_reference(reader, DECLARED_SHAPE);
+    if (!used)
+        return false;
+    for (uint32_t i = 0; i < used->shape.part_count; i++)
+        if (!add_part(reader, body, &used->shape.parts[i], at))
+            return false;
+    body->traits |= used->shape.traits;
+    if (used->shape.default_dialect)
+        body->default_dialect = used->shape.default_dialect;
+    if (used->shape.format_at)
+        body->format_at = used->shape.format_at;
+    return true;
+}
+
+static bool read_trait(dialect_reader *reader, op_body *body) {
+    int bit = read_choice(reader, trait_words, COUNT_OF(trait_words), "a trait");
+    body->traits |= bit < 0 ? 0 : 1U << bit;
+    return bit >= 0;
+}
+
+static bool read_list(dialect_reader *reader, op_body *body,
+                      bool (*read_item)(dialect_reader *, op_body *)) {
+    do {
+        if (!read_item(reader, body))
+            return false;
+    } while (scan_take(reader->in, ','));
+    return true;
+}
+
+static bool read_statement(dialect_reader *reader, op_body *body) {
+    int said = read_choice(reader, statement_words, COUNT_OF(statement_words),
+                           "a statement such as 'operand', or '}'");
+    switch (said) {
+    case SAYS_USE:
+        return read_list(reader, body, read_used_shape);
+    case SAYS_TRAITS:
+        return read_list(reader, body, read_trait);
+    case SAYS_DIALECT:
+        body->default_dialect = scan_expect_name(reader->in, "the name of a dialect");
+        return body->default_dialect != 0;
+    case SAYS_FORMAT:
+        body->format_at = reader->in->at;
+        return format_skip(reader->in);
+    default:
+        return said >= 0 && read_part(reader, body, said);
+    }
+}
+
+bool read_body(dialect_reader *reader, op_body *body) {
+    if (!scan_expect(reader->in, '{'))
+        return false;
+    while (!scan_take(reader->in, '}'))
+        if (!read_statement(reader, body) || !scan_expect(reader->in, ';'))
+            return false;
+    return true;
+}
+
+/* Segment sizes are an inherent attribute that a trait declares. */
+static bool add_segment_sizes(dialect_reader *reader, op_body *body, uint32_t trait, term_id name,
+                              const char *older_name) {
+    if (!(body->traits & trait))
+        return true;
+    declared_part sizes = {
+        .part = {.name = name, .role = ROLE_ATTRIBUTE, .alias = name_of(reader->job, older_name)},
+        .at = reader->in->at};
+    return add_part(reader, body, &sizes, sizes.at);
+}
+
+static bool resolve_source(dialect_reader *reader, const op_definition *definition, op_part *part,
+                           const declared_part *declared) {
+    const op_part *source = definition_find_part(definition, declared->source);
+    if (!source)
+        return SCAN_FAIL(reader->in, declared->source_at, "'%s' has nothing named '%s'",
+                         spelled(reader, definition->name), spelled(reader, declared->source));
+    if (source == part || source->role == ROLE_SUCCESSOR)
+        return SCAN_FAIL(
+            reader->in, declared->source_at, "the type of '%s' cannot follow from the %s '%s'",
+            spelled(reader, part->name), role_noun(source->role), spelled(reader, source->name));
+    part->type.source = (uint32_t)(source - definition->parts);
+    return true;
+}
+
+/* Orders the parts by role, and notes in `origins` where each was declared. */
+static void lay_out_parts(const op_body *body, op_definition *definition, op_part *parts,
+                          const declared_part **origins) {
+    for (part_role role = 0; role < ROLE_COUNT; role++) {
+        part_range *range = &definition->roles[role];
+        range->first = definition->part_count;
+        for (uint32_t i = 0; i < body->part_count; i++) {
+            if (body->parts[i].part.role != role)
+                continue;
+            origins[definition->part_count] = &body->parts[i];
+            op_part *part = &parts[definition->part_count++];
+            *part = body->parts[i].part;
+            part->flexible_before = range->flexible_count;
+            range->flexible_count += part->arity != ARITY_ONE;
+            range->count++;
+        }
+    }
+}
+
+static bool compile_format(dialect_reader *reader, op_definition *definition, const char *at) {
+    const char *after_body = reader->in->at;
+    reader->in->at = at;
+    definition->format = format_compile(&reader->terms, definition);
+    reader->in->at = after_body;
+    return definition->format != NULL;
+}
+
+op_definition *define_op(dialect_reader *reader, term_id name, op_body *body) {
+    job *job = reader->job;
+    pdlvm_context *context = job->context;
+    if (!add_segment_sizes(reader, body, TRAIT_OPERAND_SEGMENTS,
+                           context->names.operand_segment_sizes, "operand_segment_sizes") ||
+        !add_segment_sizes(reader, body, TRAIT_RESULT_SEGMENTS, context->names.result_segment_sizes,
+                           "result_segment_sizes"))
+        return NULL;
+    op_definition *definition = pool_alloc(job, &context->storage, sizeof *definition);
+    op_part *parts = pool_alloc(job, &context->storage, body->part_count * sizeof *parts);
+    if (!definition || !parts)
+        return NULL;
+    *definition = (op_definition){.name = name,
+                                  .traits = body->traits,
+                                  .parts = parts,
+                                  .default_dialect = body->default_dialect};
+    const declared_part *origins[PART_LIMIT];
+    lay_out_parts(body, definition, parts, origins);
+    for (uint32_t i = 0; i < definition->part_count; i++)
+        if (rule_has_source(&parts[i].type) &&
+            !resolve_source(reader, definition, &parts[i], origins[i]))
+            return NULL;
+    return !body->format_at || compile_format(reader, definition, body->format_at) ? definition
+                                                                                   : NULL;
+}

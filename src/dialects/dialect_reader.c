@@ -1,0 +1,236 @@
+/* The declarations at the top level of a dialect file. */
+#include "dialects/dialect_reader.h"
+
+#include "base/spelling.h"
+#include "dialects/shipped.h"
+#include "pdlvm/dialects.h"
+
+enum { FORMAT_VERSION = 1 };
+
+/* In the order of declaration_kind. */
+static const char *const declaration_words[] = {"enum", "table", "shape", "op"};
+
+int read_choice(dialect_reader *reader, const char *const *words, size_t count, const char *what) {
+    scanner *in = reader->in;
+    slice word = scan_take_word(in);
+    for (size_t i = 0; i < count; i++)
+        if (words[i] && slice_is(word, words[i]))
+            return (int)i;
+    if (!word.size) {
+        scan_report_expected(in, what);
+        return -1;
+    }
+    spelling search = {
+        .written = name_text(reader->job->context, name_intern(reader->job, word.data, word.size))};
+    for (size_t i = 0; i < count; i++)
+        if (words[i])
+            spelling_consider(&search, words[i]);
+    (void)SCAN_FAIL(in, word.data, "expected %s, found the unknown word '%s'%s%s%s", what,
+                    search.written, SPELLING_HINT(search));
+    return -1;
+}
+
+const declaration *read_reference(dialect_reader *reader, declaration_kind kind) {
+    const char *at = reader->in->at;
+    term_id name = scan_expect_name(reader->in, "a name");
+    uint32_t found = name ? map_get(&reader->declaration_by_name, map_key(kind, name)) : 0;
+    if (found)
+        return &reader->declarations.items[found - 1];
+    (void)SCAN_FAIL(reader->in, at, "no %s named '%s' is declared above", declaration_words[kind],
+                    name_text(reader->job->context, name));
+    return NULL;
+}
+
+static bool add_pair(dialect_reader *reader, term_id first, term_id second) {
+    return first && second &&
+           id_vec_append(reader->job, &reader->ids, (id_span){(term_id[]){first, second}, 2});
+}
+
+static bool keep_pairs(dialect_reader *reader, id_span *pairs) {
+    pairs->count = reader->ids.count;
+    pairs->items = pool_copy(reader->job, &reader->job->context->storage, reader->ids.items,
+                             pairs->count * sizeof(term_id));
+    return pairs->items != NULL;
+}
+
+/* `word`, or in an enum with a type also `word = 5`. */
+static bool read_case(dialect_reader *reader, term_id type, uint64_t *number) {
+    job *job = reader->job;
+    slice word = scan_take_word(reader->in);
+    if (!word.size)
+        return SCAN_EXPECTED(reader->in, "a word");
+    if (type && scan_take(reader->in, '=') && !scan_expect_number(reader->in, UINT32_MAX, number))
+        return false;
+    term_id name = name_intern(job, word.data, word.size);
+    return add_pair(reader, name,
+                    type ? attr_integer(job, type, (int64_t)(*number)++) : attr_string(job, name));
+}
+
+static bool read_enum(dialect_reader *reader, id_span *cases) {
+    scanner *in = reader->in;
+    term_id type = 0;
+    if (scan_take(in, ':')) {
+        const char *at = in->at;
+        type = read_type(&reader->terms);
+        if (type_kind(reader->job->context, type) != PDLVM_TYPE_INTEGER)
+            return SCAN_FAIL(in, at, "an enum's type must be an integer type");
+    }
+    if (!scan_expect(in, '{'))
+        return false;
+    uint64_t number = 0;
+    do {
+        if (!read_case(reader, type, &number))
+            return false;
+    } while (scan_take(in, ','));
+    return scan_expect(in, '}') && keep_pairs(reader, cases);
+}
+
+static bool read_table(dialect_reader *reader, id_span *rows) {
+    scanner *in = reader->in;
+    if (!scan_expect(in, '{'))
+        return false;
+    do {
+        term_id from = read_type(&reader->terms);
+        if (!from || !scan_expect_text(in, "->") ||
+            !add_pair(reader, from, read_type(&reader->terms)))
+            return false;
+    } while (scan_take(in, ','));
+    return scan_expect(in, '}') && keep_pairs(reader, rows);
+}
+
+static bool read_shape(dialect_reader *reader, op_body *shape) {
+    declared_part parts[PART_LIMIT];
+    op_body body = {.parts = parts};
+    if (!read_body(reader, &body))
+        return false;
+    *shape = body;
+    shape->parts = pool_copy(reader->job, &reader->scratch, parts, body.part_count * sizeof *parts);
+    return shape->parts != NULL;
+}
+
+static bool read_named_declaration(dialect_reader *reader, declaration_kind kind) {
+    scanner *in = reader->in;
+    declaration declared = {.at = in->at};
+    term_id name = scan_expect_name(in, "a name");
+    if (!name)
+        return false;
+    uint32_t earlier = map_get(&reader->declaration_by_name, map_key(kind, name));
+    if (earlier) {
+        (void)SCAN_FAIL(in, declared.at, "the %s '%s' is already declared", declaration_words[kind],
+                        name_text(reader->job->context, name));
+        return JOB_NOTE(reader->job, SCAN_PLACE(in, reader->declarations.items[earlier - 1].at),
+                        "it is first declared here");
+    }
+    bool is_read = kind == DECLARED_ENUM    ? read_enum(reader, &declared.pairs)
+                   : kind == DECLARED_TABLE ? read_table(reader, &declared.pairs)
+                                            : read_shape(reader, &declared.shape);
+    return is_read && VEC_PUSH(reader->job, &reader->declarations, declared) &&
+           map_put(reader->job, &reader->declaration_by_name, map_key(kind, name),
+                   reader->declarations.count);
+}
+
+static bool has_prefix(const char *name, const char *prefix) {
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static bool read_op_name(dialect_reader *reader) {
+    const pdlvm_context *context = reader->job->context;
+    scanner *in = reader->in;
+    slice word = scan_take_word(in);
+    if (!word.size)
+        return SCAN_EXPECTED(in, "the name of an op");
+    if (!memchr(word.data, '.', word.size - 1))
+        return SCAN_FAIL(in, word.data, "an op's name starts with its dialect, as in 'my.%.*s'",
+                         SLICE_ARGS(word));
+    term_id name = name_intern(reader->job, word.data, word.size);
+    const char *spelled = name_text(context, name);
+    if (definition_of(context, name) &&
+        (name == context->names.module || has_prefix(spelled, "pdl.") ||
+         has_prefix(spelled, "pdl_interp.")))
+        return SCAN_FAIL(in, word.data,
+                         "the definition of '%s' cannot be replaced, since pdlvm relies on it",
+                         spelled);
+    return name && VEC_PUSH(reader->job, &reader->ids, name);
+}
+
+/* Ops that are declared together share their parts and their format. */
+static bool read_ops(dialect_reader *reader) {
+    job *job = reader->job;
+    do {
+        if (!read_op_name(reader))
+            return false;
+    } while (scan_take(reader->in, ','));
+    declared_part parts[PART_LIMIT];
+    op_body body = {.parts = parts};
+    op_definition *first =
+        read_body(reader, &body) ? define_op(reader, reader->ids.items[0], &body) : NULL;
+    if (!first)
+        return false;
+    for (uint32_t i = 0; i < reader->ids.count; i++) {
+        op_definition *named =
+            i ? pool_copy(job, &job->context->storage, first, sizeof *first) : first;
+        if (!named || !VEC_PUSH(job, &reader->definitions, named))
+            return false;
+        named->name = reader->ids.items[i];
+    }
+    return true;
+}
+
+static bool read_version(scanner *in) {
+    if (!scan_take_text(in, "version"))
+        return SCAN_EXPECTED(in, "'version 1;', which starts a dialect file");
+    const char *at = in->at;
+    uint64_t version;
+    if (!scan_expect_number(in, UINT32_MAX, &version))
+        return false;
+    if (version < 1 || version > FORMAT_VERSION)
+        return SCAN_FAIL(in, at,
+                         "this is a dialect file of version %u, and pdlvm " PDLVM_VERSION
+                         " reads versions from 1 up to %d",
+                         (unsigned)version, FORMAT_VERSION);
+    return scan_expect(in, ';');
+}
+
+static bool read_declarations(dialect_reader *reader) {
+    while (!scan_at_end(reader->in)) {
+        int kind = read_choice(reader, declaration_words, COUNT_OF(declaration_words),
+                               "'op', 'shape', 'enum' or 'table'");
+        reader->ids.count = 0;
+        if (kind < 0 ||
+            !(kind <= DECLARED_SHAPE ? read_named_declaration(reader, (declaration_kind)kind)
+                                     : read_ops(reader)))
+            return false;
+    }
+    return job_ok(reader->job);
+}
+
+bool dialect_load(job *job, const pdlvm_input *input) {
+    source file;
+    if (!source_load(job, input, &file))
+        return false;
+    dialect_reader reader = {.in = &reader.terms.in, .job = job};
+    term_reader_open(&reader.terms, job, &file);
+    bool is_loaded = read_version(reader.in) && read_declarations(&reader) &&
+                     definitions_install(job, reader.definitions.items, reader.definitions.count);
+    term_reader_close(&reader.terms);
+    pool_free(job, &reader.scratch);
+    VEC_FREE(job, &reader.declarations);
+    map_free(job, &reader.declaration_by_name);
+    VEC_FREE(job, &reader.ids);
+    job_free(job, (void *)reader.definitions.items);
+    source_free(job, &file);
+    return is_loaded;
+}
+
+bool dialects_load_shipped(job *job) {
+    for (const pdlvm_input *file = shipped_dialects; file->name; file++)
+        if (!dialect_load(job, file))
+            return false;
+    return true;
+}
+
+pdlvm_status pdlvm_dialect_load(pdlvm_context *context, const pdlvm_input *input) {
+    job job = context_job(context);
+    dialect_load(&job, input);
+    return job.status;
+}

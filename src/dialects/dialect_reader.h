@@ -1,0 +1,61 @@
+/* Reads a dialect file. docs/dialects.md describes the format. */
+#ifndef PDLVM_DIALECTS_DIALECT_READER_H
+#define PDLVM_DIALECTS_DIALECT_READER_H
+
+#include "ir/definition.h"
+#include "mlir/term_reader.h"
+
+/* A part as it is declared. Its rule may name a source that is declared later. */
+typedef struct {
+    op_part part;
+    const char *at;
+    term_id source;
+    const char *source_at;
+} declared_part;
+
+/* What the braces of a shape or an op say. */
+typedef struct {
+    declared_part *parts;
+    uint32_t part_count;
+    uint32_t traits;
+    term_id default_dialect;
+    const char *format_at; /* compiled once all parts are known */
+} op_body;
+
+typedef enum { DECLARED_ENUM, DECLARED_TABLE, DECLARED_SHAPE } declaration_kind;
+
+/* Something named, which the rest of its file may use. */
+typedef struct {
+    const char *at;
+    id_span pairs; /* an enum's cases, or a table's rows */
+    op_body shape;
+} declaration;
+
+typedef struct {
+    term_reader terms;
+    scanner *in;
+    job *job;
+    pool scratch; /* lasts as long as the reader */
+    VEC(declaration) declarations;
+    id_map declaration_by_name; /* keyed by kind too, and counted from 1 */
+    id_vec ids;
+    VEC(op_definition *) definitions;
+} dialect_reader;
+
+/* Installs all of the file's definitions, or none. */
+bool dialect_load(job *job, const pdlvm_input *input);
+
+/* Reads one of `words`, and gives its index; or -1 on failure. `what` describes them in an error.
+ */
+int read_choice(dialect_reader *reader, const char *const *words, size_t count, const char *what);
+
+/* Reads the name of an earlier declaration. Gives NULL on failure. */
+const declaration *read_reference(dialect_reader *reader, declaration_kind kind);
+
+/* In body.c. Reads `{ ... }`. `body->parts` must have room for PART_LIMIT parts. */
+bool read_body(dialect_reader *reader, op_body *body);
+
+/* Builds a definition in the context's storage. Gives NULL on failure. */
+op_definition *define_op(dialect_reader *reader, term_id name, op_body *body);
+
+#endif

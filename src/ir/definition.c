@@ -1,0 +1,212 @@
+#include "ir/definition.h"
+
+#include "ir/location.h"
+
+const char *role_noun(part_role role) {
+    static const char *const nouns[] = {"operand", "result", "region", "successor", "attribute"};
+    return nouns[role];
+}
+
+term_id definition_segments_name(const pdlvm_context *context, const op_definition *definition,
+                                 part_role role) {
+    if (role == ROLE_OPERAND && (definition->traits & TRAIT_OPERAND_SEGMENTS))
+        return context->names.operand_segment_sizes;
+    if (role == ROLE_RESULT && (definition->traits & TRAIT_RESULT_SEGMENTS))
+        return context->names.result_segment_sizes;
+    return 0;
+}
+
+static const op_part *find_part_from(const op_definition *definition, uint32_t first,
+                                     term_id name) {
+    for (uint32_t i = first; i < definition->part_count; i++)
+        if (definition->parts[i].name == name)
+            return &definition->parts[i];
+    return NULL;
+}
+
+const op_part *definition_find_part(const op_definition *definition, term_id name) {
+    return find_part_from(definition, 0, name);
+}
+
+const op_part *definition_find_attribute(const op_definition *definition, term_id name) {
+    return find_part_from(definition, definition->roles[ROLE_ATTRIBUTE].first, name);
+}
+
+bool definitions_install(job *job, op_definition *const *definitions, uint32_t count) {
+    pdlvm_context *context = job->context;
+    if (!VEC_RESERVE(job, &context->definitions, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        op_definition *added = definitions[i];
+        const op_definition *earlier = definition_of(context, added->name);
+        added->position = earlier ? earlier->position : context->definitions.count++;
+        context->definitions.items[added->position] = added;
+        interner_get(&context->terms, added->name)->attachment = added;
+    }
+    return true;
+}
+
+/* Takes the entry of that name out of the list, and gives its value or 0. */
+static term_id take_entry(attr_entry *entries, uint32_t *count, term_id name) {
+    for (uint32_t i = 0; i < *count; i++) {
+        attr_entry entry = entries[i];
+        if (entry.name == name) {
+            entries[i] = entries[--*count];
+            entries[*count] = entry;
+            return entry.value;
+        }
+    }
+    return 0;
+}
+
+bool op_divide_attributes(job *job, term_id name, attr_entry *entries, uint32_t count,
+                          term_id *properties, term_id *attributes) {
+    const op_definition *definition = definition_of(job->context, name);
+    part_range range = definition ? definition->roles[ROLE_ATTRIBUTE] : (part_range){0};
+    attr_entry inherent[PART_LIMIT];
+    uint32_t inherent_count = 0;
+    for (uint32_t i = range.first; i < part_range_end(range); i++) {
+        const op_part *part = &definition->parts[i];
+        term_id given = take_entry(entries, &count, part->name);
+        if (given || part->default_value)
+            inherent[inherent_count++] =
+                (attr_entry){part->name, given ? given : part->default_value};
+    }
+    *properties = inherent_count ? attr_dictionary(job, inherent, inherent_count) : 0;
+    *attributes = count ? attr_dictionary(job, entries, count) : 0;
+    return job_ok(job);
+}
+
+static id_span segment_sizes(const pdlvm_context *context, term_id properties, term_id name) {
+    return attr_i32_array_values(context, attr_dictionary_get(context, properties, name));
+}
+
+id_span definition_group(const pdlvm_context *context, const op_definition *definition,
+                         const op_part *part, id_span all, term_id properties) {
+    part_range range = definition->roles[part->role];
+    uint32_t index = (uint32_t)(part - definition->parts) - range.first;
+    term_id segments = definition_segments_name(context, definition, part->role);
+    uint64_t start = 0;
+    uint32_t count = 0;
+    if (segments) {
+        id_span sizes = segment_sizes(context, properties, segments);
+        for (uint32_t i = 0; i < index; i++)
+            start += id_span_at(sizes, i);
+        count = id_span_at(sizes, index);
+    } else {
+        /* Flexible groups share equally what the single ones leave. */
+        uint32_t single_count = range.count - range.flexible_count;
+        uint32_t share = range.flexible_count && all.count > single_count
+                             ? (all.count - single_count) / range.flexible_count
+                             : 0;
+        start = index - part->flexible_before + (uint64_t)part->flexible_before * share;
+        count = part->arity == ARITY_ONE ? 1 : share;
+    }
+    return count && start + count <= all.count ? (id_span){all.items + start, count} : (id_span){0};
+}
+
+static id_span all_of_role(const pdlvm_ir *ir, const ir_node *op, part_role role) {
+    switch (role) {
+    case ROLE_OPERAND:
+        return ir_operands(ir, op);
+    case ROLE_RESULT:
+        return ir_results(ir, op);
+    case ROLE_REGION:
+        return ir_regions(ir, op);
+    default:
+        return ir_successors(ir, op);
+    }
+}
+
+id_span op_group(const pdlvm_ir *ir, const ir_node *op, const op_definition *definition,
+                 const op_part *part) {
+    return definition_group(ir->context, definition, part, all_of_role(ir, op, part->role),
+                            op->properties);
+}
+
+id_span op_operand_group(const pdlvm_ir *ir, const ir_node *op, uint32_t group) {
+    const op_definition *definition = definition_of(ir->context, op->name);
+    return op_group(ir, op, definition, &definition->parts[group]);
+}
+
+typedef struct {
+    job *job;
+    const pdlvm_ir *ir;
+    const ir_node *op;
+    const op_definition *definition;
+} fitting;
+
+#define MISFIT(fit, format, ...)                                                                  \
+    JOB_FAIL((fit)->job, PDLVM_ERR_INVALID_IR, ir_place_of((fit)->ir, (fit)->op), "'%s' " format, \
+             ir_op_name((fit)->ir, (fit)->op), __VA_ARGS__)
+
+static bool fits_segments(const fitting *fit, part_role role, term_id name, uint32_t count) {
+    const pdlvm_context *context = fit->ir->context;
+    part_range range = fit->definition->roles[role];
+    id_span sizes = segment_sizes(context, fit->op->properties, name);
+    if (!sizes.items || sizes.count != range.count)
+        return MISFIT(fit, "needs '%s' to be an array<i32> of %u size%s", name_text(context, name),
+                      range.count, PLURAL(range.count));
+    int64_t total = 0;
+    for (uint32_t i = 0; i < range.count; i++) {
+        const op_part *part = &fit->definition->parts[range.first + i];
+        int32_t size = (int32_t)sizes.items[i];
+        if (size < (part->arity == ARITY_ONE) || (size > 1 && part->arity != ARITY_VARIADIC))
+            return MISFIT(fit, "cannot have %d %ss in its group '%s'", size, role_noun(role),
+                          name_text(context, part->name));
+        total += size;
+    }
+    return total == count ||
+           MISFIT(fit, "has %u %s%s, but '%s' adds up to %lld", count, role_noun(role),
+                  PLURAL(count), name_text(context, name), (long long)total);
+}
+
+static bool fits_count(const fitting *fit, part_role role, uint32_t count) {
+    part_range range = fit->definition->roles[role];
+    uint32_t least = range.count - range.flexible_count;
+    if (LIKELY(count == least))
+        return true;
+    if (count < least || !range.flexible_count)
+        return MISFIT(fit, "needs %s%u %s%s, but has %u", range.flexible_count ? "at least " : "",
+                      least, role_noun(role), PLURAL(least), count);
+    for (uint32_t i = range.first; count > range.count && i < part_range_end(range); i++)
+        if (fit->definition->parts[i].arity == ARITY_OPTIONAL)
+            return MISFIT(fit, "takes at most %u %s%s, but has %u", range.count, role_noun(role),
+                          PLURAL(range.count), count);
+    return (count - least) % range.flexible_count == 0 ||
+           MISFIT(fit, "has %u %s%s, which its %u variadic groups cannot share equally", count,
+                  role_noun(role), PLURAL(count), range.flexible_count);
+}
+
+static bool fits_part(const fitting *fit, const op_part *part) {
+    const pdlvm_context *context = fit->ir->context;
+    if (part->role == ROLE_ATTRIBUTE && part->arity == ARITY_ONE)
+        return op_attribute(context, fit->op, part->name) ||
+               MISFIT(fit, "needs the attribute '%s'", name_text(context, part->name));
+    if (!part->is_single_block)
+        return true;
+    id_span regions = op_group(fit->ir, fit->op, fit->definition, part);
+    for (uint32_t i = 0; i < regions.count; i++) {
+        const ir_node *region = ir_get(fit->ir, regions.items[i]);
+        if (!region->first_child || region->first_child != region->last_child)
+            return MISFIT(fit, "needs exactly one block in its region '%s'",
+                          name_text(context, part->name));
+    }
+    return true;
+}
+
+bool op_fits_definition(job *job, const pdlvm_ir *ir, const ir_node *op,
+                        const op_definition *definition) {
+    const fitting fit = {job, ir, op, definition};
+    for (part_role role = 0; role < ROLE_ATTRIBUTE; role++) {
+        uint32_t count = all_of_role(ir, op, role).count;
+        term_id segments = definition_segments_name(ir->context, definition, role);
+        if (!(segments ? fits_segments(&fit, role, segments, count)
+                       : fits_count(&fit, role, count)))
+            return false;
+    }
+    for (uint32_t i = definition->roles[ROLE_REGION].first; i < definition->part_count; i++)
+        if (!fits_part(&fit, &definition->parts[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "ir/inference.h"
+
+#include "ir/type.h"
+
+static term_id look_up(id_span table, term_id type) {
+    for (uint32_t i = 0; i < table.count; i += 2)
+        if (table.items[i] == type)
+            return table.items[i + 1];
+    return 0;
+}
+
+static bool rule_gives_list(const op_definition *definition, const type_rule *rule) {
+    if (rule->kind != RULE_SAME)
+        return rule->kind == RULE_INPUTS || rule->kind == RULE_RESULTS;
+    const op_part *source = &definition->parts[rule->source];
+    return source->role == ROLE_REGION || source->arity == ARITY_VARIADIC;
+}
+
+group_types rule_apply(job *job, const op_definition *definition, const type_rule *rule,
+                       id_span source) {
+    term_id first = id_span_at(source, 0);
+    switch (rule->kind) {
+    case RULE_SAME:
+        return rule_gives_list(definition, rule) ? (group_types){.list = source}
+                                                 : (group_types){.each = first};
+    case RULE_BOOLEAN_LIKE:
+        return (group_types){.each = first ? type_boolean_like(job, first) : 0};
+    case RULE_INPUTS:
+        return (group_types){.list = type_function_inputs(job->context, first)};
+    case RULE_RESULTS:
+        return (group_types){.list = type_function_results(job->context, first)};
+    case RULE_LOOKUP:
+        return (group_types){.each = look_up(rule->table, first)};
+    default:
+        return (group_types){.each = rule->fixed};
+    }
+}
+
+bool append_value_types(job *job, const pdlvm_ir *ir, id_span values, id_vec *types) {
+    if (!VEC_RESERVE(job, types, values.count))
+        return false;
+    for (uint32_t i = 0; i < values.count; i++)
+        types->items[types->count++] = ir_get(ir, values.items[i])->type;
+    return true;
+}
+
+static bool can_infer(const op_definition *definition, const op_part *result) {
+    const type_rule *rule = &result->type;
+    if (!rule_has_source(rule))
+        return rule->kind == RULE_FIXED && result->arity == ARITY_ONE;
+    part_role source = definition->parts[rule->source].role;
+    return (source == ROLE_OPERAND || source == ROLE_ATTRIBUTE) &&
+           (result->arity == ARITY_ONE || rule_gives_list(definition, rule));
+}
+
+bool definition_infers_results(const op_definition *definition) {
+    part_range results = definition->roles[ROLE_RESULT];
+    for (uint32_t i = results.first; i < part_range_end(results); i++)
+        if (!can_infer(definition, &definition->parts[i]))
+            return false;
+    return true;
+}
+
+static bool append_source_types(job *job, const op_definition *definition, const pdlvm_ir *ir,
+                                const op_part *source, id_span operands, term_id properties,
+                                id_vec *types) {
+    const pdlvm_context *context = ir->context;
+    if (source->role != ROLE_ATTRIBUTE)
+        return append_value_types(
+            job, ir, definition_group(context, definition, source, operands, properties), types);
+    term_id attribute = attr_dictionary_get(context, properties, source->name);
+    return VEC_PUSH(job, types, attr_type(context, attribute));
+}
+
+bool definition_infer_results(job *job, const op_definition *definition, const pdlvm_ir *ir,
+                              id_span operands, term_id properties, id_vec *types) {
+    part_range results = definition->roles[ROLE_RESULT];
+    for (uint32_t i = results.first; i < part_range_end(results); i++) {
+        const op_part *part = &definition->parts[i];
+        const op_part *source = &definition->parts[part->type.source];
+        /* The source's types are gathered where the results' will go, to allocate nothing else. */
+        uint32_t start = types->count;
+        if (!VEC_RESERVE(job, types, 1) ||
+            (rule_has_source(&part->type) &&
+             !append_source_types(job, definition, ir, source, operands, properties, types)))
+            return false;
+        group_types inferred = rule_apply(job, definition, &part->type,
+                                          (id_span){types->items + start, types->count - start});
+        uint32_t count = implied_result_count(part, inferred);
+        types->count = start;
+        if (!group_types_cover(inferred, count))
+            return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE,
+                            "cannot infer the result type of '%s' from its %s '%s'",
+                            name_text(ir->context, definition->name), role_noun(source->role),
+                            name_text(ir->context, source->name));
+        for (uint32_t j = 0; j < count; j++)
+            if (!VEC_PUSH(job, types, group_type_at(inferred, j)))
+                return false;
+    }
+    return true;
+}

@@ -1,0 +1,41 @@
+/* Applies the type rules of a definition: to infer results, and for types that syntax omits. */
+#ifndef PDLVM_IR_INFERENCE_H
+#define PDLVM_IR_INFERENCE_H
+
+#include "ir/definition.h"
+
+/* One type for each value of a group, or else a list. Both are empty if the rule has no answer. */
+typedef struct {
+    term_id each;
+    id_span list;
+} group_types;
+
+static inline bool rule_has_source(const type_rule *rule) {
+    return rule->kind > RULE_FIXED;
+}
+
+/* The answer may borrow `source`, the types of the rule's source. */
+group_types rule_apply(job *job, const op_definition *definition, const type_rule *rule,
+                       id_span source);
+
+static inline bool group_types_cover(group_types types, uint32_t count) {
+    return types.each || types.list.count == count;
+}
+
+static inline term_id group_type_at(group_types types, uint32_t index) {
+    return types.each ? types.each : types.list.items[index];
+}
+
+/* The size of a result group whose types are all that is known of it. */
+static inline uint32_t implied_result_count(const op_part *part, group_types types) {
+    return part->arity == ARITY_ONE ? 1 : types.list.count;
+}
+
+bool append_value_types(job *job, const pdlvm_ir *ir, id_span values, id_vec *types);
+
+/* The arguments of the region's first block. */
+static inline id_span region_arguments(const pdlvm_ir *ir, ir_id region) {
+    return ir_arguments(ir, ir_get(ir, ir_get(ir, region)->first_child));
+}
+
+#endif

@@ -1,0 +1,303 @@
+/* The directives for attributes. */
+#include "mlir/directive.h"
+#include "mlir/terms.h"
+
+/* `$attribute`, in the form that its definition gives. */
+
+term_id read_plain_string(op_reader *reader) {
+    if (*reader->in->at != '"')
+        return SCAN_EXPECTED(reader->in, "a quoted string");
+    return read_attribute_of_type(&reader->terms, reader->none_type);
+}
+
+term_id plain_string_name(const pdlvm_context *context, term_id attribute) {
+    bool is_plain = type_kind(context, attr_type(context, attribute)) == PDLVM_TYPE_NONE;
+    return is_plain ? attr_string_name(context, attribute) : 0;
+}
+
+static term_id case_of_word(const pdlvm_context *context, const attribute_form *form, slice word) {
+    for (uint32_t i = 0; i < form->cases.count; i += 2)
+        if (slice_is(word, name_text(context, form->cases.items[i])))
+            return form->cases.items[i + 1];
+    return 0;
+}
+
+static term_id word_of_case(const attribute_form *form, term_id attribute) {
+    for (uint32_t i = 0; i < form->cases.count; i += 2)
+        if (form->cases.items[i + 1] == attribute)
+            return form->cases.items[i];
+    return 0;
+}
+
+static term_id read_enum_case(op_reader *reader, const attribute_form *form) {
+    const pdlvm_context *context = reader->ir->context;
+    scanner *in = reader->in;
+    const char *at = in->at;
+    slice word = scan_take_word(in);
+    if (!word.size && *at == '"' && !scan_expect_string(in, &word))
+        return 0;
+    term_id attribute = case_of_word(context, form, word);
+    if (attribute)
+        return attribute;
+    text *cases = &reader->spelling;
+    cases->size = 0;
+    for (uint32_t i = 0; i < form->cases.count; i += 2)
+        text_add_format(cases, "%s %s", i ? "," : "one of",
+                        name_text(context, form->cases.items[i]));
+    in->at = at;
+    return SCAN_EXPECTED(in, text_string(cases));
+}
+
+/* The size of the `<a, b>` at `at`, or 0 if it is anything else. */
+static size_t flags_size(const char *at) {
+    if (*at != '<')
+        return 0;
+    size_t size = 1;
+    while (char_is(at[size], CHAR_WORD) || at[size] == ',' || at[size] == ' ')
+        size++;
+    return at[size] == '>' ? size + 1 : 0;
+}
+
+static term_id read_flags(op_reader *reader, const attribute_form *form) {
+    scanner *in = reader->in;
+    size_t size = flags_size(in->at);
+    if (!size)
+        return SCAN_EXPECTED(in, "flags between '<' and '>'");
+    text *spelling = &reader->spelling;
+    spelling->size = 0;
+    text_add(spelling, name_text(reader->ir->context, form->detail));
+    text_add_bytes(spelling, in->at, size);
+    scan_resume(in, in->at + size);
+    if (!job_ok(reader->job))
+        return 0;
+    return attr_intern(reader->job, PDLVM_ATTR_OPAQUE, (id_span){&reader->none_type, 1},
+                       spelling->data, spelling->size);
+}
+
+/* The `<a, b>` of an attribute that has the form; otherwise NULL. */
+static const char *flags_of(const pdlvm_context *context, const attribute_form *form,
+                            term_id attribute) {
+    const term *found = attr_term(context, attribute, PDLVM_ATTR_OPAQUE);
+    pdlvm_string name = name_string(context, form->detail);
+    const char *spelling = term_data(found);
+    bool has_form = found->data_size > name.size && memcmp(spelling, name.data, name.size) == 0 &&
+                    name.size + flags_size(spelling + name.size) == found->data_size &&
+                    type_kind(context, attr_type(context, attribute)) == PDLVM_TYPE_NONE;
+    return has_form ? spelling + name.size : NULL;
+}
+
+static term_id read_symbol_name(op_reader *reader) {
+    scanner *in = reader->in;
+    if (in->at[0] != '@' || (in->at[1] != '"' && !char_is(in->at[1], CHAR_WORD_START)))
+        return SCAN_EXPECTED(in, "a name such as @name");
+    in->at++;
+    return attr_string(reader->job, scan_expect_name(in, "a name"));
+}
+
+static bool is_number(const pdlvm_context *context, term_id attribute, term_id type) {
+    pdlvm_attr_kind kind = attr_kind(context, attribute);
+    return (kind == PDLVM_ATTR_INTEGER || kind == PDLVM_ATTR_FLOAT) &&
+           attr_type(context, attribute) == type;
+}
+
+static term_id read_typed_number(op_reader *reader, term_id type) {
+    const char *at = reader->in->at;
+    term_id attribute = read_attribute_of_type(&reader->terms, type);
+    if (!attribute || is_number(reader->ir->context, attribute, type))
+        return attribute;
+    text *expected = &reader->spelling;
+    expected->size = 0;
+    text_add(expected, "a value of type ");
+    mlir_write_term(expected, type);
+    reader->in->at = at;
+    return SCAN_EXPECTED(reader->in, text_string(expected));
+}
+
+/* An attribute of one kind, or an alias of one. */
+static term_id read_of_kind(op_reader *reader, pdlvm_attr_kind kind, const char *what) {
+    scanner *in = reader->in;
+    const char *at = in->at;
+    if (*at != (kind == PDLVM_ATTR_ARRAY ? '[' : '@') && *at != '#')
+        return SCAN_EXPECTED(in, what);
+    term_id attribute = read_attribute(&reader->terms);
+    if (!attribute || attr_kind(reader->ir->context, attribute) == kind)
+        return attribute;
+    in->at = at;
+    return SCAN_EXPECTED(in, what);
+}
+
+static term_id read_in_form(op_reader *reader, const attribute_form *form) {
+    switch (form->kind) {
+    case FORM_TYPED:
+        return read_typed_number(reader, form->detail);
+    case FORM_STRING:
+        return read_plain_string(reader);
+    case FORM_SYMBOL_NAME:
+        return read_symbol_name(reader);
+    case FORM_SYMBOL:
+        return read_of_kind(reader, PDLVM_ATTR_SYMBOL, "a symbol such as @name");
+    case FORM_TYPE:
+        return attr_of_type(reader->job, read_type(&reader->terms));
+    case FORM_ARRAY:
+        return read_of_kind(reader, PDLVM_ATTR_ARRAY, "a list in '[' and ']'");
+    case FORM_UNIT:
+        return attr_unit(reader->job);
+    case FORM_ENUM:
+        return read_enum_case(reader, form);
+    case FORM_FLAGS:
+        return read_flags(reader, form);
+    default:
+        return read_attribute(&reader->terms);
+    }
+}
+
+bool form_is_recognizable(const attribute_form *form) {
+    return form->kind != FORM_ANY && form->kind != FORM_TYPE && form->kind != FORM_UNIT;
+}
+
+static bool attribute_is_next(op_reader *reader, const op_part *part) {
+    char first = *reader->in->at;
+    switch (part->form.kind) {
+    case FORM_TYPED:
+        return first == '-' || char_is(first, CHAR_DIGIT) ||
+               slice_is(scan_peek_word(reader->in), "true") ||
+               slice_is(scan_peek_word(reader->in), "false");
+    case FORM_STRING:
+        return first == '"';
+    case FORM_ARRAY:
+        return first == '[';
+    case FORM_ENUM:
+        return case_of_word(reader->ir->context, &part->form, scan_peek_word(reader->in)) != 0;
+    case FORM_FLAGS:
+        return first == '<';
+    default:
+        return first == '@';
+    }
+}
+
+static bool read_inherent(op_reader *reader, op_draft *draft, const format_step *step) {
+    term_id attribute = read_in_form(reader, &step_part(draft->definition, step, 0)->form);
+    draft_part_of(draft, step, 0)->attribute = attribute;
+    return attribute != 0;
+}
+
+static bool inherent_fits(op_view *view, const format_step *step) {
+    const pdlvm_context *context = view->printer->context;
+    const attribute_form *form = &step_part(view->definition, step, 0)->form;
+    term_id attribute = view_attribute(view, step, 0);
+    switch (form->kind) {
+    case FORM_TYPED:
+        return is_number(context, attribute, form->detail);
+    case FORM_STRING:
+        return plain_string_name(context, attribute) != 0;
+    case FORM_SYMBOL_NAME:
+        return name_string(context, plain_string_name(context, attribute)).size != 0;
+    case FORM_SYMBOL:
+        return attr_kind(context, attribute) == PDLVM_ATTR_SYMBOL;
+    case FORM_TYPE:
+        return attr_kind(context, attribute) == PDLVM_ATTR_TYPE;
+    case FORM_ARRAY:
+        return attr_kind(context, attribute) == PDLVM_ATTR_ARRAY;
+    case FORM_UNIT:
+        return attr_kind(context, attribute) == PDLVM_ATTR_UNIT;
+    case FORM_ENUM:
+        return word_of_case(form, attribute) != 0;
+    case FORM_FLAGS:
+        return flags_of(context, form, attribute) != NULL;
+    default:
+        return attribute != 0;
+    }
+}
+
+static void write_inherent(op_view *view, const format_step *step) {
+    op_printer *printer = view->printer;
+    const attribute_form *form = &step_part(view->definition, step, 0)->form;
+    term_id attribute = view_attribute(view, step, 0);
+    switch (form->kind) {
+    case FORM_TYPED:
+        write_attribute_without_type(&printer->terms, attribute);
+        break;
+    case FORM_SYMBOL_NAME:
+        text_add_char(&printer->out, '@');
+        write_name(&printer->terms, attr_string_name(printer->context, attribute));
+        break;
+    case FORM_UNIT:
+        break;
+    case FORM_ENUM:
+        text_add(&printer->out, name_text(printer->context, word_of_case(form, attribute)));
+        break;
+    case FORM_FLAGS:
+        text_add(&printer->out, flags_of(printer->context, form, attribute));
+        break;
+    default:
+        write_attribute(&printer->terms, attribute);
+    }
+}
+
+const directive attribute_directive = {
+    .is_next = attribute_is_next,
+    .read = read_inherent,
+    .fits = inherent_fits,
+    .write = write_inherent,
+};
+
+/* `attr-dict` and `attr-dict-with-keyword`: the attributes that no other step shows. */
+
+static bool read_attr_dict(op_reader *reader, op_draft *draft, const format_step *step) {
+    if (step->directive == &attr_dict_directive ? !brace_is_next(reader->in)
+                                                : !scan_take_text(reader->in, "attributes"))
+        return true;
+    return read_op_attributes(reader, &draft->attributes);
+}
+
+static bool is_left_to_dictionary(const op_view *view, attr_entry property) {
+    const pdlvm_context *context = view->printer->context;
+    const op_definition *definition = view->definition;
+    const op_part *part = definition_find_attribute(definition, property.name);
+    return !(view->shown & part_bit((uint32_t)(part - definition->parts))) &&
+           property.value != part->default_value &&
+           property.name != definition_segments_name(context, definition, ROLE_OPERAND) &&
+           property.name != definition_segments_name(context, definition, ROLE_RESULT);
+}
+
+static attr_entry entry_at(const term *dictionary, uint32_t child) {
+    return (attr_entry){dictionary->children[child], dictionary->children[child + 1]};
+}
+
+/* Merges the properties and the attributes, which are both sorted. */
+static void write_attr_dict(op_view *view, const format_step *step) {
+    op_printer *printer = view->printer;
+    const pdlvm_context *context = printer->context;
+    const term *properties = term_get(context, view->op->properties);
+    const term *attributes = term_get(context, view->op->attributes);
+    const char *opening = step->directive == &attr_dict_directive ? " {" : " attributes {";
+    uint32_t written = 0;
+    for (uint32_t p = 0, a = 0; p < properties->child_count || a < attributes->child_count;) {
+        bool is_property = a == attributes->child_count ||
+                           (p < properties->child_count &&
+                            strcmp(name_text(context, properties->children[p]),
+                                   name_text(context, attributes->children[a])) <= 0);
+        attr_entry entry = is_property ? entry_at(properties, p) : entry_at(attributes, a);
+        *(is_property ? &p : &a) += 2;
+        if (is_property && !is_left_to_dictionary(view, entry))
+            continue;
+        text_add(&printer->out, written++ ? ", " : opening);
+        write_attribute_entry(&printer->terms, entry);
+    }
+    if (written)
+        text_add_char(&printer->out, '}');
+}
+
+const directive attr_dict_directive = {
+    .name = "attr-dict",
+    .spaces_itself = true,
+    .read = read_attr_dict,
+    .write = write_attr_dict,
+};
+
+const directive keyword_attr_dict_directive = {
+    .name = "attr-dict-with-keyword",
+    .spaces_itself = true,
+    .read = read_attr_dict,
+    .write = write_attr_dict,
+};

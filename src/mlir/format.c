@@ -1,0 +1,320 @@
+#include "mlir/format.h"
+
+#include "base/spelling.h"
+#include "ir/inference.h"
+#include "mlir/directive.h"
+
+enum { GROUP_DEPTH_LIMIT = 16, LONGEST_LITERAL = 40 };
+
+static const directive *const named_directives[] = {
+    &type_directive,         &attr_dict_directive,       &keyword_attr_dict_directive,
+    &leading_type_directive, &functional_type_directive, &named_values_directive,
+    &signature_directive,    &argument_directive,        &initialized_arguments_directive};
+
+/* What the steps so far leave for the next. Both branches of a group start from the same state. */
+typedef struct {
+    enum { AFTER_WORD, AFTER_MARK, NO_SPACE, FORCED_SPACE } spacing;
+    part_set shown, typed;
+    bool has_dictionary;
+} format_state;
+
+typedef struct {
+    term_reader *terms;
+    scanner *in;
+    const op_definition *definition;
+    VEC(format_step) steps;
+    format_state state;
+    part_set anchors; /* of the innermost group */
+    uint32_t depth;
+} format_compiler;
+
+static bool compile_elements(format_compiler *compiler, char closing);
+
+static const char *part_name(const format_compiler *compiler, uint32_t part) {
+    return name_text(compiler->in->job->context, compiler->definition->parts[part].name);
+}
+
+static bool add_step(format_compiler *compiler, format_step step) {
+    return VEC_PUSH(compiler->in->job, &compiler->steps, step);
+}
+
+static bool read_literal(scanner *in, slice *literal) {
+    size_t size = strcspn(in->at + 1, "`\r\n");
+    if (in->at[size + 1] != '`')
+        return SCAN_FAIL(in, in->at, "this literal has no closing backquote");
+    *literal = (slice){in->at + 1, size};
+    scan_resume(in, in->at + size + 2);
+    return true;
+}
+
+static bool is_keyword(slice literal) {
+    for (size_t i = 0; i < literal.size; i++)
+        if (!char_is(literal.data[i], i ? CHAR_WORD : CHAR_WORD_START))
+            return false;
+    return literal.size <= LONGEST_LITERAL;
+}
+
+static bool is_one_of(slice literal, const char *marks) {
+    return literal.size == 1 && strchr(marks, *literal.data);
+}
+
+/* MLIR's rules for spaces. */
+static bool space_literal(format_state *state, slice literal) {
+    const char *clinging = state->spacing == AFTER_MARK ? ">)}]," : "<>(){}[],";
+    bool has_space = state->spacing == FORCED_SPACE ||
+                     (state->spacing != NO_SPACE && !is_one_of(literal, clinging));
+    state->spacing = is_one_of(literal, "<({[") ? NO_SPACE
+                     : is_keyword(literal)      ? AFTER_WORD
+                                                : AFTER_MARK;
+    return has_space;
+}
+
+static bool compile_literal(format_compiler *compiler) {
+    scanner *in = compiler->in;
+    const char *at = in->at;
+    slice literal;
+    if (!read_literal(in, &literal))
+        return false;
+    if (!literal.size || slice_is(literal, " ")) {
+        compiler->state.spacing = literal.size ? FORCED_SPACE : NO_SPACE;
+        return true;
+    }
+    if (!is_keyword(literal) && !is_one_of(literal, ":,=<>()[]{}?+*|") && !slice_is(literal, "->"))
+        return SCAN_FAIL(in, at, "a literal must be one keyword or one punctuation mark");
+    term_id kept = name_intern(in->job, literal.data, literal.size);
+    return kept &&
+           add_step(compiler, (format_step){
+                                  .kind = STEP_LITERAL,
+                                  .has_space = space_literal(&compiler->state, literal),
+                                  .literal = {name_text(in->job->context, kept), literal.size},
+                              });
+}
+
+static bool read_part(format_compiler *compiler, uint8_t *index) {
+    scanner *in = compiler->in;
+    const char *at = in->at;
+    term_id name = scan_expect(in, '$') ? scan_expect_name(in, "a name") : 0;
+    if (!name)
+        return false;
+    const op_part *part = definition_find_part(compiler->definition, name);
+    if (part) {
+        *index = (uint8_t)(part - compiler->definition->parts);
+        return true;
+    }
+    spelling search = {.written = name_text(in->job->context, name)};
+    for (uint32_t i = 0; i < compiler->definition->part_count; i++)
+        spelling_consider(&search, part_name(compiler, i));
+    return SCAN_FAIL(in, at, "'%s' has nothing named '%s'%s%s%s",
+                     name_text(in->job->context, compiler->definition->name), search.written,
+                     SPELLING_HINT(search));
+}
+
+/* Adds a step that stands for parts, and reads the `^` that makes the last of them an anchor. */
+static bool add_element(format_compiler *compiler, format_step step, const char *at,
+                        uint32_t parameter_count, bool is_silent) {
+    scanner *in = compiler->in;
+    format_state *state = &compiler->state;
+    for (uint32_t i = 0; i < compiler->definition->roles[ROLE_ATTRIBUTE].first; i++)
+        if (((step.shows & state->shown) | (step.shows_types & state->typed)) & part_bit(i))
+            return SCAN_FAIL(in, at, "the format already has this for '%s'",
+                             part_name(compiler, i));
+    state->shown |= step.shows;
+    state->typed |= step.shows_types;
+    if (!is_silent) {
+        step.has_space = state->spacing != NO_SPACE;
+        state->spacing = AFTER_WORD;
+    }
+    if (parameter_count && *in->at == '^') {
+        if (!compiler->depth)
+            return SCAN_FAIL(in, in->at, "an anchor belongs in an optional group");
+        compiler->anchors |= part_bit(step.parts[parameter_count - 1]);
+        scan_take(in, '^');
+    }
+    return add_step(compiler, step);
+}
+
+static bool compile_variable(format_compiler *compiler) {
+    static const directive *const by_role[ROLE_COUNT] = {[ROLE_OPERAND] = &operands_directive,
+                                                         [ROLE_SUCCESSOR] = &successors_directive,
+                                                         [ROLE_ATTRIBUTE] = &attribute_directive};
+    const char *at = compiler->in->at;
+    format_step step = {0};
+    if (!read_part(compiler, &step.parts[0]))
+        return false;
+    const op_part *part = step_part(compiler->definition, &step, 0);
+    if (part->role == ROLE_RESULT)
+        return SCAN_FAIL(compiler->in, at, "a format gives only the type of a result: type($%s)",
+                         part_name(compiler, step.parts[0]));
+    step.kind = part->role == ROLE_REGION ? STEP_REGIONS : STEP_DIRECTIVE;
+    step.directive = by_role[part->role];
+    step.shows = part_bit(step.parts[0]);
+    return add_element(compiler, step, at, 1, part->form.kind == FORM_UNIT);
+}
+
+static bool read_argument(format_compiler *compiler, format_step *step, uint32_t position) {
+    const char *at = compiler->in->at;
+    unsigned wanted = step->directive->parameters[position];
+    if (!read_part(compiler, &step->parts[position]))
+        return false;
+    const op_part *part = step_part(compiler->definition, step, position);
+    if (!(wanted & ROLE_BIT(part->role)) ||
+        ((wanted & TAKES_ONLY_SINGLE) && part->arity != ARITY_ONE) ||
+        ((wanted & TAKES_ONLY_VARIADIC) && part->arity != ARITY_VARIADIC))
+        return SCAN_FAIL(compiler->in, at, "'%s' cannot take the %s%s '%s' here",
+                         step->directive->name,
+                         (const char *[]){"single ", "optional ", "variadic "}[part->arity],
+                         role_noun(part->role), part_name(compiler, step->parts[position]));
+    step->shows |= wanted & SHOWS_ITEMS ? part_bit(step->parts[position]) : 0;
+    step->shows_types |= wanted & SHOWS_TYPES ? part_bit(step->parts[position]) : 0;
+    return true;
+}
+
+static const directive *read_directive_name(scanner *in) {
+    slice word = {in->at, 0};
+    while (char_is(word.data[word.size], CHAR_SUFFIX) && word.data[word.size] != '$')
+        word.size++;
+    for (size_t i = 0; i < COUNT_OF(named_directives); i++)
+        if (slice_is(word, named_directives[i]->name)) {
+            scan_resume(in, word.data + word.size);
+            return named_directives[i];
+        }
+    scan_report_expected(in, "a literal, a $name, a directive or an optional group");
+    return NULL;
+}
+
+static bool compile_directive(format_compiler *compiler) {
+    scanner *in = compiler->in;
+    const char *at = in->at;
+    const directive *chosen = read_directive_name(in);
+    if (!chosen)
+        return false;
+    format_step step = {.kind = STEP_DIRECTIVE, .directive = chosen};
+    uint32_t count = 0;
+    for (; count < DIRECTIVE_PARAMETER_LIMIT && chosen->parameters[count]; count++)
+        if (!scan_expect(in, count ? ',' : '(') || !read_argument(compiler, &step, count))
+            return false;
+    if (chosen->takes_type && scan_take(in, ','))
+        step.type = read_type(compiler->terms);
+    if (!job_ok(in->job) || (count && !scan_expect(in, ')')))
+        return false;
+    if (chosen == &attr_dict_directive || chosen == &keyword_attr_dict_directive) {
+        if (compiler->depth || compiler->state.has_dictionary)
+            return SCAN_FAIL(in, at, "a format has one attr-dict, outside its optional groups");
+        compiler->state.has_dictionary = true;
+    }
+    return add_element(compiler, step, at, count, chosen->spaces_itself);
+}
+
+static bool is_recognizable(const format_compiler *compiler, const format_step *step) {
+    if (step->directive == &attribute_directive)
+        return form_is_recognizable(&step_part(compiler->definition, step, 0)->form);
+    return step->kind == STEP_LITERAL || step->kind == STEP_REGIONS ||
+           (step->directive && step->directive->is_next);
+}
+
+/* The `:(...)` of a group, for when it is absent. `before` is the state ahead of the group. */
+static bool compile_otherwise(format_compiler *compiler, uint32_t optional, format_state before) {
+    format_state present = compiler->state;
+    uint32_t jump = compiler->steps.count;
+    compiler->state = before;
+    if (!add_step(compiler, (format_step){.kind = STEP_JUMP}) || !scan_expect(compiler->in, '(') ||
+        !compile_elements(compiler, ')') || !scan_expect(compiler->in, ')'))
+        return false;
+    compiler->steps.items[optional].target = jump + 1;
+    compiler->steps.items[jump].target = compiler->steps.count;
+    compiler->state.shown |= present.shown;
+    compiler->state.typed |= present.typed;
+    return true;
+}
+
+static bool compile_group(format_compiler *compiler) {
+    scanner *in = compiler->in;
+    const char *at = in->at;
+    if (compiler->depth++ == GROUP_DEPTH_LIMIT)
+        return JOB_FAIL(in->job, PDLVM_ERR_LIMIT, SCAN_PLACE(in, at),
+                        "optional groups nest deeper than the limit of %d", GROUP_DEPTH_LIMIT);
+    format_state before = compiler->state;
+    part_set outer_anchors = compiler->anchors;
+    uint32_t optional = compiler->steps.count;
+    compiler->anchors = 0;
+    if (!add_step(compiler, (format_step){.kind = STEP_OPTIONAL}) || !scan_expect(in, '(') ||
+        !compile_elements(compiler, ')') || !scan_expect(in, ')'))
+        return false;
+    format_step *step = &compiler->steps.items[optional];
+    if (compiler->steps.count == optional + 1 || !is_recognizable(compiler, step + 1))
+        return SCAN_FAIL(in, at, "a reader could not tell by its start that this group is there");
+    step->anchors = compiler->anchors;
+    step->target = compiler->steps.count;
+    if (scan_take(in, ':') && !compile_otherwise(compiler, optional, before))
+        return false;
+    compiler->anchors |= outer_anchors;
+    compiler->depth--;
+    return scan_expect(in, '?');
+}
+
+static bool compile_element(format_compiler *compiler) {
+    switch (*compiler->in->at) {
+    case '`':
+        return compile_literal(compiler);
+    case '$':
+        return compile_variable(compiler);
+    case '(':
+        return compile_group(compiler);
+    default:
+        return compile_directive(compiler);
+    }
+}
+
+static bool compile_elements(format_compiler *compiler, char closing) {
+    while (*compiler->in->at != closing)
+        if (!compile_element(compiler))
+            return false;
+    return true;
+}
+
+static bool has_known_type(const format_compiler *compiler, uint32_t part) {
+    const type_rule *rule = &compiler->definition->parts[part].type;
+    if (rule->kind == RULE_FIXED || (compiler->state.typed & part_bit(part)))
+        return true;
+    return rule_has_source(rule) && (compiler->definition->parts[rule->source].role > ROLE_RESULT ||
+                                     (compiler->state.typed & part_bit(rule->source)));
+}
+
+static bool check_complete(const format_compiler *compiler, const char *at) {
+    const op_definition *definition = compiler->definition;
+    for (uint32_t i = 0; i < definition->roles[ROLE_ATTRIBUTE].first; i++) {
+        part_role role = definition->parts[i].role;
+        if (role != ROLE_RESULT && !(compiler->state.shown & part_bit(i)))
+            return SCAN_FAIL(compiler->in, at, "the format leaves out the %s '%s'", role_noun(role),
+                             part_name(compiler, i));
+        if (role <= ROLE_RESULT && !has_known_type(compiler, i))
+            return SCAN_FAIL(compiler->in, at,
+                             "the type of '%s' is not in the format, nor follows from what is",
+                             part_name(compiler, i));
+    }
+    return compiler->state.has_dictionary ||
+           SCAN_FAIL(compiler->in, at, "the format needs an attr-dict");
+}
+
+const format_step *format_compile(term_reader *reader, const op_definition *definition) {
+    job *job = reader->in.job;
+    const char *at = reader->in.at;
+    format_compiler compiler = {.terms = reader, .in = &reader->in, .definition = definition};
+    const format_step *steps = NULL;
+    if (compile_elements(&compiler, ';') && check_complete(&compiler, at) &&
+        add_step(&compiler, (format_step){.kind = STEP_END}))
+        steps = pool_copy(job, &job->context->storage, compiler.steps.items,
+                          compiler.steps.count * sizeof *steps);
+    VEC_FREE(job, &compiler.steps);
+    return steps;
+}
+
+bool format_skip(scanner *in) {
+    slice ignored;
+    while (*in->at != ';' && *in->at != '}' && *in->at)
+        if (*in->at != '`')
+            scan_resume(in, in->at + 1);
+        else if (!read_literal(in, &ignored))
+            return false;
+    return true;
+}

@@ -1,0 +1,39 @@
+/* Custom syntax as data. A format string is compiled, when its definition is loaded, to a flat list
+ * of steps, which reading and printing both interpret. docs/dialects.md describes the language. */
+#ifndef PDLVM_MLIR_FORMAT_H
+#define PDLVM_MLIR_FORMAT_H
+
+#include "ir/definition.h"
+#include "mlir/term_reader.h"
+
+enum { DIRECTIVE_PARAMETER_LIMIT = 4 };
+
+typedef enum {
+    STEP_LITERAL,
+    STEP_DIRECTIVE,
+    STEP_REGIONS, /* apart from the directives, since printing leaves the op there and comes back */
+    STEP_OPTIONAL, /* goes on if what follows is present, and otherwise to `target` */
+    STEP_JUMP,
+    STEP_END
+} step_kind;
+
+typedef struct format_step {
+    step_kind kind;
+    bool has_space; /* before it, when printed */
+    uint8_t parts[DIRECTIVE_PARAMETER_LIMIT];
+    term_id type; /* a directive's last argument, if that is a type */
+    uint32_t target;
+    slice literal;
+    const struct directive *directive;
+    part_set shows, shows_types; /* the parts whose items, and whose types, it stands for */
+    part_set anchors;            /* an optional group is printed if any of these is present */
+} format_step;
+
+/* Compiles the format that starts at the reader's position, up to but not including a `;`.
+ * The result lies in the context's storage. Gives NULL on failure. */
+const format_step *format_compile(term_reader *reader, const op_definition *definition);
+
+/* Moves to that `;` without looking at what the format means. */
+bool format_skip(scanner *in);
+
+#endif

@@ -1,0 +1,160 @@
+/* Prints an op in custom syntax, by following its format twice. The first pass writes nothing: it
+ * proves that all of the op is either expressed or implied, so that no op loses anything. */
+#include "ir/inference.h"
+#include "mlir/directive.h"
+
+static bool is_present(const op_view *view, const op_part *part) {
+    const pdlvm_ir *ir = view->printer->ir;
+    if (part->role == ROLE_ATTRIBUTE) {
+        term_id value = attr_dictionary_get(ir->context, view->op->properties, part->name);
+        return value && value != part->default_value;
+    }
+    id_span group = op_group(ir, view->op, view->definition, part);
+    if (part->role == ROLE_REGION && part->arity == ARITY_ONE)
+        return ir_get(ir, group.items[0])->first_child != 0;
+    return group.count != 0;
+}
+
+/* The next step to check or write, past any optional groups that the op leaves out. */
+static const format_step *current_step(op_view *view) {
+    for (;;) {
+        const format_step *step = &view->definition->format[view->step];
+        if (step->kind != STEP_OPTIONAL && step->kind != STEP_JUMP)
+            return step;
+        bool is_taken = false;
+        for (uint32_t i = 0; !is_taken && i < PART_LIMIT && step->anchors >> i; i++)
+            is_taken =
+                (step->anchors & part_bit(i)) && is_present(view, &view->definition->parts[i]);
+        view->step = is_taken ? view->step + 1 : step->target;
+    }
+}
+
+static bool region_fits(const op_view *view, const ir_node *region) {
+    const op_printer *printer = view->printer;
+    const ir_node *entry = ir_get(printer->ir, region->first_child);
+    if (view->declared_region && view->declared_region != region->id)
+        return false;
+    if (!entry->id)
+        return !view->declared_region && !(view->definition->traits & TRAIT_NO_TERMINATOR);
+    /* A block whose arguments are named ahead of the region can have no label. */
+    return !view->arguments_named ||
+           (view->arguments_named == entry->argument_count &&
+            !numbering_label(&printer->numbers, entry->id)->predecessor_count);
+}
+
+static bool regions_fit(op_view *view, const format_step *step) {
+    id_span regions = view_group(view, step, 0);
+    for (uint32_t i = 0; i < regions.count; i++) {
+        if (!region_fits(view, ir_get(view->printer->ir, regions.items[i])))
+            return false;
+        view->declared_region = view->arguments_named = 0;
+    }
+    return true;
+}
+
+/* The types that a reader would know of a rule's source. They last until the next call. */
+static id_span source_types(const op_view *view, uint32_t source, part_set typed) {
+    op_printer *printer = view->printer;
+    const op_part *part = &view->definition->parts[source];
+    printer->types.count = 0;
+    if (part->role == ROLE_ATTRIBUTE) {
+        term_id attribute = attr_dictionary_get(printer->context, view->op->properties, part->name);
+        (void)VEC_PUSH(printer->job, &printer->types, attr_type(printer->context, attribute));
+    } else if (part->role == ROLE_REGION || (typed & part_bit(source))) {
+        id_span values = op_group(printer->ir, view->op, view->definition, part);
+        if (part->role == ROLE_REGION)
+            values = region_arguments(printer->ir, id_span_at(values, 0));
+        append_value_types(printer->job, printer->ir, values, &printer->types);
+    }
+    return VEC_SPAN(&printer->types);
+}
+
+static bool types_are_implied(const op_view *view, const op_part *part, part_set typed) {
+    const op_printer *printer = view->printer;
+    const type_rule *rule = &part->type;
+    id_span values = op_group(printer->ir, view->op, view->definition, part);
+    id_span source = rule_has_source(rule) ? source_types(view, rule->source, typed) : (id_span){0};
+    group_types types = rule_apply(printer->job, view->definition, rule, source);
+    if (!group_types_cover(types, values.count) ||
+        (part->role == ROLE_RESULT && values.count != implied_result_count(part, types)))
+        return false;
+    for (uint32_t i = 0; i < values.count; i++)
+        if (ir_get(printer->ir, values.items[i])->type != group_type_at(types, i))
+            return false;
+    return true;
+}
+
+/* The attribute dictionary can hold any inherent attribute, but reading sorts it by its name. */
+static bool attributes_are_sorted_right(const op_view *view) {
+    const pdlvm_context *context = view->printer->context;
+    const term *properties = term_get(context, view->op->properties);
+    const term *attributes = term_get(context, view->op->attributes);
+    if (view->op->properties && attr_kind(context, view->op->properties) != PDLVM_ATTR_DICTIONARY)
+        return false;
+    for (uint32_t i = 0; i < properties->child_count; i += 2)
+        if (!definition_is_inherent(view->definition, properties->children[i]))
+            return false;
+    for (uint32_t i = 0; i < attributes->child_count; i += 2)
+        if (definition_is_inherent(view->definition, attributes->children[i]))
+            return false;
+    return true;
+}
+
+static bool format_fits(op_view *view) {
+    const op_definition *definition = view->definition;
+    part_set typed = 0;
+    for (const format_step *step; (step = current_step(view))->kind != STEP_END; view->step++) {
+        if (step->kind == STEP_REGIONS && !regions_fit(view, step))
+            return false;
+        if (step->directive && step->directive->fits && !step->directive->fits(view, step))
+            return false;
+        view->shown |= step->shows;
+        typed |= step->shows_types;
+    }
+    for (uint32_t i = 0; i < definition->roles[ROLE_ATTRIBUTE].first; i++) {
+        const op_part *part = &definition->parts[i];
+        if (part->role != ROLE_RESULT && !(view->shown & part_bit(i)) && is_present(view, part))
+            return false;
+        if (part->role <= ROLE_RESULT && !(typed & part_bit(i)) &&
+            !types_are_implied(view, part, typed))
+            return false;
+    }
+    return !view->arguments_named;
+}
+
+bool choose_custom_syntax(op_view *view) {
+    const op_printer *printer = view->printer;
+    const op_definition *definition = definition_of(printer->context, view->op->name);
+    if (!definition || !definition->format)
+        return false;
+    op_view trial = {.printer = view->printer, .op = view->op, .definition = definition};
+    job silent = {.context = printer->job->context, .heap = printer->job->heap};
+    if (!attributes_are_sorted_right(&trial) ||
+        !op_fits_definition(&silent, printer->ir, view->op, definition) || !format_fits(&trial))
+        return false;
+    view->definition = definition;
+    view->shown = trial.shown;
+    return true;
+}
+
+ir_id continue_custom_op(op_view *view) {
+    text *out = &view->printer->out;
+    for (const format_step *step; (step = current_step(view))->kind != STEP_END; view->step++) {
+        if (step->kind == STEP_REGIONS) {
+            ir_id region = id_span_at(view_group(view, step, 0), view->regions_done);
+            if (region) {
+                text_add(out, view->regions_done ? ", " : step->has_space ? " " : "");
+                return region;
+            }
+            view->regions_done = 0;
+            continue;
+        }
+        if (step->has_space)
+            text_add_char(out, ' ');
+        if (step->kind == STEP_LITERAL)
+            text_add_bytes(out, step->literal.data, step->literal.size);
+        else
+            step->directive->write(view, step);
+    }
+    return 0;
+}

@@ -1,0 +1,219 @@
+/* Reads an op in custom syntax, by following its format. */
+#include "ir/build.h"
+#include "ir/inference.h"
+#include "mlir/directive.h"
+
+static bool literal_is_next(const scanner *in, slice literal) {
+    for (size_t i = 0; i < literal.size; i++)
+        if (in->at[i] != literal.data[i])
+            return false;
+    if (char_is(*literal.data, CHAR_WORD_START))
+        return !char_is(in->at[literal.size], CHAR_WORD);
+    return *literal.data != '{' || brace_is_next(in);
+}
+
+static bool step_is_next(op_reader *reader, const op_draft *draft, const format_step *step) {
+    if (step->kind == STEP_LITERAL)
+        return literal_is_next(reader->in, step->literal);
+    if (step->kind == STEP_REGIONS)
+        return brace_is_next(reader->in);
+    return step->directive->is_next(reader, step_part(draft->definition, step, 0));
+}
+
+static bool read_literal(scanner *in, slice literal) {
+    if (UNLIKELY(!literal_is_next(in, literal))) {
+        scan_report_expected_token(in, literal.data);
+        return false;
+    }
+    scan_resume(in, in->at + literal.size);
+    return true;
+}
+
+static bool read_region_group(op_reader *reader, op_draft *draft, const format_step *step) {
+    part_arity arity = step_part(draft->definition, step, 0)->arity;
+    uint32_t first = draft->nodes.count;
+    for (bool is_next = arity == ARITY_ONE || brace_is_next(reader->in); is_next;
+         is_next = arity == ARITY_VARIADIC && take_comma_before(reader->in, '{')) {
+        /* Where a block may be empty, `{}` holds one. */
+        draft->declares_entry |= (draft->definition->traits & TRAIT_NO_TERMINATOR) != 0;
+        ir_id region = read_region(reader, draft);
+        if (!region || !VEC_PUSH(reader->job, &draft->nodes, region))
+            return false;
+    }
+    draft_part_of(draft, step, 0)->items = range_between(first, draft->nodes.count);
+    return true;
+}
+
+static bool follow_format(op_reader *reader, op_draft *draft) {
+    const format_step *steps = draft->definition->format;
+    for (uint32_t next = 0;;) {
+        const format_step *step = &steps[next++];
+        bool is_read = true;
+        switch (step->kind) {
+        case STEP_LITERAL:
+            is_read = read_literal(reader->in, step->literal);
+            break;
+        case STEP_DIRECTIVE:
+            is_read = step->directive->read(reader, draft, step);
+            break;
+        case STEP_REGIONS:
+            is_read = read_region_group(reader, draft, step);
+            break;
+        case STEP_OPTIONAL:
+            next = step_is_next(reader, draft, step + 1) ? next : step->target;
+            break;
+        case STEP_JUMP:
+            next = step->target;
+            break;
+        case STEP_END:
+            return true;
+        }
+        if (!is_read)
+            return false;
+        draft->parts_read |= step->shows;
+    }
+}
+
+static id_span span_in(const id_vec *list, index_range range) {
+    return range.count ? (id_span){list->items + range.first, range.count} : (id_span){0};
+}
+
+/* The types that a rule starts from. They last until the next call. */
+static id_span source_types(op_reader *reader, const op_draft *draft, uint32_t source) {
+    const pdlvm_context *context = reader->ir->context;
+    const op_part *part = &draft->definition->parts[source];
+    const draft_part *given = &draft->parts.items[source];
+    if (part->role <= ROLE_RESULT)
+        return span_in(&draft->types, given->types);
+    id_vec *types = &reader->ids[0];
+    types->count = 0;
+    if (part->role == ROLE_REGION) {
+        ir_id region = id_span_at(span_in(&draft->nodes, given->items), 0);
+        append_value_types(reader->job, reader->ir, region_arguments(reader->ir, region), types);
+    } else {
+        term_id attribute = attr_dictionary_get(context, draft->properties, part->name);
+        (void)VEC_PUSH(reader->job, types, attr_type(context, attribute));
+    }
+    return VEC_SPAN(types);
+}
+
+static group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t index) {
+    const type_rule *rule = &draft->definition->parts[index].type;
+    const draft_part *given = &draft->parts.items[index];
+    if (given->types_at)
+        return (group_types){.list = span_in(&draft->types, given->types)};
+    if (!rule_has_source(rule))
+        return (group_types){.each = rule->fixed};
+    return rule_apply(reader->job, draft->definition, rule,
+                      source_types(reader, draft, rule->source));
+}
+
+static COLD bool report_types(op_reader *reader, const op_draft *draft, uint32_t index,
+                              uint32_t count, uint32_t type_count) {
+    const pdlvm_context *context = reader->ir->context;
+    const op_part *part = &draft->definition->parts[index];
+    const char *types_at = draft->parts.items[index].types_at;
+    if (types_at || type_count)
+        return SCAN_FAIL(reader->in, types_at ? types_at : draft->at,
+                         "expected %u type%s, one for each %s in '%s', but found %u", count,
+                         PLURAL(count), role_noun(part->role), name_text(context, part->name),
+                         type_count);
+    if (!rule_has_source(&part->type))
+        return SCAN_FAIL(reader->in, draft->at, "'%s' needs the types of its %ss in '%s'",
+                         name_text(context, draft->name), role_noun(part->role),
+                         name_text(context, part->name));
+    const op_part *source = &draft->definition->parts[part->type.source];
+    return SCAN_FAIL(reader->in, draft->at,
+                     "the type of the %s '%s' of '%s' does not follow from that of its %s '%s'",
+                     role_noun(part->role), name_text(context, part->name),
+                     name_text(context, draft->name), role_noun(source->role),
+                     name_text(context, source->name));
+}
+
+static bool gather_operands(op_reader *reader, op_draft *draft, uint32_t index) {
+    index_range uses = draft->parts.items[index].items;
+    group_types types = types_of_part(reader, draft, index);
+    if (!group_types_cover(types, uses.count))
+        return report_types(reader, draft, index, uses.count, types.list.count);
+    for (uint32_t i = 0; i < uses.count; i++) {
+        ir_id value = scope_resolve(&reader->names, &draft->uses.items[uses.first + i],
+                                    group_type_at(types, i));
+        if (!value || !VEC_PUSH(reader->job, &draft->operands, value))
+            return false;
+    }
+    return true;
+}
+
+static bool gather_results(op_reader *reader, op_draft *draft, uint32_t index) {
+    group_types types = types_of_part(reader, draft, index);
+    uint32_t count = implied_result_count(&draft->definition->parts[index], types);
+    if (!group_types_cover(types, count))
+        return report_types(reader, draft, index, count, types.list.count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!VEC_PUSH(reader->job, &draft->result_types, group_type_at(types, i)))
+            return false;
+    return true;
+}
+
+/* A region that the text leaves out is there, with no blocks. */
+static bool gather_regions(op_reader *reader, op_draft *draft, uint32_t index) {
+    id_span regions = span_in(&draft->nodes, draft->parts.items[index].items);
+    if (regions.count || draft->definition->parts[index].arity != ARITY_ONE)
+        return id_vec_append(reader->job, &draft->regions, regions);
+    const ir_node *empty = ir_region_build(reader->job, reader->ir);
+    return empty && VEC_PUSH(reader->job, &draft->regions, empty->id);
+}
+
+static bool gather_part(op_reader *reader, op_draft *draft, uint32_t index) {
+    switch (draft->definition->parts[index].role) {
+    case ROLE_OPERAND:
+        return gather_operands(reader, draft, index);
+    case ROLE_RESULT:
+        return gather_results(reader, draft, index);
+    case ROLE_REGION:
+        return gather_regions(reader, draft, index);
+    default:
+        return id_vec_append(reader->job, &draft->successors,
+                             span_in(&draft->nodes, draft->parts.items[index].items));
+    }
+}
+
+static bool set_segment_sizes(op_reader *reader, op_draft *draft, part_role role) {
+    const op_definition *definition = draft->definition;
+    term_id name = definition_segments_name(reader->ir->context, definition, role);
+    if (!name)
+        return true;
+    part_range range = definition->roles[role];
+    uint32_t sizes[PART_LIMIT];
+    for (uint32_t i = 0, index = range.first; i < range.count; i++, index++)
+        sizes[i] = role == ROLE_OPERAND ? draft->parts.items[index].items.count
+                                        : implied_result_count(&definition->parts[index],
+                                                               types_of_part(reader, draft, index));
+    term_id attribute = attr_i32_array(reader->job, (id_span){sizes, range.count});
+    draft->parts.items[definition_find_attribute(definition, name) - definition->parts].attribute =
+        attribute;
+    return attribute != 0;
+}
+
+static NOINLINE bool complete_draft(op_reader *reader, op_draft *draft) {
+    draft->declares_entry = false;
+    draft->arguments.count = 0;
+    if (!set_segment_sizes(reader, draft, ROLE_OPERAND) ||
+        !set_segment_sizes(reader, draft, ROLE_RESULT) || !settle_properties(reader, draft))
+        return false;
+    for (uint32_t i = 0; i < draft->definition->roles[ROLE_ATTRIBUTE].first; i++)
+        if (!gather_part(reader, draft, i))
+            return false;
+    return job_ok(reader->job);
+}
+
+bool read_custom_op(op_reader *reader, op_draft *draft) {
+    uint32_t count = draft->definition->part_count;
+    if (!VEC_RESERVE(reader->job, &draft->parts, count))
+        return false;
+    while (draft->parts.count < count)
+        draft->parts.items[draft->parts.count++] = (draft_part){0};
+    draft->parts_read = 0;
+    draft->nodes.count = 0;
+    return follow_format(reader, draft) && complete_draft(reader, draft);
+}

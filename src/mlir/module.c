@@ -1,0 +1,127 @@
+#include "mlir/module.h"
+
+#include "ir/build.h"
+#include "ir/location.h"
+#include "mlir/op_reader.h"
+#include "pdlvm/ir.h"
+
+static const char binary_magic[] = "ML\xEFR";
+
+/* Skips one token of the trailer, so that a string or comment cannot end it. */
+static bool skip_trailer_token(scanner *in, const char *opening) {
+    slice ignored;
+    if (*in->at == '"')
+        return scan_expect_string(in, &ignored);
+    if (scan_at_end(in))
+        return SCAN_FAIL(in, opening, "this '{-#' has no closing '#-}'");
+    scan_resume(in, in->at + 1);
+    return true;
+}
+
+/* Keeps `{-# ... #-}` as text, with plain line ends. */
+static bool read_trailer(scanner *in, text *kept) {
+    const char *opening = in->at;
+    if (!scan_take_text(in, "{-#"))
+        return SCAN_EXPECTED(in, "an op");
+    while (in->at[0] != '#' || in->at[1] != '-' || in->at[2] != '}')
+        if (!skip_trailer_token(in, opening))
+            return false;
+    const char *end = in->at + strlen("#-}");
+    if (kept->size)
+        text_add_char(kept, '\n');
+    for (const char *at = opening, *stop; at < end; at = stop + 1) {
+        stop = memchr(at, '\r', (size_t)(end - at));
+        stop = stop ? stop : end;
+        text_add_bytes(kept, at, (size_t)(stop - at));
+    }
+    scan_resume(in, end);
+    return job_ok(in->job);
+}
+
+static bool read_top_level(op_reader *reader, ir_node *block, text *trailers) {
+    scanner *in = reader->in;
+    scope_mark mark = scope_enter(&reader->names);
+    while (!scan_at_end(in)) {
+        bool is_read;
+        if (*in->at == '#' || *in->at == '!')
+            is_read = read_alias_definition(&reader->terms);
+        else if (*in->at == '{')
+            is_read = read_trailer(in, trailers);
+        else
+            is_read = read_op(reader, &reader->file, block);
+        if (!is_read)
+            return false;
+    }
+    return scope_leave(&reader->names, mark) && scopes_check_resolved(&reader->names);
+}
+
+static bool resolve_later_locations(op_reader *reader) {
+    for (uint32_t i = 0; i < reader->later_locations.count; i++) {
+        later_location later = reader->later_locations.items[i];
+        term_id attribute = resolve_location_alias(&reader->terms, later.alias);
+        if (!attribute)
+            return false;
+        ir_location_resolve(reader->ir, later.location, attribute);
+    }
+    return true;
+}
+
+/* Whether the op can be the root as it stands, even if the IR is never verified. */
+static bool is_whole_module(const pdlvm_ir *ir, const ir_node *op) {
+    id_span regions = ir_regions(ir, op);
+    return op->name == ir->context->names.module && !op->next && !op->operand_count &&
+           regions.count == 1 && ir_get(ir, regions.items[0])->first_child;
+}
+
+static bool set_root(job *job, pdlvm_ir *ir, ir_node *block) {
+    ir_node *root = ir_get(ir, block->first_child);
+    if (is_whole_module(ir, root)) {
+        ir_unlink(ir, root);
+        root->parent = 0;
+        ir_block_release(ir, block);
+    } else {
+        ir_node *region = ir_region_build(job, ir);
+        if (!region)
+            return false;
+        ir_link(ir, block, region, 0);
+        root = ir_op_build(job, ir,
+                           &(ir_op_parts){.name = ir->context->names.module,
+                                          .location = ir_location_at(0),
+                                          .regions = {&region->id, 1}});
+        if (!root)
+            return false;
+    }
+    ir->root = root->id;
+    return true;
+}
+
+static bool read_file(op_reader *reader) {
+    job *job = reader->job;
+    pdlvm_ir *ir = reader->ir;
+    if (strncmp(ir->source.text, binary_magic, strlen(binary_magic)) == 0)
+        return JOB_FAIL(job, PDLVM_ERR_SYNTAX, ((pdlvm_place){ir->source.name, 1, 1, NULL, 0}),
+                        "this is MLIR's binary format, and pdlvm reads text: convert it with "
+                        "'mlir-opt --mlir-print-op-generic'");
+    ir_node *block = ir_block_build(job, ir);
+    text trailers = {.job = job};
+    if (block && read_top_level(reader, block, &trailers) && resolve_later_locations(reader) &&
+        set_root(job, ir, block)) {
+        ir->aliases = term_reader_body_aliases(&reader->terms);
+        ir->resources = trailers.size ? name_intern(job, trailers.data, trailers.size) : 0;
+    }
+    return text_finish(&trailers);
+}
+
+pdlvm_ir *mlir_read_module(job *job, const pdlvm_input *input) {
+    pdlvm_ir *ir = ir_create_empty(job);
+    if (ir && source_load(job, input, &ir->source)) {
+        op_reader reader;
+        op_reader_open(&reader, job, ir);
+        bool is_read = job_ok(job) && read_file(&reader);
+        op_reader_close(&reader);
+        if (is_read)
+            return ir;
+    }
+    pdlvm_ir_destroy(ir);
+    return NULL;
+}

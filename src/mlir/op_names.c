@@ -1,0 +1,104 @@
+/* Reads the names of ops. Each spelling goes to the context's interner once, not once an op. */
+#include "mlir/op_reader.h"
+
+#include "base/spelling.h"
+
+static known_op_name *remembered_name(op_reader *reader, slice spelling) {
+    uint32_t word;
+    if (!word_table_number(reader->job, &reader->op_words, spelling, &word) ||
+        (UNLIKELY(word == reader->op_names.count) &&
+         !VEC_PUSH(reader->job, &reader->op_names, (known_op_name){0})))
+        return NULL;
+    return &reader->op_names.items[word];
+}
+
+static bool set_name(const op_reader *reader, op_draft *draft, term_id name) {
+    draft->name = name;
+    draft->definition = definition_of(reader->ir->context, name);
+    return name != 0;
+}
+
+static NOINLINE term_id intern_quoted(op_reader *reader, const char *at, slice name) {
+    if (!name.size || memchr(name.data, '\0', name.size))
+        return SCAN_FAIL(reader->in, at, "an op's name cannot be empty or hold a NUL");
+    return name_intern(reader->job, name.data, name.size);
+}
+
+bool read_quoted_op_name(op_reader *reader, op_draft *draft) {
+    slice name;
+    if (!scan_expect_string(reader->in, &name))
+        return false;
+    bool had_escapes = name.data != draft->at + 1;
+    if (UNLIKELY(had_escapes))
+        return set_name(reader, draft, intern_quoted(reader, draft->at, name));
+    /* The opening quote tells this spelling from the same word in custom syntax. */
+    known_op_name *known = remembered_name(reader, (slice){draft->at, name.size + 1});
+    if (known && UNLIKELY(!known->name))
+        known->name = intern_quoted(reader, draft->at, name);
+    return known && set_name(reader, draft, known->name);
+}
+
+/* The word with the dialect's prefix, unless it has one. It lasts until the next call. */
+static const char *qualified(op_reader *reader, const char *dialect, slice word) {
+    text *out = &reader->spelling;
+    out->size = 0;
+    if (!memchr(word.data, '.', word.size))
+        text_add_format(out, "%s.", dialect);
+    text_add_bytes(out, word.data, word.size);
+    return text_string(out);
+}
+
+static const op_definition *find_definition(op_reader *reader, const char *dialect, slice word) {
+    pdlvm_context *context = reader->ir->context;
+    return definition_of(context, name_find(context, qualified(reader, dialect, word)));
+}
+
+static COLD bool report_unknown(op_reader *reader, const char *dialect, slice word) {
+    const pdlvm_context *context = reader->ir->context;
+    spelling search = {.written = qualified(reader, dialect, word)};
+    for (uint32_t i = 0; i < context->definitions.count; i++) {
+        const op_definition *definition = context->definitions.items[i];
+        const char *name = name_text(context, definition->name);
+        const char *dot = strchr(name, '.');
+        if (definition->format && dot && slice_is(word, dot + 1))
+            search = (spelling){search.written, name, 0};
+        else if (definition->format)
+            spelling_consider(&search, name);
+    }
+    (void)SCAN_FAIL(reader->in, word.data,
+                    "'%.*s' is not an op whose custom syntax pdlvm knows%s%s%s", SLICE_ARGS(word),
+                    SPELLING_HINT(search));
+    return JOB_NOTE(reader->job, SCAN_PLACE(reader->in, word.data),
+                    "any op can be read in generic syntax: convert the file with "
+                    "'mlir-opt --mlir-print-op-generic'");
+}
+
+static NOINLINE term_id look_up_bare(op_reader *reader, term_id default_dialect, slice word) {
+    const char *dialect =
+        default_dialect ? name_text(reader->ir->context, default_dialect) : "builtin";
+    const op_definition *definition = find_definition(reader, dialect, word);
+    if (!definition)
+        definition = find_definition(reader, "builtin", word);
+    if (!job_ok(reader->job))
+        return 0;
+    if (!definition)
+        return report_unknown(reader, dialect, word);
+    const char *name = name_text(reader->ir->context, definition->name);
+    if (!definition->format)
+        return SCAN_FAIL(reader->in, word.data,
+                         "'%s' has no custom syntax; write it as \"%s\"(...) : (...) -> ...", name,
+                         name);
+    return definition->name;
+}
+
+bool read_bare_op_name(op_reader *reader, op_draft *draft, term_id default_dialect) {
+    slice word = scan_take_word(reader->in);
+    if (!word.size)
+        return SCAN_EXPECTED(reader->in, "an op");
+    known_op_name *known = remembered_name(reader, word);
+    if (!known)
+        return false;
+    if (UNLIKELY(!known->name || known->default_dialect != default_dialect))
+        *known = (known_op_name){look_up_bare(reader, default_dialect, word), default_dialect};
+    return set_name(reader, draft, known->name);
+}

@@ -1,0 +1,303 @@
+#include "mlir/op_printer.h"
+
+#include "ir/location.h"
+#include "ir/type.h"
+#include "mlir/scanner.h"
+
+enum { INDENT = 2 };
+
+static void write_indent(op_printer *printer, size_t depth) {
+    text *out = &printer->out;
+    if (text_reserve(out, depth * INDENT)) {
+        memset(out->data + out->size, ' ', depth * INDENT);
+        out->size += depth * INDENT;
+    }
+}
+
+static void write_value(op_printer *printer, ir_id id) {
+    const pdlvm_ir *ir = printer->ir;
+    text *out = &printer->out;
+    const ir_node *value = ir_get(ir, id);
+    const ir_node *op = ir_defining_op(ir, value);
+    uint32_t entry = numbering_entry(&printer->numbers, op->id ? op->id : id);
+    if (UNLIKELY(!entry)) {
+        text_add(out, "<<UNKNOWN SSA VALUE>>");
+        return;
+    }
+    if (op->id || ir_parent(ir, value)->prev)
+        text_add_char(out, '%');
+    else
+        text_add(out, "%arg");
+    text_add_number(out, entry - 1);
+    if (UNLIKELY(op->result_count > 1)) {
+        text_add_char(out, '#');
+        text_add_number(out, ir_value_number(value));
+    }
+}
+
+void write_values(op_printer *printer, id_span values) {
+    for (uint32_t i = 0; i < values.count; i++) {
+        write_comma_unless_first(printer, i);
+        write_value(printer, values.items[i]);
+    }
+}
+
+void write_value_types(op_printer *printer, id_span values) {
+    for (uint32_t i = 0; i < values.count; i++) {
+        write_comma_unless_first(printer, i);
+        write_type(&printer->terms, ir_get(printer->ir, values.items[i])->type);
+    }
+}
+
+void write_value_signature(op_printer *printer, id_span inputs, id_span results) {
+    text *out = &printer->out;
+    text_add_char(out, '(');
+    write_value_types(printer, inputs);
+    text_add(out, ") -> ");
+    bool is_bare = results.count == 1 &&
+                   type_kind(printer->context, ir_get(printer->ir, results.items[0])->type) !=
+                       PDLVM_TYPE_FUNCTION;
+    if (!is_bare)
+        text_add_char(out, '(');
+    write_value_types(printer, results);
+    if (!is_bare)
+        text_add_char(out, ')');
+}
+
+static void write_block_name(op_printer *printer, uint32_t number) {
+    text_add(&printer->out, "^bb");
+    text_add_number(&printer->out, number);
+}
+
+void write_successors(op_printer *printer, const ir_node *op, id_span blocks) {
+    ir_id region = ir_parent(printer->ir, op)->parent;
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        ir_id block = blocks.items[i];
+        write_comma_unless_first(printer, i);
+        if (ir_get(printer->ir, block)->parent == region &&
+            numbering_entry(&printer->numbers, block))
+            write_block_name(printer, numbering_label(&printer->numbers, block)->number);
+        else
+            text_add(&printer->out, "^INVALIDBLOCK");
+    }
+}
+
+void write_location(op_printer *printer, const ir_node *node) {
+    if (LIKELY(!(printer->flags & PDLVM_PRINT_LOCATIONS)))
+        return;
+    ir_location location = ir_get_cold(printer->ir, node->id)->location;
+    term_id attribute = ir_location_attribute(printer->job, printer->ir, location);
+    if (attribute) {
+        text_add_char(&printer->out, ' ');
+        write_attribute(&printer->terms, attribute);
+    }
+}
+
+static void write_predecessors(op_printer *printer, const block_label *label) {
+    text *out = &printer->out;
+    uint32_t count = label->predecessor_count;
+    if (count > 1)
+        text_add_format(out, "  // %u preds: ", count);
+    else if (count)
+        text_add(out, "  // pred: ");
+    else if (label->number)
+        text_add(out, "  // no predecessors");
+    for (uint32_t i = 0, next = label->first_edge; i < count; i++) {
+        block_edge edge = printer->numbers.edges.items[next];
+        write_comma_unless_first(printer, i);
+        write_block_name(printer, edge.source_number);
+        next = edge.next;
+    }
+}
+
+static void write_block_header(op_printer *printer, const ir_node *block) {
+    text *out = &printer->out;
+    const block_label *label = numbering_label(&printer->numbers, block->id);
+    write_indent(printer, printer->open_ops.count - 1);
+    write_block_name(printer, label->number);
+    id_span arguments = ir_arguments(printer->ir, block);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const ir_node *argument = ir_get(printer->ir, arguments.items[i]);
+        text_add(out, i ? ", " : "(");
+        write_value(printer, argument->id);
+        text_add(out, ": ");
+        write_type(&printer->terms, argument->type);
+        write_location(printer, argument);
+    }
+    text_add(out, arguments.count ? "):" : ":");
+    write_predecessors(printer, label);
+    text_add_char(out, '\n');
+}
+
+static bool entry_needs_header(const op_view *owner, const ir_node *block) {
+    if (block->argument_count > owner->arguments_named ||
+        numbering_label(&owner->printer->numbers, block->id)->predecessor_count)
+        return true;
+    if (block->first_child || owner->arguments_named)
+        return false;
+    bool is_implied = owner->definition &&
+                      (owner->declared_region || (owner->definition->traits & TRAIT_NO_TERMINATOR));
+    return block->next || !is_implied;
+}
+
+/* Writes the headers of blocks from `id` on, up to the first that has an op, and gives that op. */
+static ir_id enter_blocks(op_printer *printer, ir_id id) {
+    for (; id; id = ir_get(printer->ir, id)->next) {
+        const ir_node *block = ir_get(printer->ir, id);
+        if (block->prev || entry_needs_header(&VEC_LAST(&printer->open_ops), block))
+            write_block_header(printer, block);
+        if (block->first_child)
+            return block->first_child;
+    }
+    return 0;
+}
+
+static void write_result_names(op_printer *printer, const ir_node *op) {
+    text *out = &printer->out;
+    text_add_char(out, '%');
+    text_add_number(out, numbering_entry(&printer->numbers, op->id) - 1);
+    if (UNLIKELY(op->result_count > 1)) {
+        text_add_char(out, ':');
+        text_add_number(out, op->result_count);
+    }
+    text_add(out, " = ");
+}
+
+static const char *default_dialect(const op_printer *printer) {
+    if (!printer->open_ops.count)
+        return "builtin";
+    const op_definition *owner = VEC_LAST(&printer->open_ops).definition;
+    return name_text(printer->context, owner ? owner->default_dialect : 0);
+}
+
+static void write_custom_name(op_printer *printer, const ir_node *op) {
+    const char *name = ir_op_name(printer->ir, op);
+    const char *dialect = default_dialect(printer);
+    size_t size = strlen(dialect);
+    bool is_default = strncmp(name, dialect, size) == 0 && name[size] == '.' &&
+                      char_is(name[size + 1], CHAR_WORD_START) && !strchr(name + size + 1, '.');
+    text_add(&printer->out, is_default ? name + size + 1 : name);
+}
+
+static void begin_generic_op(op_printer *printer, const ir_node *op) {
+    text *out = &printer->out;
+    pdlvm_string name = name_string(printer->context, op->name);
+    text_add_quoted(out, name.data, name.size);
+    text_add_char(out, '(');
+    write_values(printer, ir_operands(printer->ir, op));
+    text_add_char(out, ')');
+    id_span successors = ir_successors(printer->ir, op);
+    if (UNLIKELY(successors.count)) {
+        text_add_char(out, '[');
+        write_successors(printer, op, successors);
+        text_add_char(out, ']');
+    }
+    if (op->properties) {
+        text_add(out, " <");
+        write_attribute(&printer->terms, op->properties);
+        text_add_char(out, '>');
+    }
+}
+
+static ir_id continue_generic_op(op_view *view) {
+    op_printer *printer = view->printer;
+    text *out = &printer->out;
+    const ir_node *op = view->op;
+    if (UNLIKELY(op->state & IR_HAS_REGIONS)) {
+        ir_id region = id_span_at(ir_regions(printer->ir, op), view->regions_done);
+        text_add(out, !region ? ")" : view->regions_done ? ", " : " (");
+        if (region)
+            return region;
+    }
+    if (op->attributes) {
+        text_add_char(out, ' ');
+        write_attribute(&printer->terms, op->attributes);
+    }
+    text_add(out, " : ");
+    write_value_signature(printer, ir_operands(printer->ir, op), ir_results(printer->ir, op));
+    return 0;
+}
+
+static void begin_op(op_printer *printer, op_view *view, const ir_node *op) {
+    *view = (op_view){.printer = printer, .op = op};
+    write_indent(printer, printer->open_ops.count);
+    if (op->result_count)
+        write_result_names(printer, op);
+    if (!(printer->flags & PDLVM_PRINT_GENERIC) && choose_custom_syntax(view))
+        write_custom_name(printer, op);
+    else
+        begin_generic_op(printer, op);
+}
+
+static void close_region(op_printer *printer, op_view *view) {
+    *view = printer->open_ops.items[--printer->open_ops.count];
+    view->regions_done++;
+    view->declared_region = view->arguments_named = 0;
+    write_indent(printer, printer->open_ops.count);
+    text_add_char(&printer->out, '}');
+}
+
+static void write_tree(op_printer *printer, const ir_node *top) {
+    const pdlvm_ir *ir = printer->ir;
+    op_view view;
+    begin_op(printer, &view, top);
+    while (job_ok(printer->job)) {
+        ir_id region = view.definition ? continue_custom_op(&view) : continue_generic_op(&view);
+        ir_id next;
+        if (UNLIKELY(region)) {
+            if (!VEC_PUSH(printer->job, &printer->open_ops, view))
+                return;
+            text_add(&printer->out, "{\n");
+            next = enter_blocks(printer, ir_get(ir, region)->first_child);
+        } else {
+            write_location(printer, view.op);
+            text_add_char(&printer->out, '\n');
+            if (!printer->open_ops.count)
+                return;
+            next =
+                view.op->next ? view.op->next : enter_blocks(printer, ir_parent(ir, view.op)->next);
+        }
+        if (LIKELY(next))
+            begin_op(printer, &view, ir_get(ir, next));
+        else
+            close_region(printer, &view);
+    }
+}
+
+/* The op within which everything that `op` refers to is numbered. */
+static const ir_node *numbering_scope(const pdlvm_ir *ir, const ir_node *op) {
+    const ir_node *scope = op;
+    bool is_closed = !op->operand_count && !op->result_count && !ir_successors(ir, op).count;
+    while (scope->parent &&
+           !(is_closed && op_has_trait(ir->context, scope->name, TRAIT_ISOLATED))) {
+        scope = ir_parent_op(ir, scope);
+        is_closed = true;
+    }
+    return scope;
+}
+
+bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, uint64_t flags,
+                pdlvm_writer writer, void *user) {
+    op_printer printer = {.job = job,
+                          .context = ir->context,
+                          .ir = ir,
+                          .flags = flags,
+                          .out = {.job = job, .writer = writer, .writer_user = user}};
+    term_writer_open(&printer.terms, &printer.out);
+    if (op->id == ir->root)
+        write_alias_definitions(&printer.terms, ir->aliases);
+    if (numbering_build(job, &printer.numbers, ir, numbering_scope(ir, op),
+                        flags & PDLVM_PRINT_GENERIC))
+        write_tree(&printer, op);
+    if (op->id == ir->root && ir->resources) {
+        pdlvm_string trailer = name_string(ir->context, ir->resources);
+        text_add_char(&printer.out, '\n');
+        text_add_bytes(&printer.out, trailer.data, trailer.size);
+        text_add_char(&printer.out, '\n');
+    }
+    term_writer_close(&printer.terms);
+    numbering_free(job, &printer.numbers);
+    VEC_FREE(job, &printer.open_ops);
+    VEC_FREE(job, &printer.types);
+    return text_finish(&printer.out);
+}

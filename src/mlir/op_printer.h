@@ -1,0 +1,66 @@
+/* Prints ops, blocks and regions. It does not recurse: the printing of an op stops at each of its
+ * regions, and goes on from its view when the region is done. */
+#ifndef PDLVM_MLIR_OP_PRINTER_H
+#define PDLVM_MLIR_OP_PRINTER_H
+
+#include "ir/definition.h"
+#include "mlir/numbering.h"
+#include "mlir/term_writer.h"
+#include "pdlvm/text.h"
+
+typedef struct op_printer op_printer;
+
+/* An op whose printing is under way. */
+typedef struct {
+    op_printer *printer;
+    const ir_node *op;
+    const op_definition *definition; /* NULL if it is printed in generic syntax */
+    uint32_t regions_done;           /* of the op, or in custom syntax of the current step */
+
+    /* Custom syntax only. */
+    uint32_t step;
+    part_set shown;           /* the parts that the format's own steps express */
+    ir_id declared_region;    /* whose entry block the steps so far have declared, or 0 */
+    uint32_t arguments_named; /* how many of that block's arguments they have named */
+} op_view;
+
+struct op_printer {
+    job *job;
+    const pdlvm_context *context;
+    const pdlvm_ir *ir;
+    uint64_t flags;
+    text out;
+    term_writer terms;
+    numbering numbers;
+    VEC(op_view) open_ops;
+    id_vec types; /* scratch space */
+};
+
+/* Prints `op`, and with the root also the aliases and the trailer. `flags` are PDLVM_PRINT_*. */
+bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, uint64_t flags,
+                pdlvm_writer writer, void *user);
+
+/* Lists have commas between their items. */
+void write_values(op_printer *printer, id_span values);
+void write_value_types(op_printer *printer, id_span values);
+void write_successors(op_printer *printer, const ir_node *op, id_span blocks);
+
+/* `(a, b) -> c`, from the types of values. */
+void write_value_signature(op_printer *printer, id_span inputs, id_span results);
+
+/* ` loc(...)`, if locations were asked for. */
+void write_location(op_printer *printer, const ir_node *node);
+
+static inline void write_comma_unless_first(op_printer *printer, uint32_t index) {
+    if (index)
+        text_add(&printer->out, ", ");
+}
+
+/* In format_printer.c. Whether the op reads back the same from custom syntax; if so, it sets up the
+ * view for that. */
+bool choose_custom_syntax(op_view *view);
+
+/* Writes on, and gives the region that comes next, or 0 at the end of the op. */
+ir_id continue_custom_op(op_view *view);
+
+#endif

@@ -1,0 +1,84 @@
+/* Text may give an inherent attribute in custom syntax, in `<{...}>` or in `{...}`, under its name
+ * or its alias. All of these end in the op's properties. */
+#include "mlir/op_reader.h"
+
+typedef struct {
+    op_reader *reader;
+    const op_draft *draft;
+    term_id values[PART_LIMIT]; /* by part */
+    bool is_changed;            /* the properties differ from those that were written */
+} settlement;
+
+static const op_part *find_inherent(const op_definition *definition, term_id name) {
+    for (uint32_t i = definition->roles[ROLE_ATTRIBUTE].first; i < definition->part_count; i++)
+        if (definition->parts[i].name == name || definition->parts[i].alias == name)
+            return &definition->parts[i];
+    return NULL;
+}
+
+/* Moves the inherent entries to `values`, and leaves the others in the reader's `entries`. */
+static bool absorb(settlement *work, const term *dictionary) {
+    op_reader *reader = work->reader;
+    const op_definition *definition = work->draft->definition;
+    reader->entries.count = 0;
+    for (uint32_t i = 0; i < dictionary->child_count; i += 2) {
+        attr_entry entry = {dictionary->children[i], dictionary->children[i + 1]};
+        const op_part *part = find_inherent(definition, entry.name);
+        if (!part) {
+            if (!VEC_PUSH(reader->job, &reader->entries, entry))
+                return false;
+            continue;
+        }
+        term_id *value = &work->values[part - definition->parts];
+        if (*value && *value != entry.value)
+            return SCAN_FAIL(reader->in, work->draft->at,
+                             "the attribute '%s' is given twice, with different values",
+                             name_text(reader->ir->context, part->name));
+        *value = entry.value;
+        work->is_changed |= entry.name != part->name;
+    }
+    return true;
+}
+
+static term_id dictionary_of_entries(op_reader *reader) {
+    uint32_t count = reader->entries.count;
+    return count ? attr_dictionary(reader->job, reader->entries.items, count) : 0;
+}
+
+NOINLINE bool settle_properties(op_reader *reader, op_draft *draft) {
+    const pdlvm_context *context = reader->ir->context;
+    const op_definition *definition = draft->definition;
+    if (draft->properties && attr_kind(context, draft->properties) != PDLVM_ATTR_DICTIONARY)
+        return SCAN_FAIL(reader->in, draft->at, "the properties of '%s' must be a dictionary",
+                         name_text(context, draft->name));
+    const term *properties = term_get(context, draft->properties);
+    const term *attributes = term_get(context, draft->attributes);
+    uint32_t first = definition->roles[ROLE_ATTRIBUTE].first;
+    settlement work;
+    work.reader = reader;
+    work.draft = draft;
+    work.is_changed = !properties->child_count;
+    for (uint32_t i = first; i < definition->part_count; i++)
+        work.values[i] = draft->parts.count ? draft->parts.items[i].attribute : 0;
+
+    if (!absorb(&work, attributes))
+        return false;
+    if (reader->entries.count * 2 != attributes->child_count) {
+        draft->attributes = dictionary_of_entries(reader);
+        work.is_changed = true;
+    }
+
+    /* Properties that the definition does not know stay, for they may be a later MLIR's. */
+    if (!absorb(&work, properties))
+        return false;
+    for (uint32_t i = first; i < definition->part_count; i++) {
+        const op_part *part = &definition->parts[i];
+        term_id value = work.values[i] ? work.values[i] : part->default_value;
+        work.is_changed |= value != work.values[i];
+        if (value && !VEC_PUSH(reader->job, &reader->entries, (attr_entry){part->name, value}))
+            return false;
+    }
+    if (work.is_changed)
+        draft->properties = dictionary_of_entries(reader);
+    return job_ok(reader->job);
+}

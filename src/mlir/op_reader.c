@@ -1,0 +1,324 @@
+#include "mlir/op_reader.h"
+
+#include "ir/build.h"
+#include "ir/location.h"
+#include "ir/type.h"
+
+void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir) {
+    *reader = (op_reader){.in = &reader->terms.in,
+                          .job = job,
+                          .ir = ir,
+                          .names = {.in = &reader->terms.in, .ir = ir},
+                          .spelling.job = job};
+    term_reader_open(&reader->terms, job, &ir->source);
+    reader->none_type = type_none(job);
+}
+
+static void free_draft(const job *job, op_draft *draft) {
+    void *blocks[] = {draft->result_names.items,
+                      draft->uses.items,
+                      draft->types.items,
+                      draft->operands.items,
+                      draft->result_types.items,
+                      draft->successors.items,
+                      draft->regions.items,
+                      draft->parts.items,
+                      draft->nodes.items,
+                      draft->arguments.items,
+                      draft};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        job_free(job, blocks[i]);
+}
+
+void op_reader_close(op_reader *reader) {
+    const job *job = reader->job;
+    for (op_draft *draft = reader->file.inner, *inner; draft; draft = inner) {
+        inner = draft->inner;
+        free_draft(job, draft);
+    }
+    scopes_free(&reader->names);
+    word_table_free(job, &reader->op_words);
+    VEC_FREE(job, &reader->op_names);
+    VEC_FREE(job, &reader->later_locations);
+    VEC_FREE(job, &reader->ids[0]);
+    VEC_FREE(job, &reader->ids[1]);
+    VEC_FREE(job, &reader->entries);
+    text_finish(&reader->spelling);
+    term_reader_close(&reader->terms);
+}
+
+static NOINLINE bool read_given_location(op_reader *reader, ir_location *location) {
+    term_id attribute;
+    slice later_alias;
+    if (!read_trailing_location(&reader->terms, &attribute, &later_alias))
+        return false;
+    *location = ir_location_given(reader->job, reader->ir, attribute, *location);
+    return job_ok(reader->job) && (attribute || VEC_PUSH(reader->job, &reader->later_locations,
+                                                         (later_location){*location, later_alias}));
+}
+
+bool read_location(op_reader *reader, const char *start, ir_location *location) {
+    scanner *in = reader->in;
+    *location = ir_location_at(scan_offset(in, start));
+    return LIKELY(*in->at != 'l') || !slice_is(scan_peek_word(in), "loc") ||
+           read_given_location(reader, location);
+}
+
+static bool add_argument(op_reader *reader, ir_node *block, const argument_draft *argument) {
+    const ir_node *added =
+        ir_argument_build(reader->job, reader->ir, block, argument->type, argument->location);
+    return added && scope_define_value(&reader->names, &argument->name, added->id, 1);
+}
+
+static NOINLINE bool read_block_arguments(op_reader *reader, ir_node *block) {
+    scanner *in = reader->in;
+    if (!scan_take(in, '(') || scan_take(in, ')'))
+        return true;
+    do {
+        argument_draft argument;
+        if (!scope_read_value_name(&reader->names, &argument.name) || !scan_expect(in, ':'))
+            return false;
+        argument.type = read_type(&reader->terms);
+        if (!argument.type || !read_location(reader, argument.name.at, &argument.location) ||
+            !add_argument(reader, block, &argument))
+            return false;
+    } while (scan_take(in, ','));
+    return scan_expect(in, ')');
+}
+
+static ir_node *read_block_header(op_reader *reader) {
+    ir_node *block = ir_get(reader->ir, scope_read_block_label(&reader->names));
+    return block->id && read_block_arguments(reader, block) && scan_expect(reader->in, ':') ? block
+                                                                                            : NULL;
+}
+
+static ir_node *begin_entry_block(op_reader *reader, op_draft *owner) {
+    scanner *in = reader->in;
+    if (*in->at == '^') {
+        if (!owner->arguments.count)
+            return read_block_header(reader);
+        (void)SCAN_FAIL(in, in->at,
+                        "the first block takes no label, since its arguments are already named");
+        return NULL;
+    }
+    ir_node *block = ir_block_build(reader->job, reader->ir);
+    for (uint32_t i = 0; block && i < owner->arguments.count; i++)
+        if (!add_argument(reader, block, &owner->arguments.items[i]))
+            return NULL;
+    return block;
+}
+
+static COLD bool report_open_region(scanner *in, const char *opening) {
+    scan_report_expected(in, "an op or '}'");
+    return JOB_NOTE(in->job, SCAN_PLACE(in, opening), "the region starts here");
+}
+
+static bool read_blocks(op_reader *reader, op_draft *owner, ir_node *region, const char *opening) {
+    scanner *in = reader->in;
+    for (ir_node *block = begin_entry_block(reader, owner); block;
+         block = read_block_header(reader)) {
+        ir_link(reader->ir, block, region, 0);
+        while (*in->at != '^' && *in->at != '}') {
+            if (UNLIKELY(!*in->at))
+                return report_open_region(in, opening);
+            if (!read_op(reader, owner, block))
+                return false;
+        }
+        if (*in->at == '}')
+            return true;
+    }
+    return false;
+}
+
+ir_id read_region(op_reader *reader, op_draft *owner) {
+    scanner *in = reader->in;
+    const char *opening = in->at;
+    if (!scan_expect(in, '{'))
+        return 0;
+    if (reader->depth == REGION_DEPTH_LIMIT)
+        return JOB_FAIL(reader->job, PDLVM_ERR_LIMIT, SCAN_PLACE(in, opening),
+                        "regions nest deeper than the limit of %d", REGION_DEPTH_LIMIT);
+    ir_node *region = ir_region_build(reader->job, reader->ir);
+    if (!region)
+        return 0;
+    reader->depth++;
+    scope_mark mark = scope_enter(&reader->names);
+    bool has_blocks = *in->at != '}' || owner->declares_entry;
+    if ((has_blocks && !read_blocks(reader, owner, region, opening)) ||
+        !scope_leave(&reader->names, mark))
+        return 0;
+    reader->depth--;
+    owner->declares_entry = false;
+    owner->arguments.count = 0;
+    scan_resume(in, in->at + 1);
+    return region->id;
+}
+
+bool read_uses(op_reader *reader, op_draft *draft) {
+    do {
+        if (!VEC_RESERVE(reader->job, &draft->uses, 1) ||
+            !scope_read_value_use(&reader->names, &draft->uses.items[draft->uses.count++]))
+            return false;
+    } while (take_comma_before(reader->in, '%'));
+    return true;
+}
+
+bool read_op_attributes(op_reader *reader, term_id *attributes) {
+    if (*reader->in->at != '{')
+        return SCAN_EXPECTED(reader->in, "'{'");
+    term_id dictionary = read_attribute(&reader->terms);
+    *attributes = term_get(reader->ir->context, dictionary)->child_count ? dictionary : 0;
+    return dictionary != 0;
+}
+
+static bool read_successors(op_reader *reader, op_draft *draft) {
+    do {
+        ir_id block = scope_read_successor(&reader->names);
+        if (!block || !VEC_PUSH(reader->job, &draft->successors, block))
+            return false;
+    } while (scan_take(reader->in, ','));
+    return scan_expect(reader->in, ']');
+}
+
+static bool read_properties(op_reader *reader, op_draft *draft) {
+    draft->properties = read_attribute(&reader->terms);
+    return draft->properties && scan_expect(reader->in, '>');
+}
+
+static bool read_regions(op_reader *reader, op_draft *draft) {
+    do {
+        ir_id region = read_region(reader, draft);
+        if (!region || !VEC_PUSH(reader->job, &draft->regions, region))
+            return false;
+    } while (scan_take(reader->in, ','));
+    return scan_expect(reader->in, ')');
+}
+
+bool read_op_signature(op_reader *reader, id_vec *inputs, id_vec *results) {
+    const pdlvm_context *context = reader->ir->context;
+    const char *at = reader->in->at;
+    if (LIKELY(*at == '('))
+        return read_signature(&reader->terms, inputs, results);
+    term_id type = read_type(&reader->terms);
+    if (type_kind(context, type) != PDLVM_TYPE_FUNCTION)
+        return SCAN_FAIL(reader->in, at, "expected the op's types, such as '(i32, i32) -> i32'");
+    return id_vec_append(reader->job, inputs, type_function_inputs(context, type)) &&
+           id_vec_append(reader->job, results, type_function_results(context, type));
+}
+
+static bool read_types_and_resolve(op_reader *reader, op_draft *draft) {
+    const char *at = reader->in->at;
+    if (!read_op_signature(reader, &draft->types, &draft->result_types))
+        return false;
+    uint32_t count = draft->uses.count;
+    if (UNLIKELY(draft->types.count != count))
+        return SCAN_FAIL(reader->in, at, "the op has %u operand%s, but %u operand type%s", count,
+                         PLURAL(count), draft->types.count, PLURAL(draft->types.count));
+    if (!VEC_RESERVE(reader->job, &draft->operands, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        ir_id value = scope_resolve(&reader->names, &draft->uses.items[i], draft->types.items[i]);
+        if (UNLIKELY(!value))
+            return false;
+        draft->operands.items[i] = value;
+    }
+    draft->operands.count = count;
+    return true;
+}
+
+static bool read_generic_op(op_reader *reader, op_draft *draft) {
+    scanner *in = reader->in;
+    return scan_expect(in, '(') && (*in->at == ')' || read_uses(reader, draft)) &&
+           scan_expect(in, ')') && (!scan_take(in, '[') || read_successors(reader, draft)) &&
+           (!scan_take(in, '<') || read_properties(reader, draft)) &&
+           (!scan_take(in, '(') || read_regions(reader, draft)) &&
+           (*in->at != '{' || read_op_attributes(reader, &draft->attributes)) &&
+           scan_expect(in, ':') && read_types_and_resolve(reader, draft) &&
+           (!draft->definition || settle_properties(reader, draft));
+}
+
+static NOINLINE bool read_result_count(scanner *in, value_name *name) {
+    const char *at = in->at;
+    uint64_t count;
+    if (!scan_expect_number(in, UINT32_MAX, &count))
+        return false;
+    name->number = (uint32_t)count;
+    return count || SCAN_FAIL(in, at, "a name must stand for at least one result");
+}
+
+static bool read_result_names(op_reader *reader, op_draft *draft) {
+    scanner *in = reader->in;
+    do {
+        if (!VEC_RESERVE(reader->job, &draft->result_names, 1))
+            return false;
+        value_name *name = &draft->result_names.items[draft->result_names.count++];
+        if (!scope_read_value_name(&reader->names, name))
+            return false;
+        name->number = 1;
+        if (scan_take(in, ':') && !read_result_count(in, name))
+            return false;
+    } while (scan_take(in, ','));
+    return scan_expect(in, '=');
+}
+
+static bool name_results(op_reader *reader, const op_draft *draft, const ir_node *op) {
+    const value_name *names = draft->result_names.items;
+    uint64_t named = 0;
+    for (uint32_t i = 0; i < draft->result_names.count; i++)
+        named += names[i].number;
+    if (UNLIKELY(named && named != op->result_count))
+        return SCAN_FAIL(reader->in, names->at, "'%s' has %u result%s here, but %llu %s named",
+                         ir_op_name(reader->ir, op), op->result_count, PLURAL(op->result_count),
+                         (unsigned long long)named, named == 1 ? "is" : "are");
+    const ir_id *results = ir_results(reader->ir, op).items;
+    for (uint32_t i = 0; i < draft->result_names.count; results += names[i++].number)
+        if (!scope_define_value(&reader->names, &names[i], *results, names[i].number))
+            return false;
+    return true;
+}
+
+static NOINLINE bool build_op(op_reader *reader, const op_draft *draft, ir_node *block) {
+    ir_op_parts parts = {.name = draft->name,
+                         .properties = draft->properties,
+                         .attributes = draft->attributes,
+                         .operands = VEC_SPAN(&draft->operands),
+                         .result_types = VEC_SPAN(&draft->result_types),
+                         .successors = VEC_SPAN(&draft->successors),
+                         .regions = VEC_SPAN(&draft->regions)};
+    if (!read_location(reader, draft->at, &parts.location))
+        return false;
+    ir_node *op = ir_op_build(reader->job, reader->ir, &parts);
+    if (!op)
+        return false;
+    ir_link(reader->ir, op, block, 0);
+    return name_results(reader, draft, op);
+}
+
+static op_draft *begin_draft(op_reader *reader, op_draft *owner) {
+    if (UNLIKELY(!owner->inner))
+        owner->inner = job_alloc_zeroed(reader->job, 1, sizeof *owner->inner);
+    op_draft *draft = owner->inner;
+    if (!draft)
+        return NULL;
+    draft->properties = draft->attributes = 0;
+    draft->result_names.count = draft->uses.count = draft->types.count = 0;
+    draft->operands.count = draft->result_types.count = 0;
+    draft->successors.count = draft->regions.count = draft->parts.count = 0;
+    return draft;
+}
+
+bool read_op(op_reader *reader, op_draft *owner, ir_node *block) {
+    scanner *in = reader->in;
+    op_draft *draft = begin_draft(reader, owner);
+    if (!draft || (*in->at == '%' && !read_result_names(reader, draft)))
+        return false;
+    draft->at = in->at;
+    bool is_generic = *in->at == '"';
+    if (!(is_generic ? read_quoted_op_name(reader, draft)
+                     : read_bare_op_name(reader, draft, owner->default_dialect)))
+        return false;
+    term_id own_default = draft->definition ? draft->definition->default_dialect : 0;
+    draft->default_dialect = own_default ? own_default : owner->default_dialect;
+    return (is_generic ? read_generic_op(reader, draft) : read_custom_op(reader, draft)) &&
+           build_op(reader, draft, block);
+}

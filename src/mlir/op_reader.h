@@ -1,0 +1,129 @@
+/* Reads ops, blocks and regions. It recurses once for each level of regions, with small frames:
+ * what is known of an op so far lies in a draft on the heap. */
+#ifndef PDLVM_MLIR_OP_READER_H
+#define PDLVM_MLIR_OP_READER_H
+
+#include "ir/definition.h"
+#include "mlir/scope.h"
+#include "mlir/term_reader.h"
+
+enum { REGION_DEPTH_LIMIT = 512 };
+
+typedef struct {
+    uint32_t first, count;
+} index_range;
+
+/* What custom syntax has given for one part of the definition. */
+typedef struct {
+    index_range items; /* in the draft's `uses` for operands, in `nodes` for regions and blocks */
+    index_range types; /* in the draft's `types` */
+    const char *types_at;
+    term_id attribute;
+} draft_part;
+
+typedef struct {
+    value_name name;
+    term_id type;
+    ir_location location;
+} argument_draft;
+
+/* The op being read at one depth. It serves each op there in turn, so its lists soon stop growing.
+ */
+typedef struct op_draft {
+    const char *at; /* the op's name */
+    term_id name;
+    const op_definition *definition;
+    term_id default_dialect; /* for the ops in its regions */
+    term_id properties, attributes;
+    VEC(value_name) result_names; /* with how many results each takes as its `number` */
+    VEC(value_name) uses;
+    id_vec types, operands, result_types, successors, regions;
+
+    /* Custom syntax only. */
+    VEC(draft_part) parts;
+    part_set parts_read;
+    id_vec nodes;
+    bool declares_entry;           /* the next region has an entry block, even if it is `{}` */
+    VEC(argument_draft) arguments; /* of that block, named ahead of the region */
+
+    struct op_draft *inner;
+} op_draft;
+
+typedef struct {
+    term_id name, default_dialect; /* what a word stood for, and under which default */
+} known_op_name;
+
+typedef struct {
+    ir_location location;
+    slice alias;
+} later_location;
+
+typedef struct {
+    term_reader terms;
+    scanner *in;
+    job *job;
+    pdlvm_ir *ir;
+    scopes names;
+    word_table op_words;
+    VEC(known_op_name) op_names; /* by word */
+    VEC(later_location) later_locations;
+    op_draft file; /* stands for what holds the top-level ops */
+    uint32_t depth;
+    term_id none_type; /* that of plain strings and flags */
+
+    /* Scratch space, which no step keeps while it reads a region. */
+    id_vec ids[2];
+    attr_entry_vec entries;
+    text spelling;
+} op_reader;
+
+/* Reads the text of `ir`. The reader must stay where it is until it is closed. */
+void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir);
+void op_reader_close(op_reader *reader);
+
+/* Reads an op that lies in one of the regions of `owner`, and adds it to the end of `block`. */
+bool read_op(op_reader *reader, op_draft *owner, ir_node *block);
+
+/* Reads `{ ... }` into a detached region; 0 on failure. */
+ir_id read_region(op_reader *reader, op_draft *owner);
+
+/* Reads one or more uses with commas between them, into the draft's `uses`. */
+bool read_uses(op_reader *reader, op_draft *draft);
+
+/* Reads the `loc(...)` that may follow the op or argument that starts at `start`. */
+bool read_location(op_reader *reader, const char *start, ir_location *location);
+
+/* As read_signature, but it also takes an alias of a function type. */
+bool read_op_signature(op_reader *reader, id_vec *inputs, id_vec *results);
+
+/* Reads `{a = 1}`. An empty one gives 0. */
+bool read_op_attributes(op_reader *reader, term_id *attributes);
+
+/* Takes a comma only if `mark` starts the token after it, so that syntax may go on with its own. */
+static inline bool take_comma_before(scanner *in, char mark) {
+    const char *comma = in->at;
+    if (!scan_take(in, ','))
+        return false;
+    if (LIKELY(*in->at == mark))
+        return true;
+    in->at = comma;
+    return false;
+}
+
+/* `{`, but not the `{-#` of the file's trailer. */
+static inline bool brace_is_next(const scanner *in) {
+    return in->at[0] == '{' && in->at[1] != '-';
+}
+
+/* In op_names.c. These set the draft's name and definition. */
+bool read_quoted_op_name(op_reader *reader, op_draft *draft);
+bool read_bare_op_name(op_reader *reader, op_draft *draft, term_id default_dialect);
+
+/* In op_properties.c. Gives a known op its inherent attributes and their defaults as properties.
+ * `draft->parts` is empty, or holds those that custom syntax has read. */
+bool settle_properties(op_reader *reader, op_draft *draft);
+
+/* In format_reader.c. Reads what follows the op's name, and completes the draft. */
+bool read_custom_op(op_reader *reader, op_draft *draft);
+
+#endif
