@@ -24,9 +24,51 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB library_sources CONFIGURE_DEPENDS bytecode/*.c src/*/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 
-add_library(pdlvm_objects OBJECT ${library_sources})
+include(cmake/ShippedDialects.cmake)
+
+add_library(pdlvm_objects OBJECT ${library_sources} ${shipped_dialects_source})
 set_target_properties(pdlvm_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(pdlvm_objects PUBLIC include src .)
 target_include_directories(pdlvm_objects SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pdlvm_objects PUBLIC Threads::Threads)
+target_compile_definitions(pdlvm_objects PRIVATE
+  $<$<BOOL:${PDLVM_SWITCH_DISPATCH}>:PDLVM_SWITCH_DISPATCH>)
+target_compile_options(pdlvm_objects PRIVATE -fno-semantic-interposition)
+
+# The archive holds one object whose hidden symbols are made local, so that a host which links it
+# sees nothing but pdlvm_*.
+set(merged_object ${PROJECT_BINARY_DIR}/pdlvm${CMAKE_C_OUTPUT_EXTENSION})
+add_custom_command(OUTPUT ${merged_object}
+  COMMAND ${CMAKE_LINKER} -r -o ${merged_object} $<TARGET_OBJECTS:pdlvm_objects>
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged_object}
+  DEPENDS pdlvm_objects $<TARGET_OBJECTS:pdlvm_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(pdlvm_static STATIC ${merged_object})
+add_library(pdlvm_shared SHARED $<TARGET_OBJECTS:pdlvm_objects>)
+set_target_properties(pdlvm_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library pdlvm_static pdlvm_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME pdlvm LINKER_LANGUAGE C)
+  target_include_directories(${library} PUBLIC include)
+  target_link_libraries(${library} PRIVATE Threads::Threads)
+endforeach()
+add_library(pdlvm::pdlvm ALIAS pdlvm_static)
+
+if(PDLVM_BUILD_CLI)
+  find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+  find_library(JANSSON_LIBRARY jansson REQUIRED)
+  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+  add_executable(pdlvm_cli ${cli_sources})
+  # Plugins find the API in the command itself.
+  set_target_properties(pdlvm_cli PROPERTIES
+    OUTPUT_NAME pdlvm ENABLE_EXPORTS ON C_VISIBILITY_PRESET hidden)
+  target_include_directories(pdlvm_cli PRIVATE src)
+  target_include_directories(pdlvm_cli SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+  target_link_libraries(pdlvm_cli PRIVATE pdlvm_static ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS})
+endif()
+
+if(PDLVM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

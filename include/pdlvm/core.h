@@ -11,6 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define PDLVM_VERSION "0.1.0"
 
@@ -65,12 +66,13 @@ typedef struct {
     size_t size;
 } pdlvm_string;
 
-/* Text to read: `size` bytes at `text`, or the file at `name` when `text` is NULL.
- * Diagnostics cite `name`. */
+/* Text to read: `size` bytes at `text`; or else the rest of `stream`, which is left open; or else
+ * the file at `name`. Diagnostics cite `name`. */
 typedef struct {
     const char *name;
     const char *text;
     size_t size;
+    FILE *stream;
 } pdlvm_input;
 
 /* Receives output piece by piece. Any status but PDLVM_OK ends the output with PDLVM_ERR_IO. */

@@ -84,14 +84,17 @@ static bool mark_lines(job *job, source *source) {
 }
 
 static bool load(job *job, const pdlvm_input *input, source *loaded) {
-    if (!input || (!input->name && !input->text))
-        return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE, "an input needs a file name or a text");
+    if (!input || (!input->name && !input->text && !input->stream))
+        return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                        "an input needs a text, a stream or a file name");
     const char *name = input->name ? input->name : "<text>";
     loaded->name = job_alloc(job, strlen(name) + 1, 1);
     if (!loaded->name)
         return false;
     memcpy(loaded->name, name, strlen(name) + 1);
-    if (!(input->text ? copy_text(job, input, loaded) : read_file(job, loaded)))
+    if (!(input->text     ? copy_text(job, input, loaded)
+          : input->stream ? read_stream(job, input->stream, loaded)
+                          : read_file(job, loaded)))
         return false;
     uint32_t mark_size = sizeof byte_order_mark - 1;
     if (loaded->size >= mark_size && memcmp(loaded->text, byte_order_mark, mark_size) == 0) {

@@ -32,7 +32,7 @@ void pdlvm_ir_destroy(pdlvm_ir *ir) {
 }
 
 static size_t use_words(size_t operand_count) {
-    return operand_count * (IR_USE_WORDS + (operand_count > IR_HEAD_OPERANDS));
+    return operand_count * IR_USE_WORDS + (operand_count > IR_HEAD_OPERANDS ? operand_count : 0);
 }
 
 static size_t extra_words(size_t region_count, size_t successor_count, size_t result_count) {

@@ -61,24 +61,10 @@ pdlvm_block pdlvm_op_successor(const pdlvm_ir *ir, pdlvm_op op, size_t index) {
     return block_handle(node_at(ir, ir_successors(ir, node_of_op(ir, op)), index));
 }
 
-/* Compares text, since an op has few attributes and finding the name's id would take a lock. */
-static term_id find_by_text(const pdlvm_context *context, term_id dictionary, const char *name) {
-    if (attr_kind(context, dictionary) != PDLVM_ATTR_DICTIONARY)
-        return 0;
-    id_span entries = term_children(term_get(context, dictionary));
-    size_t size = strlen(name);
-    for (uint32_t i = 0; i < entries.count; i += 2) {
-        pdlvm_string key = name_string(context, entries.items[i]);
-        if (key.size == size && memcmp(key.data, name, size) == 0)
-            return entries.items[i + 1];
-    }
-    return 0;
-}
-
 pdlvm_attr pdlvm_op_attribute(const pdlvm_ir *ir, pdlvm_op op, const char *name) {
     const ir_node *node = node_of_op(ir, op);
-    term_id found = find_by_text(ir->context, node->properties, name);
-    return (pdlvm_attr){found ? found : find_by_text(ir->context, node->attributes, name)};
+    term_id found = attr_dictionary_find(ir->context, node->properties, name);
+    return (pdlvm_attr){found ? found : attr_dictionary_find(ir->context, node->attributes, name)};
 }
 
 pdlvm_attr pdlvm_op_properties(const pdlvm_ir *ir, pdlvm_op op) {

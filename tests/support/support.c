@@ -90,7 +90,7 @@ int fixture_tear_down(void **state) {
 }
 
 pdlvm_input text_input(const char *name, const char *content) {
-    return (pdlvm_input){name, content, strlen(content)};
+    return (pdlvm_input){.name = name, .text = content, .size = strlen(content)};
 }
 
 void check_ok(const fixture *test, pdlvm_status status, const char *file, int line) {

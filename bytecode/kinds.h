@@ -1,0 +1,56 @@
+/* The kinds of registers and constants, and sets of them. */
+#ifndef PDLVM_BYTECODE_KINDS_H
+#define PDLVM_BYTECODE_KINDS_H
+
+#include "pdlvm/natives.h"
+
+/* A pdlvm_kind; or, for a constant only, KIND_NAME. */
+typedef uint8_t bc_kind;
+enum { KIND_NAME = 15, KIND_MASK = 15 };
+
+/* A bit for each kind. */
+typedef uint32_t kind_set;
+enum {
+    KINDS_OP = 1 << PDLVM_KIND_OP,
+    KINDS_VALUE = 1 << PDLVM_KIND_VALUE,
+    KINDS_TYPE = 1 << PDLVM_KIND_TYPE,
+    KINDS_ATTR = 1 << PDLVM_KIND_ATTR,
+    KINDS_OPS = 1 << PDLVM_KIND_OPS,
+    KINDS_VALUES = 1 << PDLVM_KIND_VALUES,
+    KINDS_TYPES = 1 << PDLVM_KIND_TYPES,
+    KINDS_ATTRS = 1 << PDLVM_KIND_ATTRS,
+    KINDS_NAME = 1 << KIND_NAME,
+    KINDS_SINGLE = KINDS_OP | KINDS_VALUE | KINDS_TYPE | KINDS_ATTR,
+    KINDS_RANGE = KINDS_SINGLE << PDLVM_KIND_RANGE,
+    KINDS_ANY = KINDS_SINGLE | KINDS_RANGE
+};
+
+static inline bool kind_in(uint32_t kind, kind_set kinds) {
+    return kind <= KIND_MASK && (kinds >> kind & 1);
+}
+
+static inline bool kind_is_range(uint32_t kind) {
+    return kind & PDLVM_KIND_RANGE;
+}
+
+static inline bc_kind kind_element(uint32_t kind) {
+    return (bc_kind)(kind & ~(uint32_t)PDLVM_KIND_RANGE);
+}
+
+static inline bc_kind kind_range_of(uint32_t kind) {
+    return (bc_kind)(kind | PDLVM_KIND_RANGE);
+}
+
+/* The word for a kind in signatures, such as "values"; NULL for a number that is no kind. */
+const char *kind_word(uint32_t kind);
+
+/* For messages: "a value", "a range of types". */
+const char *kind_phrase(uint32_t kind);
+
+/* For messages: "a value or a range of values". */
+typedef struct {
+    char text[192];
+} kinds_phrase;
+kinds_phrase describe_kinds(kind_set kinds);
+
+#endif

@@ -1,0 +1,109 @@
+#include "bytecode/module.h"
+
+enum { LEB_BITS = 7, LEB_MORE = 1 << LEB_BITS, LEB_LONGEST = 5 };
+
+void bc_module_free(const job *job, bc_module *module) {
+    for (uint32_t i = 0; i < module->sources.count; i++)
+        source_free(job, &module->sources.items[i]);
+    VEC_FREE(job, &module->code);
+    VEC_FREE(job, &module->origins);
+    VEC_FREE(job, &module->registers);
+    VEC_FREE(job, &module->functions);
+    VEC_FREE(job, &module->rules);
+    VEC_FREE(job, &module->constants);
+    VEC_FREE(job, &module->texts);
+    VEC_FREE(job, &module->sources);
+}
+
+void bc_listing_free(const job *job, bc_listing *listing) {
+    VEC_FREE(job, &listing->words);
+    VEC_FREE(job, &listing->starts);
+}
+
+pdlvm_place bc_place(const bc_module *module, origin origin) {
+    if (origin.file >= module->sources.count ||
+        origin.offset > module->sources.items[origin.file].size)
+        return NOWHERE;
+    return source_place(&module->sources.items[origin.file], origin.offset);
+}
+
+static inline bool encode_word(job *job, bc_module *module, uint32_t word) {
+    if (!VEC_RESERVE(job, &module->code, LEB_LONGEST))
+        return false;
+    for (; word >= LEB_MORE; word >>= LEB_BITS)
+        module->code.items[module->code.count++] = (uint8_t)(word | LEB_MORE);
+    module->code.items[module->code.count++] = (uint8_t)word;
+    return true;
+}
+
+bool bc_encode(job *job, bc_module *module, const uint32_t *words, uint32_t index, origin origin) {
+    if (!VEC_PUSH(job, &module->origins, origin) || !encode_word(job, module, words[0]))
+        return false;
+    FOR_EACH_FIELD (cursor, words) {
+        uint32_t skipped = cursor.spec->role == FIELD_TARGET ? index + 1 : 0;
+        if (!encode_word(job, module, words[cursor.at] - skipped))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const uint8_t *at, *end;
+} byte_reader;
+
+static inline bool decode_word(byte_reader *bytes, uint32_t *word) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; bytes->at < bytes->end && shift < LEB_LONGEST * LEB_BITS;
+         shift += LEB_BITS) {
+        uint8_t byte = *bytes->at++;
+        value |= (uint64_t)(byte & (LEB_MORE - 1)) << shift;
+        if (byte < LEB_MORE) {
+            *word = (uint32_t)value;
+            return value <= UINT32_MAX;
+        }
+    }
+    return false;
+}
+
+/* Gives the instruction's size in words, or 0. */
+static uint32_t decode_instruction(byte_reader *bytes, uint32_t *words, uint32_t index,
+                                   uint32_t instruction_count) {
+    if (!decode_word(bytes, words) || words[0] >= BC_OPCODE_LIMIT || !bc_opcodes[words[0]].mnemonic)
+        return 0;
+    field cursor = first_field(words);
+    for (; cursor.spec->role; next_field(&cursor, words)) {
+        uint32_t *word = &words[cursor.at];
+        if (!decode_word(bytes, word))
+            return 0;
+        if (cursor.spec->role == FIELD_TARGET) {
+            if (*word >= instruction_count - index - 1)
+                return 0;
+            *word += index + 1;
+        }
+    }
+    return cursor.at;
+}
+
+bool bc_decode(job *job, const bc_module *module, const bc_function *function,
+               bc_listing *listing) {
+    listing->words.count = listing->starts.count = 0;
+    if ((uint64_t)function->code_start + function->code_size > module->code.count ||
+        function->instruction_count > function->code_size || !function->instruction_count)
+        return BC_MALFORMED(job, "a function lies outside the code, or is empty");
+    /* No word takes less than a byte. */
+    if (!VEC_RESERVE(job, &listing->words, function->code_size) ||
+        !VEC_RESERVE(job, &listing->starts, function->instruction_count))
+        return false;
+    byte_reader bytes = {module->code.items + function->code_start, NULL};
+    bytes.end = bytes.at + function->code_size;
+    for (uint32_t index = 0; index < function->instruction_count; index++) {
+        uint32_t size = decode_instruction(&bytes, listing->words.items + listing->words.count,
+                                           index, function->instruction_count);
+        if (!size)
+            return BC_MALFORMED(job, "instruction %u is unknown, cut short or jumps past the end",
+                                index);
+        listing->starts.items[listing->starts.count++] = listing->words.count;
+        listing->words.count += size;
+    }
+    return bytes.at == bytes.end || BC_MALFORMED(job, "bytes follow a function's last instruction");
+}

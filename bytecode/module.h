@@ -1,0 +1,83 @@
+/* A compiled rule set. It refers to no context: names, types and attributes are kept as text.
+ *
+ * In `code` every word of an instruction is an unsigned LEB128 number, so most take one byte and
+ * none has a ceiling below 2^32. A target is stored as the number of instructions it skips. */
+#ifndef PDLVM_BYTECODE_MODULE_H
+#define PDLVM_BYTECODE_MODULE_H
+
+#include "base/source.h"
+#include "bytecode/opcodes.h"
+
+enum { BC_REGISTER_LIMIT = 1 << 16, BC_LOOP_DEPTH_LIMIT = 64 };
+
+/* A point in one of the module's sources. */
+typedef struct {
+    uint32_t file, offset;
+} origin;
+
+/* A list of types is written as the tuple of them. */
+typedef struct {
+    bc_kind kind;
+    uint32_t text_start, text_size; /* in `texts`, where a NUL follows it */
+} bc_constant;
+
+/* Each register has one kind. The parameters come first. */
+typedef struct {
+    uint32_t code_start, code_size;
+    uint32_t first_origin, instruction_count;
+    uint32_t first_register, register_count, parameter_count;
+} bc_function;
+
+typedef struct {
+    uint32_t name; /* a constant */
+    uint32_t rewriter;
+    origin origin;
+} bc_rule;
+
+typedef struct {
+    VEC(uint8_t) code;
+    VEC(origin) origins; /* one for each instruction */
+    VEC(bc_kind) registers;
+    VEC(bc_function) functions;
+    uint32_t matcher; /* the function that takes the root; all others are rewriters */
+    VEC(bc_rule) rules;
+    VEC(bc_constant) constants;
+    VEC(char) texts;
+    VEC(source) sources;
+} bc_module;
+
+/* A function's instructions as words, with each target the index of an instruction. */
+typedef struct {
+    id_vec words;
+    id_vec starts;
+} bc_listing;
+
+void bc_module_free(const job *job, bc_module *module);
+void bc_listing_free(const job *job, bc_listing *listing);
+
+/* Appends an instruction to the code, as the one at `index` in its function. */
+bool bc_encode(job *job, bc_module *module, const uint32_t *words, uint32_t index, origin origin);
+
+/* Replaces the listing's content. It checks only that the bytes are whole instructions. */
+bool bc_decode(job *job, const bc_module *module, const bc_function *function, bc_listing *listing);
+
+/* NOWHERE for an origin that lies in no source. */
+pdlvm_place bc_place(const bc_module *module, origin origin);
+
+static inline const uint32_t *bc_instruction(const bc_listing *listing, uint32_t index) {
+    return listing->words.items + listing->starts.items[index];
+}
+
+static inline const char *bc_constant_text(const bc_module *module, uint32_t constant) {
+    return module->texts.items + module->constants.items[constant].text_start;
+}
+
+static inline bc_kind bc_register_kind(const bc_module *module, const bc_function *function,
+                                       uint32_t index) {
+    return module->registers.items[function->first_register + index];
+}
+
+#define BC_MALFORMED(job, ...) \
+    JOB_FAIL(job, PDLVM_ERR_INVALID_RULES, NOWHERE, "malformed bytecode: " __VA_ARGS__)
+
+#endif

@@ -1,0 +1,107 @@
+/* Natives: C functions that rules call by name. */
+#ifndef PDLVM_NATIVES_H
+#define PDLVM_NATIVES_H
+
+#include "ir.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What an argument or result is. PDLVM_KIND_RANGE added to a kind gives a range of those. */
+typedef int32_t pdlvm_kind;
+enum {
+    PDLVM_KIND_NONE = 0,
+    PDLVM_KIND_OP = 1,
+    PDLVM_KIND_VALUE = 2,
+    PDLVM_KIND_TYPE = 3,
+    PDLVM_KIND_ATTR = 4,
+    PDLVM_KIND_RANGE = 8,
+    PDLVM_KIND_OPS = 9,
+    PDLVM_KIND_VALUES = 10,
+    PDLVM_KIND_TYPES = 11,
+    PDLVM_KIND_ATTRS = 12
+};
+
+/* One call of a native. It is valid until the native returns. */
+typedef struct pdlvm_call pdlvm_call;
+
+/* Returns PDLVM_OK with every result set, or from a constraint PDLVM_NO_MATCH. Any other status
+ * ends the run with an error, and undoes the rewrite under way. So does a misuse of `call`,
+ * whatever is returned. Only a rewrite may change the IR. */
+typedef pdlvm_status (*pdlvm_native)(pdlvm_call *call, void *user);
+
+typedef struct {
+    size_t struct_size;
+    /* If given, rules that call the native with other kinds are refused at load. An example:
+     * "op, type|types... -> attr". The kinds are op, value, type and attr, their plurals for
+     * ranges, and any. `|` joins alternatives, and `...` makes the last one repeat. */
+    const char *signature;
+} pdlvm_native_options;
+
+/* Binds a name for the programs that are loaded from now on. It replaces a built-in of that name,
+ * and an earlier registration in the same role. A rewrite may also call a constraint, which must
+ * then hold. `user` must outlive those programs. */
+PDLVM_API pdlvm_status pdlvm_register_constraint(pdlvm_context *context, const char *name,
+                                                 pdlvm_native function, void *user,
+                                                 const pdlvm_native_options *options);
+PDLVM_API pdlvm_status pdlvm_register_rewrite(pdlvm_context *context, const char *name,
+                                              pdlvm_native function, void *user,
+                                              const pdlvm_native_options *options);
+
+/* What a plugin of the pdlvm command defines: it registers natives and loads dialects. */
+PDLVM_API pdlvm_status pdlvm_plugin_init(pdlvm_context *context);
+
+PDLVM_API pdlvm_ir *pdlvm_call_ir(const pdlvm_call *call);
+PDLVM_API pdlvm_context *pdlvm_call_context(const pdlvm_call *call);
+
+/* The op that is being matched. A rewrite may have erased it. */
+PDLVM_API pdlvm_op pdlvm_call_root(const pdlvm_call *call);
+
+/* Where a rewrite's new ops go: before the root, or where it stood. */
+PDLVM_API pdlvm_position pdlvm_call_position(const pdlvm_call *call);
+
+/* The arguments and results as the rule declares them. An index past the end has no kind. */
+PDLVM_API size_t pdlvm_call_argument_count(const pdlvm_call *call);
+PDLVM_API size_t pdlvm_call_result_count(const pdlvm_call *call);
+PDLVM_API pdlvm_kind pdlvm_call_argument_kind(const pdlvm_call *call, size_t argument);
+PDLVM_API pdlvm_kind pdlvm_call_result_kind(const pdlvm_call *call, size_t result);
+
+/* A single argument. A `pdl_interp` matcher may pass none. */
+PDLVM_API pdlvm_op pdlvm_call_op(pdlvm_call *call, size_t argument);
+PDLVM_API pdlvm_value pdlvm_call_value(pdlvm_call *call, size_t argument);
+PDLVM_API pdlvm_type pdlvm_call_type(pdlvm_call *call, size_t argument);
+PDLVM_API pdlvm_attr pdlvm_call_attr(pdlvm_call *call, size_t argument);
+
+/* A range argument, read in place. A single argument reads as a range of one. */
+PDLVM_API size_t pdlvm_call_length(pdlvm_call *call, size_t argument);
+PDLVM_API pdlvm_op pdlvm_call_op_at(pdlvm_call *call, size_t argument, size_t index);
+PDLVM_API pdlvm_value pdlvm_call_value_at(pdlvm_call *call, size_t argument, size_t index);
+PDLVM_API pdlvm_type pdlvm_call_type_at(pdlvm_call *call, size_t argument, size_t index);
+PDLVM_API pdlvm_attr pdlvm_call_attr_at(pdlvm_call *call, size_t argument, size_t index);
+
+/* Each checks the result's kind and the handles, and copies them. */
+PDLVM_API pdlvm_status pdlvm_call_set_op(pdlvm_call *call, size_t result, pdlvm_op op);
+PDLVM_API pdlvm_status pdlvm_call_set_value(pdlvm_call *call, size_t result, pdlvm_value value);
+PDLVM_API pdlvm_status pdlvm_call_set_type(pdlvm_call *call, size_t result, pdlvm_type type);
+PDLVM_API pdlvm_status pdlvm_call_set_attr(pdlvm_call *call, size_t result, pdlvm_attr attr);
+PDLVM_API pdlvm_status pdlvm_call_set_ops(pdlvm_call *call, size_t result, const pdlvm_op *ops,
+                                          size_t count);
+PDLVM_API pdlvm_status pdlvm_call_set_values(pdlvm_call *call, size_t result,
+                                             const pdlvm_value *values, size_t count);
+PDLVM_API pdlvm_status pdlvm_call_set_types(pdlvm_call *call, size_t result,
+                                            const pdlvm_type *types, size_t count);
+PDLVM_API pdlvm_status pdlvm_call_set_attrs(pdlvm_call *call, size_t result,
+                                            const pdlvm_attr *attrs, size_t count);
+
+/* Memory for `count` items that lasts until the native returns. NULL means that the run has
+ * failed: return any status. */
+PDLVM_API void *pdlvm_call_scratch(pdlvm_call *call, size_t count, size_t item_size);
+
+/* Fails the run with a message, which is reported at the root. Return what this returns. */
+PDLVM_API pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

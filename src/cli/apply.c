@@ -1,0 +1,29 @@
+/* pdlvm apply: rewrites the IR and prints it. */
+#include "cli/cli.h"
+
+#include <inttypes.h>
+
+static bool print_ir(workspace *work, FILE *file, void *user) {
+    (void)user;
+    return pdlvm_ir_print(work->ir, &work->options->print, write_to_output, file) == PDLVM_OK;
+}
+
+static void print_stats(const workspace *work) {
+    const pdlvm_report *report = pdlvm_vm_report(work->vm);
+    fprintf(stderr, "%s: %" PRIu64 " rewrites, %" PRIu64 " unused ops removed\n",
+            report->changed ? "changed" : "unchanged", report->rewrites, report->dead_ops);
+    for (size_t rule = 0; rule < pdlvm_program_rule_count(work->program); rule++)
+        fprintf(stderr, "%10" PRIu64 "  %s\n", report->rule_counts[rule],
+                pdlvm_program_rule_name(work->program, rule));
+}
+
+bool run_apply(workspace *work) {
+    const cli_options *options = work->options;
+    if (!open_program(work, 0) || !open_ir(work, 0))
+        return false;
+    /* With no rules, even unused ops stay. */
+    bool ok = !options->rules.count || pdlvm_apply(work->vm, work->ir, &options->run) == PDLVM_OK;
+    if (options->stats)
+        print_stats(work);
+    return ok && write_output(work, print_ir, NULL);
+}

@@ -1,0 +1,11 @@
+/* pdlvm disasm: prints the bytecode of a rule set. */
+#include "cli/cli.h"
+
+static bool print_bytecode(workspace *work, FILE *file, void *user) {
+    (void)user;
+    return pdlvm_program_disassemble(work->program, write_to_output, file) == PDLVM_OK;
+}
+
+bool run_disasm(workspace *work) {
+    return open_program(work, PDLVM_LOAD_ALLOW_UNBOUND) && write_output(work, print_bytecode, NULL);
+}

@@ -1,0 +1,70 @@
+#include "compile/compiler.h"
+
+#include "compile/actions.h"
+#include "compile/analysis.h"
+#include "compile/tree.h"
+
+bool compiler_open(compiler *self, job *job, bc_module *module) {
+    *self = (compiler){job, module, .constants = {module, .spelling.job = job}, .matcher.job = job,
+                       .rewriter.job = job};
+    self->root = draft_new_parameter(&self->matcher, PDLVM_KIND_OP);
+    return interner_init(job, &self->paths) && job_ok(job);
+}
+
+void compiler_close(compiler *self) {
+    constant_pool_free(&self->constants);
+    draft_free(&self->matcher);
+    draft_free(&self->rewriter);
+    interner_free(self->job, &self->paths);
+    VEC_FREE(self->job, &self->tests);
+    VEC_FREE(self->job, &self->tree_rules);
+    VEC_FREE(self->job, &self->recorded_paths);
+    VEC_FREE(self->job, &self->node_facts);
+    VEC_FREE(self->job, &self->worklist);
+    VEC_FREE(self->job, &self->late_tests);
+    path_cache_free(self->job, &self->rewriter_paths);
+}
+
+static term_id name_after_place(compiler *self, origin origin) {
+    pdlvm_place place = bc_place(self->module, origin);
+    text name = {.job = self->job};
+    text_add_format(&name, "%s:%u", place.file, place.line);
+    term_id interned = name_of(self->job, text_string(&name));
+    text_finish(&name);
+    return interned;
+}
+
+bool compiler_add_rewriter(compiler *self, term_id name, origin origin) {
+    name = name ? name : name_after_place(self, origin);
+    bc_rule added = {constant_number(&self->constants, KIND_NAME, name),
+                     self->module->functions.count, origin};
+    return draft_finish(&self->rewriter, self->module, false) &&
+           VEC_PUSH(self->job, &self->module->rules, added);
+}
+
+bool compile_rule(compiler *self, const rule *rule) {
+    tree_rule reduced = {.next_test = self->tests.count,
+                         .rule = self->module->rules.count,
+                         .benefit = rule->benefit,
+                         .rank = self->next_rank++,
+                         .first_path = self->recorded_paths.count};
+    node_facts *facts = analyse_match(self, rule);
+    if (!facts)
+        return false;
+    reduced.end_test = self->tests.count;
+    for (node_ref ref = 1; ref < rule->first_rewrite; ref++)
+        if (rule_get(rule, ref)->form == NODE_OPERATION &&
+            !VEC_PUSH(self->job, &self->recorded_paths, facts[ref].path))
+            return false;
+    reduced.located_count = self->recorded_paths.count - reduced.first_path;
+    if (!draft_actions(self, rule, facts))
+        return false;
+    reduced.argument_count = self->rewriter.parameter_count;
+    return compiler_add_rewriter(self, rule->name, rule->origin) &&
+           VEC_PUSH(self->job, &self->tree_rules, reduced);
+}
+
+bool compiler_finish(compiler *self) {
+    self->module->matcher = self->module->functions.count;
+    return draft_tree(self) && draft_finish(&self->matcher, self->module, true);
+}

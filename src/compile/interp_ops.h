@@ -1,0 +1,19 @@
+/* Lowers the `pdl_interp` ops that map to instructions. Regions and loops are left to interp.c.
+ * In the file's `meanings`, a value has its register, a block its label, and a rewriter its rule's
+ * number plus 1. Failures are left in the job. */
+#ifndef PDLVM_COMPILE_INTERP_OPS_H
+#define PDLVM_COMPILE_INTERP_OPS_H
+
+#include "compile/interp.h"
+
+void lower_plain_op(interp_lowering *self, const ir_node *op);
+
+/* The register of a value that `op` uses, which must be of one of the kinds. */
+draft_register use_value(interp_lowering *self, const ir_node *op, ir_id value, kind_set kinds);
+
+/* A new register for a value that `op` defines, likewise. */
+draft_register define_value(interp_lowering *self, const ir_node *op, ir_id value, kind_set kinds);
+
+draft_label successor_label(const interp_lowering *self, const ir_node *op, uint32_t index);
+
+#endif

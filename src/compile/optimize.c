@@ -1,0 +1,242 @@
+#include "compile/optimize.h"
+
+typedef enum {
+    ANYWHERE,   /* the getter is cheap enough to repeat, and stays if others need it */
+    IN_MATCHER, /* likewise, but only where the IR cannot change */
+    SOLE_USER,  /* the two are neighbours, and nothing else reads the getter's output */
+    NEIGHBOUR   /* the two are neighbours, and the fused instruction writes that output too */
+} fusion_condition;
+
+/* The fused instruction has the user's fields, with the getter's inputs in place of its output. */
+typedef struct {
+    uint8_t getter, user, fused, condition;
+} fusion;
+
+static const fusion fusions[] = {
+    {BC_GET_OPERAND, BC_GET_DEFINING_OP, BC_GET_PRODUCER, ANYWHERE},
+    {BC_GET_RESULT, BC_GET_TYPE, BC_GET_RESULT_TYPE, ANYWHERE},
+    {BC_GET_RESULTS, BC_GET_TYPES, BC_GET_RESULT_TYPES, ANYWHERE},
+    {BC_GET_OPERANDS, BC_EXTRACT, BC_GET_OPERAND, ANYWHERE},
+    {BC_GET_RESULTS, BC_EXTRACT, BC_GET_RESULT, ANYWHERE},
+    {BC_GET_RESULT_TYPES, BC_EXTRACT, BC_GET_RESULT_TYPE, ANYWHERE},
+    {BC_GET_RESULT_TYPE, BC_CHECK_CONSTANT, BC_CHECK_RESULT_TYPE, ANYWHERE},
+    {BC_GET_USERS, BC_FOREACH, BC_FOREACH_USER, IN_MATCHER},
+    {BC_GET_ATTRIBUTE, BC_CHECK_CONSTANT, BC_CHECK_ATTRIBUTE, SOLE_USER},
+    {BC_GET_ATTRIBUTE, BC_SWITCH_CONSTANT, BC_SWITCH_ATTRIBUTE, SOLE_USER},
+    {BC_GET_PRODUCER, BC_CHECK_NAME, BC_CHECK_PRODUCER, NEIGHBOUR},
+    {BC_GET_PRODUCER, BC_SWITCH_NAME, BC_SWITCH_PRODUCER, NEIGHBOUR},
+    {BC_GET_DEFINING_OP, BC_CHECK_NAME, BC_CHECK_DEFINING_OP, NEIGHBOUR},
+};
+
+typedef struct {
+    draft *code;
+    bool is_matcher;
+    uint32_t *jumps_to;       /* by instruction: how many targets name it */
+    uint32_t *reads;          /* by register */
+    uint32_t *definition;     /* by register: the instruction that writes it, plus 1 */
+    uint32_t unchanged_since; /* no instruction from this one on may have changed the IR */
+} optimizer;
+
+static const fusion *find_fusion(uint32_t getter, uint32_t user) {
+    for (size_t i = 0; i < COUNT_OF(fusions); i++)
+        if (fusions[i].user == user && fusions[i].getter == getter)
+            return &fusions[i];
+    return NULL;
+}
+
+/* Where the first field of a role is, if it comes before any list; else 0. */
+static uint32_t first_of(const uint32_t *words, field_role role) {
+    const field_spec *fields = bc_opcodes[words[0]].fields;
+    for (uint32_t i = 0; fields[i].role && fields[i].role < FIELD_LIST; i++)
+        if (fields[i].role == role)
+            return i + 1;
+    return 0;
+}
+
+static void count_references(optimizer *self, uint32_t index, uint32_t change) {
+    const uint32_t *words = draft_words(self->code, index);
+    FOR_EACH_FIELD (cursor, words) {
+        if (cursor.spec->role == FIELD_IN)
+            self->reads[words[cursor.at]] += change;
+        else if (cursor.spec->role == FIELD_TARGET)
+            self->jumps_to[words[cursor.at]] += change;
+        else if (cursor.spec->role == FIELD_OUT && change == 1)
+            self->definition[words[cursor.at]] = index + 1;
+    }
+}
+
+static void delete_instruction(optimizer *self, uint32_t index) {
+    count_references(self, index, UINT32_MAX);
+    self->code->instructions.items[index].size = 0;
+}
+
+/* The instruction becomes `head`, and then its own words from `kept` on. */
+static void rewrite(draft *code, uint32_t index, id_span head, uint32_t kept) {
+    draft_instruction *instruction = &code->instructions.items[index];
+    uint32_t tail_size = instruction->size - kept;
+    if (!VEC_RESERVE(code->job, &code->words, (size_t)head.count + tail_size))
+        return;
+    id_span tail = {draft_words(code, index) + kept, tail_size};
+    instruction->start = code->words.count;
+    instruction->size = head.count + tail_size;
+    id_vec_append(code->job, &code->words, head);
+    id_vec_append(code->job, &code->words, tail);
+}
+
+static void fuse(draft *code, uint32_t getter, uint32_t user, const fusion *how) {
+    enum { GETTER_INPUTS = 2, LONGEST_HEAD = 5 };
+    const uint32_t *words = draft_words(code, user);
+    uint32_t input_at = first_of(words, FIELD_IN);
+    uint32_t head[LONGEST_HEAD] = {how->fused};
+    uint32_t size = 1;
+    for (; size < input_at + (how->condition == NEIGHBOUR); size++)
+        head[size] = words[size];
+    for (uint32_t i = GETTER_INPUTS; i < code->instructions.items[getter].size; i++)
+        head[size++] = draft_words(code, getter)[i];
+    rewrite(code, user, (id_span){head, size}, input_at + 1);
+}
+
+/* The instruction that wrote a register, if running it again here would give the same; or NULL. */
+static const uint32_t *repeatable(const optimizer *self, draft_register input) {
+    uint32_t definition = self->definition[input];
+    return definition > self->unchanged_since ? draft_words(self->code, definition - 1) : NULL;
+}
+
+static const uint32_t *written_by(const optimizer *self, draft_register input, bc_opcode opcode) {
+    const uint32_t *getter = repeatable(self, input);
+    return getter && getter[0] == opcode ? getter : NULL;
+}
+
+static void fuse_with_getters(optimizer *self, uint32_t index) {
+    draft *code = self->code;
+    const uint32_t *words = draft_words(code, index);
+    if (words[0] == BC_CHECK_EQUAL) {
+        const uint32_t *left = written_by(self, words[1], BC_GET_OPERAND);
+        const uint32_t *right = written_by(self, words[2], BC_GET_OPERAND);
+        if (left && right)
+            rewrite(code, index,
+                    WORDS(BC_CHECK_SAME_OPERANDS, left[2], left[3], right[2], right[3]), 3);
+    } else if (words[0] == BC_REPLACE) {
+        const uint32_t *results = words[2] == 1 ? written_by(self, words[3], BC_GET_RESULTS) : NULL;
+        if (results)
+            rewrite(code, index, WORDS(BC_REPLACE_WITH_OP, words[1], results[2]), 4);
+    } else if (first_of(words, FIELD_IN)) {
+        draft_register input = words[first_of(words, FIELD_IN)];
+        const uint32_t *getter = repeatable(self, input);
+        const fusion *how = getter ? find_fusion(getter[0], words[0]) : NULL;
+        if (how &&
+            (how->condition == ANYWHERE || (how->condition == IN_MATCHER && self->is_matcher)))
+            fuse(code, self->definition[input] - 1, index, how);
+    }
+}
+
+/* Backwards, so that the jump at a target is already threaded itself. */
+static void thread_jumps(draft *code) {
+    for (uint32_t index = code->instructions.count; index--;) {
+        uint32_t *words = draft_words(code, index);
+        FOR_EACH_FIELD (cursor, words) {
+            if (cursor.spec->role != FIELD_TARGET)
+                continue;
+            uint32_t target = code->labels.items[words[cursor.at] - 1];
+            const uint32_t *there = draft_words(code, target);
+            words[cursor.at] = there[0] == BC_JUMP ? there[1] : target;
+        }
+    }
+}
+
+/* Forwards: drops what cannot be reached, fuses distant getters, and counts references. */
+static void sweep_forwards(optimizer *self) {
+    draft *code = self->code;
+    bool is_reached = true;
+    bool loop_was_reached[BC_LOOP_DEPTH_LIMIT + 1] = {false};
+    uint32_t depth = 0;
+    for (uint32_t index = 0; index < code->instructions.count; index++) {
+        uint32_t opcode = *draft_words(code, index);
+        is_reached = is_reached || self->jumps_to[index];
+        if (opcode_is(opcode, BC_OPENS_LOOP))
+            loop_was_reached[++depth] = is_reached;
+        else if (opcode_is(opcode, BC_CLOSES_LOOP))
+            is_reached = loop_was_reached[depth--];
+        if (!is_reached) {
+            code->instructions.items[index].size = 0;
+            continue;
+        }
+        fuse_with_getters(self, index);
+        count_references(self, index, 1);
+        /* A loop counts as a change, since its start also runs after its end. */
+        if (!self->is_matcher && opcode_is(opcode, BC_REWRITES | BC_OPENS_LOOP))
+            self->unchanged_since = index + 1;
+        is_reached = !opcode_is(opcode, BC_ENDS);
+    }
+}
+
+/* Whether the next instruction sends null just where this null check does. */
+static bool null_check_is_implied(const uint32_t *words, const uint32_t *next) {
+    return (words[0] == BC_CHECK_NOT_NULL || words[0] == BC_CHECK_RANGE_NOT_NULL) &&
+           opcode_is(next[0], BC_REJECTS_NULL) && next[first_of(next, FIELD_IN)] == words[1] &&
+           next[first_of(next, FIELD_TARGET)] == words[2];
+}
+
+/* Gives true if `next`, which only `index` leads to, now does the work of both. */
+static bool fuse_neighbours(optimizer *self, uint32_t index, uint32_t next) {
+    draft *code = self->code;
+    const uint32_t *words = draft_words(code, index);
+    const uint32_t *user = draft_words(code, next);
+    if (null_check_is_implied(words, user))
+        return true;
+    bool is_arity = words[0] == BC_CHECK_OPERAND_COUNT && user[0] == BC_CHECK_RESULT_COUNT &&
+                    words[1] == user[1] && words[3] == user[3];
+    const fusion *how = find_fusion(words[0], user[0]);
+    if (!is_arity && !(how && user[1] == words[1] &&
+                       (how->condition == NEIGHBOUR ||
+                        (how->condition == SOLE_USER && self->reads[words[1]] == 1))))
+        return false;
+    count_references(self, next, UINT32_MAX);
+    if (is_arity)
+        rewrite(code, next, WORDS(BC_CHECK_ARITY, words[1], words[2]), 2);
+    else
+        fuse(code, index, next, how);
+    count_references(self, next, 1);
+    return true;
+}
+
+/* Backwards: drops unused getters and needless jumps, and fuses neighbours. */
+static void sweep_backwards(optimizer *self) {
+    draft *code = self->code;
+    uint32_t next = code->instructions.count;
+    uint32_t jumps_to_next = 0; /* and to the deleted instructions just before it */
+    for (uint32_t index = next; index--;) {
+        uint32_t *words = draft_words(code, index);
+        bool is_dead = !code->instructions.items[index].size;
+        if (!is_dead && words[0] == BC_JUMP && words[1] <= next) {
+            jumps_to_next--;
+            delete_instruction(self, index);
+        } else if (!is_dead && ((opcode_is(words[0], BC_PURE) && !self->reads[words[1]]) ||
+                                (next < code->instructions.count && !jumps_to_next &&
+                                 fuse_neighbours(self, index, next)))) {
+            delete_instruction(self, index);
+        } else if (!is_dead) {
+            next = index;
+            jumps_to_next = 0;
+            if (words[0] == BC_JUMP && *draft_words(code, words[1]) == BC_FINALIZE) {
+                words[0] = BC_FINALIZE;
+                code->instructions.items[index].size = 1;
+            }
+        }
+        jumps_to_next += self->jumps_to[index];
+    }
+}
+
+bool optimize(draft *code, bool is_matcher) {
+    size_t register_count = (size_t)code->kinds.count + 1;
+    optimizer self = {.code = code, .is_matcher = is_matcher};
+    self.jumps_to = draft_scratch(code, code->instructions.count + 2 * register_count);
+    if (!self.jumps_to)
+        return false;
+    self.reads = self.jumps_to + code->instructions.count;
+    self.definition = self.reads + register_count;
+    thread_jumps(code);
+    sweep_forwards(&self);
+    sweep_backwards(&self);
+    return job_ok(code->job);
+}

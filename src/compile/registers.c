@@ -1,0 +1,127 @@
+/* As jumps only go forward, a register is live from its first mention to its last; or to the end
+ * of a loop that mentions it and starts after that first mention. */
+#include "compile/registers.h"
+
+typedef struct {
+    draft *code;
+    bc_module *module;
+    bc_function *function;
+    /* By draft register. Instructions count from 1 here, and parameters are born at 0. */
+    uint32_t *birth, *death;
+    uint32_t *assigned; /* plus 1 */
+    uint32_t *next;     /* in the list of those that die together, and then in a free list */
+    /* By instruction. */
+    uint32_t *closer, *dying;
+    draft_register free[KIND_MASK + 1];
+} register_allocator;
+
+static bool is_kept(const draft *code, uint32_t at) {
+    return code->instructions.items[at - 1].size != 0;
+}
+
+static void find_closers(register_allocator *self) {
+    uint32_t open[BC_LOOP_DEPTH_LIMIT + 1] = {0};
+    uint32_t depth = 0;
+    for (uint32_t at = 1; at <= self->code->instructions.count; at++) {
+        uint32_t opcode = *draft_words(self->code, at - 1);
+        if (is_kept(self->code, at) && opcode_is(opcode, BC_OPENS_LOOP))
+            open[++depth] = at;
+        else if (is_kept(self->code, at) && opcode_is(opcode, BC_CLOSES_LOOP))
+            self->closer[open[depth--]] = at;
+    }
+}
+
+static void mention(register_allocator *self, draft_register reg, uint32_t at, id_span loops) {
+    if (!self->death[reg] && reg > self->code->parameter_count)
+        self->birth[reg] = at;
+    uint32_t death = at;
+    for (uint32_t i = loops.count; i-- && loops.items[i] > self->birth[reg];)
+        death = self->closer[loops.items[i]];
+    if (death > self->death[reg])
+        self->death[reg] = death;
+}
+
+static void find_lifetimes(register_allocator *self) {
+    uint32_t open[BC_LOOP_DEPTH_LIMIT + 1] = {0};
+    uint32_t depth = 0;
+    for (uint32_t at = 1; at <= self->code->instructions.count; at++) {
+        if (!is_kept(self->code, at))
+            continue;
+        const uint32_t *words = draft_words(self->code, at - 1);
+        FOR_EACH_FIELD (cursor, words) {
+            if (field_is_register(&cursor))
+                mention(self, words[cursor.at], at, (id_span){open, depth});
+        }
+        if (opcode_is(words[0], BC_OPENS_LOOP))
+            open[depth++] = at;
+        depth -= opcode_is(words[0], BC_CLOSES_LOOP);
+    }
+    for (draft_register reg = 1; reg <= self->code->kinds.count; reg++) {
+        self->next[reg] = self->dying[self->death[reg]];
+        self->dying[self->death[reg]] = reg;
+    }
+}
+
+static bool assign(register_allocator *self, draft_register reg, origin origin) {
+    bc_kind kind = self->code->kinds.items[reg - 1];
+    draft_register retired = self->free[kind];
+    if (retired) {
+        self->free[kind] = self->next[retired];
+        self->assigned[reg] = self->assigned[retired];
+        return true;
+    }
+    if (self->function->register_count == BC_REGISTER_LIMIT)
+        return JOB_FAIL(self->code->job, PDLVM_ERR_LIMIT, bc_place(self->module, origin),
+                        "more values are in use at once than the limit of %d", BC_REGISTER_LIMIT);
+    self->assigned[reg] = ++self->function->register_count;
+    return VEC_PUSH(self->code->job, &self->module->registers, kind);
+}
+
+/* Inputs are retired after outputs are assigned, so an instruction never writes what it reads. */
+static bool renumber(register_allocator *self, uint32_t at) {
+    uint32_t *words = draft_words(self->code, at - 1);
+    FOR_EACH_FIELD (cursor, words) {
+        if (!field_is_register(&cursor))
+            continue;
+        draft_register reg = words[cursor.at];
+        if (!self->assigned[reg] &&
+            !assign(self, reg, self->code->instructions.items[at - 1].origin))
+            return false;
+        words[cursor.at] = self->assigned[reg] - 1;
+    }
+    for (draft_register reg = self->dying[at], next; reg; reg = next) {
+        draft_register *free_list = &self->free[self->code->kinds.items[reg - 1]];
+        next = self->next[reg];
+        self->next[reg] = *free_list;
+        *free_list = reg;
+    }
+    return true;
+}
+
+bool allocate_registers(draft *code, bc_module *module, bc_function *function) {
+    size_t registers = (size_t)code->kinds.count + 1;
+    size_t instructions = (size_t)code->instructions.count + 1;
+    uint32_t *words = draft_scratch(code, 4 * registers + 2 * instructions);
+    if (!words)
+        return false;
+    register_allocator self = {code,
+                               module,
+                               function,
+                               .birth = words,
+                               .death = words + registers,
+                               .assigned = words + 2 * registers,
+                               .next = words + 3 * registers,
+                               .closer = words + 4 * registers,
+                               .dying = words + 4 * registers + instructions};
+    find_closers(&self);
+    find_lifetimes(&self);
+    function->first_register = module->registers.count;
+    function->parameter_count = code->parameter_count;
+    for (draft_register reg = 1; reg <= code->parameter_count; reg++)
+        if (!assign(&self, reg, code->instructions.items[0].origin))
+            return false;
+    for (uint32_t at = 1; at < instructions; at++)
+        if (is_kept(code, at) && !renumber(&self, at))
+            return false;
+    return true;
+}

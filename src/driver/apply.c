@@ -1,0 +1,136 @@
+/* The drivers that rewrite: greedy, and a single walk. */
+#include "driver/worklist.h"
+#include "ir/definition.h"
+#include "ir/location.h"
+
+#include <inttypes.h>
+
+enum { REMEMBERED_RULES = 256, NAMED_RULES = 8 };
+
+typedef struct {
+    run run;
+    uint32_t recent_rules[REMEMBERED_RULES]; /* a ring, for naming those that keep firing */
+} applier;
+
+static inline bool is_dead(const pdlvm_ir *ir, const ir_node *op) {
+    const op_definition *definition = definition_of(ir->context, op->name);
+    if (!definition || (definition->traits & (TRAIT_PURE | TRAIT_TERMINATOR)) != TRAIT_PURE)
+        return false;
+    id_span results = ir_results(ir, op);
+    for (uint32_t i = 0; i < results.count; i++)
+        if (ir_get(ir, results.items[i])->first_use)
+            return false;
+    return true;
+}
+
+/* The journal's edits are valid: keeps them, unless their follow-up cannot be queued. */
+static inline bool keep_edits(applier *self) {
+    run *run = &self->run;
+    bool ok = !(run->scope->state & IR_ERASED) ||
+              JOB_FAIL(&run->vm->job, PDLVM_ERR_INVALID_IR, NOWHERE,
+                       "a rule erased the op that the run is confined to");
+    if (!ok || (run->options.driver != PDLVM_SINGLE_WALK && !worklist_follow_edits(run))) {
+        edits_undo(run->ir, 0);
+        return false;
+    }
+    edits_commit(run->ir);
+    run->vm->report.changed = true;
+    return true;
+}
+
+static bool remove_dead(applier *self, ir_node *op) {
+    pdlvm_vm *vm = self->run.vm;
+    vm->root = NULL;
+    if (!edit_erase_op(&vm->job, vm->ir, op)) {
+        edits_undo(vm->ir, 0);
+        return false;
+    }
+    bool ok = keep_edits(self);
+    vm->report.dead_ops += ok;
+    return ok;
+}
+
+static COLD bool fail_to_settle(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    const ir_node *op = vm->root;
+    vm->root = NULL;
+    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, ir_place_of(vm->ir, op),
+                    "the rules have not settled within the limit of %" PRIu64
+                    " rewrite%s: rule '%s' still fires on '%s'",
+                    vm->report.rewrites, PLURAL(vm->report.rewrites),
+                    pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, op));
+}
+
+/* A rewrite that changes nothing is not one, or the run could never end. */
+static bool apply_best(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    if (!vm_rewrite(vm))
+        return false;
+    if (!vm->ir->journal.edits.count)
+        return true;
+    if (UNLIKELY(vm->report.rewrites == self->run.max_rewrites)) {
+        edits_undo(vm->ir, 0);
+        return fail_to_settle(self);
+    }
+    if (!keep_edits(self))
+        return false;
+    self->recent_rules[vm->report.rewrites++ % REMEMBERED_RULES] = vm->best.rule;
+    vm->rule_counts[vm->best.rule]++;
+    return true;
+}
+
+static bool sweep(applier *self) {
+    run *run = &self->run;
+    pdlvm_vm *vm = run->vm;
+    bool removes_dead = run->options.driver != PDLVM_SINGLE_WALK;
+    vm->root = NULL;
+    if (!worklist_fill(run))
+        return false;
+    for (ir_node *op; (op = worklist_pop(run));) {
+        if (UNLIKELY(is_dead(run->ir, op)) && removes_dead) {
+            if (!remove_dead(self, op))
+                return false;
+        } else if (!vm_match_op(vm, op) || !vm_spend_steps(vm, STEPS_PER_VISIT) ||
+                   (vm->best.priority && !apply_best(self))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static COLD void name_busy_rules(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    uint32_t named[NAMED_RULES];
+    uint32_t named_count = 0;
+    uint64_t remembered =
+        vm->report.rewrites < REMEMBERED_RULES ? vm->report.rewrites : REMEMBERED_RULES;
+    for (uint64_t age = 1; age <= remembered && named_count < NAMED_RULES; age++) {
+        uint32_t rule = self->recent_rules[(vm->report.rewrites - age) % REMEMBERED_RULES];
+        uint32_t at = 0;
+        while (at < named_count && named[at] != rule)
+            at++;
+        if (at < named_count)
+            continue;
+        named[named_count++] = rule;
+        (void)JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, rule),
+                       "rule '%s' keeps firing: %" PRIu64 " time%s so far",
+                       pdlvm_program_rule_name(vm->program, rule), vm->rule_counts[rule],
+                       PLURAL(vm->rule_counts[rule]));
+    }
+}
+
+pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options) {
+    applier self;
+    pdlvm_status status = run_begin(&self.run, vm, ir, options);
+    if (status != PDLVM_OK)
+        return status;
+    /* A rewrite can make a distant op match, so only a sweep that changes nothing ends the run. */
+    for (uint64_t changes = 0; sweep(&self) && self.run.options.driver != PDLVM_SINGLE_WALK &&
+                               changes != vm->report.rewrites + vm->report.dead_ops;)
+        changes = vm->report.rewrites + vm->report.dead_ops;
+    if (vm->job.status == PDLVM_ERR_LIMIT)
+        name_busy_rules(&self);
+    while (worklist_pop(&self.run))
+        ;
+    return run_end(&self.run);
+}

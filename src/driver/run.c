@@ -1,0 +1,67 @@
+#include "driver/run.h"
+
+#include "ir/handle.h"
+#include "ir/verify.h"
+
+enum {
+    BASE_REWRITES = 1000000,
+    BASE_EDITS = 16000000,
+    BASE_STEPS = 1000000000,
+    REWRITES_PER_ITEM = 20,
+    EDITS_PER_ITEM = 100,
+    STEPS_PER_ITEM = 1000
+};
+
+#define MISUSE(job, ...) JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE, __VA_ARGS__)
+
+static int64_t budget(uint64_t chosen, int64_t base) {
+    return !chosen ? base : chosen < INT64_MAX ? (int64_t)chosen : INT64_MAX;
+}
+
+static bool check_arguments(job *job, run *self, const pdlvm_run_options *options) {
+    pdlvm_ir *ir = self->ir;
+    if (!job_read_options(job, options, &self->options, sizeof self->options))
+        return false;
+    if (ir->context != job->context)
+        return MISUSE(job, "the IR and the program belong to different contexts");
+    if (self->vm->ir || ir->journal.frozen_by)
+        return MISUSE(job, "a run is already under way with this VM or on this IR");
+    if ((uint32_t)self->options.driver > PDLVM_SINGLE_WALK || self->options.flags)
+        return MISUSE(job, "the driver or a flag is unknown to pdlvm " PDLVM_VERSION);
+    self->scope =
+        self->options.scope.id ? node_of_op(ir, self->options.scope) : ir_get(ir, ir->root);
+    if (!self->scope->id)
+        return MISUSE(job, "the scope is erased or not of this IR");
+    return ir->is_verified || (self->scope->id == ir->root ? ir_verify(job, ir)
+                                                           : ir_verify_tree(job, ir, self->scope));
+}
+
+pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options) {
+    job job = context_job(vm->program->context);
+    *self = (run){.vm = vm, .ir = ir};
+    if (!vm->ir) {
+        vm->report = (pdlvm_report){.rule_counts = vm->rule_counts};
+        memset(vm->rule_counts, 0, vm->program->module.rules.count * sizeof *vm->rule_counts);
+    }
+    if (!check_arguments(&job, self, options))
+        return job.status;
+    vm_attach(vm, ir);
+    self->max_rewrites = (uint64_t)budget(self->options.max_rewrites, BASE_REWRITES);
+    vm->edits_left = budget(self->options.max_edits, BASE_EDITS);
+    vm->steps_left = budget(self->options.max_steps, BASE_STEPS);
+    return PDLVM_OK;
+}
+
+void run_grant_budgets(run *self, uint64_t size) {
+    if (!self->options.max_rewrites)
+        self->max_rewrites += size * REWRITES_PER_ITEM;
+    if (!self->options.max_edits)
+        self->vm->edits_left += (int64_t)size * EDITS_PER_ITEM;
+    if (!self->options.max_steps)
+        self->vm->steps_left += (int64_t)size * STEPS_PER_ITEM;
+}
+
+pdlvm_status run_end(run *self) {
+    vm_detach(self->vm);
+    return self->vm->job.status;
+}

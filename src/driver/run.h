@@ -1,0 +1,26 @@
+/* What all drivers share: the start and end of a run, and its budgets. */
+#ifndef PDLVM_DRIVER_RUN_H
+#define PDLVM_DRIVER_RUN_H
+
+#include "vm/vm.h"
+
+enum { STEPS_PER_VISIT = 8 };
+
+typedef struct {
+    pdlvm_vm *vm;
+    pdlvm_ir *ir;
+    const ir_node *scope;
+    pdlvm_run_options options;
+    uint64_t max_rewrites;
+} run;
+
+/* Checks the arguments and the IR. If it gives PDLVM_OK, run_end must follow. */
+pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options);
+
+/* Adds to the budgets what is due for that many ops and operands. A driver counts them as it first
+ * passes them, which spares a walk. */
+void run_grant_budgets(run *self, uint64_t size);
+
+pdlvm_status run_end(run *self);
+
+#endif

@@ -1,0 +1,28 @@
+/* The ops that are waiting to be tried: a stack without repeats, in the order of MLIR's.
+ *
+ * An op is on it while it has IR_QUEUED. An erased op leaves its entry behind. If its slot is then
+ * reused and queued, the new entry lies above the old one, which is therefore always skipped. */
+#ifndef PDLVM_DRIVER_WORKLIST_H
+#define PDLVM_DRIVER_WORKLIST_H
+
+#include "driver/run.h"
+
+/* Queues every op in the scope for the run's driver. The first time, it also counts them. */
+bool worklist_fill(run *self);
+
+/* Queues the ops that the uncommitted edits may have made matchable or dead. */
+bool worklist_follow_edits(run *self);
+
+/* NULL when it is empty. */
+static inline ir_node *worklist_pop(run *self) {
+    for (id_vec *stack = &self->vm->worklist; stack->count;) {
+        ir_node *op = ir_get(self->ir, stack->items[--stack->count]);
+        if (LIKELY(op->state & IR_QUEUED)) {
+            op->state &= ~(uint32_t)IR_QUEUED;
+            return op;
+        }
+    }
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,26 @@
+#include "rules/rule.h"
+
+group_cut rule_cut_of_list(const rule *rule, id_span list) {
+    group_cut cut = {list.count, list.count};
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (!kind_is_range(rule_get(rule, list.items[i])->kind))
+            continue;
+        if (cut.range_at < i)
+            return (group_cut){cut.range_at, 0};
+        cut.range_at = i;
+    }
+    return cut;
+}
+
+group_cut rule_cut_of_results(const rule *rule, const rule_node *results) {
+    group_cut cut = rule_cut_of_list(rule, rule_get(rule, results->parent)->types);
+    bool has_one_range = cut.range_at < cut.group_count;
+    return has_one_range && cut.group_count > 1 && results->index < cut.group_count
+               ? cut
+               : cut_from(results->index);
+}
+
+void rule_free(const job *job, rule *rule) {
+    VEC_FREE(job, &rule->nodes);
+    pool_free(job, &rule->lists);
+}

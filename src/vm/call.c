@@ -1,0 +1,248 @@
+#include "vm/call.h"
+
+#include "ir/handle.h"
+
+struct pdlvm_call {
+    pdlvm_vm *vm;
+    vm_register *frame;
+    const native *callee;
+    id_span arguments, results; /* linked registers */
+};
+
+#define NATIVE_ERROR(call, format, ...)                                          \
+    JOB_FAIL(&(call)->vm->job, PDLVM_ERR_NATIVE, NOWHERE, "native '%s' " format, \
+             name_text((call)->vm->job.context, (call)->callee->name), __VA_ARGS__)
+
+static void clear_results(const pdlvm_vm *vm, vm_register *frame, const uint32_t *results) {
+    for (uint32_t i = 1; i <= results[0]; i++)
+        if (kind_is_range(results[i]))
+            set_range(register_at(frame, results[i]), (id_span){0});
+        else
+            set_single(vm->ir, frame, results[i], 0);
+}
+
+static bool verify_results_are_set(pdlvm_call *call) {
+    for (uint32_t i = 0; i < call->results.count; i++) {
+        uint32_t field = call->results.items[i];
+        const vm_register *result = register_at(call->frame, field);
+        if (kind_is_range(field) ? !result->items : !result->id)
+            return NATIVE_ERROR(call, "did not set result %u, which the rule declares as %s", i,
+                                kind_phrase(register_kind(field)));
+    }
+    return true;
+}
+
+call_outcome call_native(pdlvm_vm *vm, vm_register *frame, uint32_t native_index,
+                         const uint32_t *lists) {
+    const uint32_t *results = lists + 1 + lists[0];
+    const native *callee = &vm->program->natives.items[native_index];
+    pdlvm_call call = {vm, frame, callee, {lists + 1, lists[0]}, {results + 1, results[0]}};
+    if (UNLIKELY(!callee->function)) {
+        (void)NATIVE_ERROR(&call, "is %s", "unbound");
+        return CALL_FAILED;
+    }
+    clear_results(vm, frame, results);
+    /* A constraint may not change the IR, even when a rewriter calls it. */
+    ir_journal *journal = &vm->ir->journal;
+    job *rewrite = journal->rewrite;
+    journal->rewrite = callee->is_rewrite ? rewrite : NULL;
+    pdlvm_status status = callee->function(&call, callee->user);
+    journal->rewrite = rewrite;
+
+    if (status == PDLVM_NO_MATCH)
+        clear_results(vm, frame, results);
+    else if (LIKELY(status == PDLVM_OK))
+        verify_results_are_set(&call);
+    else if (status == PDLVM_ERR_NO_MEMORY)
+        (void)JOB_FAIL(&vm->job, status, NOWHERE, "out of memory");
+    else
+        (void)NATIVE_ERROR(&call, "failed with status %d (%s)", status, pdlvm_status_text(status));
+    return !job_ok(&vm->job) ? CALL_FAILED : status == PDLVM_OK ? CALL_HOLDS : CALL_DOES_NOT_HOLD;
+}
+
+pdlvm_ir *pdlvm_call_ir(const pdlvm_call *call) {
+    return call->vm->ir;
+}
+
+pdlvm_context *pdlvm_call_context(const pdlvm_call *call) {
+    return call->vm->job.context;
+}
+
+pdlvm_op pdlvm_call_root(const pdlvm_call *call) {
+    return op_handle(call->vm->root);
+}
+
+pdlvm_position pdlvm_call_position(const pdlvm_call *call) {
+    const pdlvm_ir *ir = call->vm->ir;
+    return (pdlvm_position){block_handle(ir_get(ir, ir->journal.cursor.block)),
+                            op_handle(ir_get(ir, ir->journal.cursor.before))};
+}
+
+size_t pdlvm_call_argument_count(const pdlvm_call *call) {
+    return call->arguments.count;
+}
+
+size_t pdlvm_call_result_count(const pdlvm_call *call) {
+    return call->results.count;
+}
+
+pdlvm_kind pdlvm_call_argument_kind(const pdlvm_call *call, size_t argument) {
+    return argument < call->arguments.count ? register_kind(call->arguments.items[argument])
+                                            : PDLVM_KIND_NONE;
+}
+
+pdlvm_kind pdlvm_call_result_kind(const pdlvm_call *call, size_t result) {
+    return result < call->results.count ? register_kind(call->results.items[result])
+                                        : PDLVM_KIND_NONE;
+}
+
+/* Empty, after an error, if the argument is none of the kinds. */
+static inline id_span argument_items(pdlvm_call *call, size_t argument, kind_set kinds) {
+    uint32_t kind = (uint32_t)pdlvm_call_argument_kind(call, argument);
+    if (LIKELY(kind_in(kind, kinds)))
+        return register_items(call->frame, call->arguments.items[argument]);
+    if (kind)
+        (void)NATIVE_ERROR(call, "takes %s as argument %zu, but the rule passes %s",
+                           describe_kinds(kinds).text, argument, kind_phrase(kind));
+    else
+        (void)NATIVE_ERROR(call, "reads argument %zu, but the rule passes only %u", argument,
+                           call->arguments.count);
+    return (id_span){0};
+}
+
+static inline uint32_t single_argument(pdlvm_call *call, size_t argument, kind_set kinds) {
+    return id_span_at(argument_items(call, argument, kinds), 0);
+}
+
+static inline uint32_t argument_item(pdlvm_call *call, size_t argument, size_t index,
+                                     kind_set kinds) {
+    id_span items = argument_items(call, argument, kinds | kinds << PDLVM_KIND_RANGE);
+    return index < items.count ? items.items[index] : 0;
+}
+
+pdlvm_op pdlvm_call_op(pdlvm_call *call, size_t argument) {
+    return op_handle(ir_get(call->vm->ir, single_argument(call, argument, KINDS_OP)));
+}
+
+pdlvm_value pdlvm_call_value(pdlvm_call *call, size_t argument) {
+    return value_handle(ir_get(call->vm->ir, single_argument(call, argument, KINDS_VALUE)));
+}
+
+pdlvm_type pdlvm_call_type(pdlvm_call *call, size_t argument) {
+    return (pdlvm_type){single_argument(call, argument, KINDS_TYPE)};
+}
+
+pdlvm_attr pdlvm_call_attr(pdlvm_call *call, size_t argument) {
+    return (pdlvm_attr){single_argument(call, argument, KINDS_ATTR)};
+}
+
+size_t pdlvm_call_length(pdlvm_call *call, size_t argument) {
+    return argument_items(call, argument, KINDS_ANY).count;
+}
+
+pdlvm_op pdlvm_call_op_at(pdlvm_call *call, size_t argument, size_t index) {
+    return op_handle(ir_get(call->vm->ir, argument_item(call, argument, index, KINDS_OP)));
+}
+
+pdlvm_value pdlvm_call_value_at(pdlvm_call *call, size_t argument, size_t index) {
+    return value_handle(ir_get(call->vm->ir, argument_item(call, argument, index, KINDS_VALUE)));
+}
+
+pdlvm_type pdlvm_call_type_at(pdlvm_call *call, size_t argument, size_t index) {
+    return (pdlvm_type){argument_item(call, argument, index, KINDS_TYPE)};
+}
+
+pdlvm_attr pdlvm_call_attr_at(pdlvm_call *call, size_t argument, size_t index) {
+    return (pdlvm_attr){argument_item(call, argument, index, KINDS_ATTR)};
+}
+
+/* The id of handle `index` in an array of handles of that kind; 0 if it names nothing. */
+static uint32_t checked_id(const pdlvm_ir *ir, bc_kind kind, const void *handles, size_t index) {
+    if (kind == PDLVM_KIND_OP)
+        return node_of_op(ir, ((const pdlvm_op *)handles)[index])->id;
+    if (kind == PDLVM_KIND_VALUE)
+        return node_of_value(ir, ((const pdlvm_value *)handles)[index])->id;
+    if (kind == PDLVM_KIND_TYPE) {
+        term_id type = ((const pdlvm_type *)handles)[index].id;
+        return term_is_type(term_get_checked(ir->context, type)) ? type : 0;
+    }
+    term_id attribute = ((const pdlvm_attr *)handles)[index].id;
+    return term_is_attr(term_get_checked(ir->context, attribute)) ? attribute : 0;
+}
+
+static bool store_result(pdlvm_call *call, size_t result, bc_kind kind, const void *handles,
+                         size_t count) {
+    pdlvm_vm *vm = call->vm;
+    uint32_t declared = (uint32_t)pdlvm_call_result_kind(call, result);
+    if (declared != kind)
+        return NATIVE_ERROR(call, "gives %s as result %zu, but the rule declares %s there",
+                            kind_phrase(kind), result, kind_phrase(declared));
+    uint32_t single = 0;
+    uint32_t *ids = kind_is_range(kind) ? vm_scratch(vm, count) : &single;
+    if (!ids)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = checked_id(vm->ir, kind_element(kind), handles, i);
+        if (!ids[i])
+            return NATIVE_ERROR(call, "gives %s that is null or erased in result %zu",
+                                kind_phrase(kind_element(kind)), result);
+    }
+    uint32_t field = call->results.items[result];
+    if (kind_is_range(kind))
+        set_range(register_at(call->frame, field), (id_span){ids, (uint32_t)count});
+    else
+        set_single(vm->ir, call->frame, field, single);
+    return true;
+}
+
+static pdlvm_status set_result(pdlvm_call *call, size_t result, bc_kind kind, const void *handles,
+                               size_t count) {
+    store_result(call, result, kind, handles, count);
+    return call->vm->job.status;
+}
+
+pdlvm_status pdlvm_call_set_op(pdlvm_call *call, size_t result, pdlvm_op op) {
+    return set_result(call, result, PDLVM_KIND_OP, &op, 1);
+}
+
+pdlvm_status pdlvm_call_set_value(pdlvm_call *call, size_t result, pdlvm_value value) {
+    return set_result(call, result, PDLVM_KIND_VALUE, &value, 1);
+}
+
+pdlvm_status pdlvm_call_set_type(pdlvm_call *call, size_t result, pdlvm_type type) {
+    return set_result(call, result, PDLVM_KIND_TYPE, &type, 1);
+}
+
+pdlvm_status pdlvm_call_set_attr(pdlvm_call *call, size_t result, pdlvm_attr attr) {
+    return set_result(call, result, PDLVM_KIND_ATTR, &attr, 1);
+}
+
+pdlvm_status pdlvm_call_set_ops(pdlvm_call *call, size_t result, const pdlvm_op *ops,
+                                size_t count) {
+    return set_result(call, result, PDLVM_KIND_OPS, ops, count);
+}
+
+pdlvm_status pdlvm_call_set_values(pdlvm_call *call, size_t result, const pdlvm_value *values,
+                                   size_t count) {
+    return set_result(call, result, PDLVM_KIND_VALUES, values, count);
+}
+
+pdlvm_status pdlvm_call_set_types(pdlvm_call *call, size_t result, const pdlvm_type *types,
+                                  size_t count) {
+    return set_result(call, result, PDLVM_KIND_TYPES, types, count);
+}
+
+pdlvm_status pdlvm_call_set_attrs(pdlvm_call *call, size_t result, const pdlvm_attr *attrs,
+                                  size_t count) {
+    return set_result(call, result, PDLVM_KIND_ATTRS, attrs, count);
+}
+
+void *pdlvm_call_scratch(pdlvm_call *call, size_t count, size_t item_size) {
+    size_t size = item_size && count > SIZE_MAX / item_size ? SIZE_MAX : count * item_size;
+    return vm_scratch(call->vm, size / sizeof(uint32_t) + 1);
+}
+
+pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message) {
+    (void)JOB_FAIL(&call->vm->job, PDLVM_ERR_NATIVE, NOWHERE, "%s", message);
+    return call->vm->job.status;
+}

@@ -1,0 +1,199 @@
+#include "base/spelling.h"
+#include "bytecode/verifier.h"
+#include "ir/type.h"
+#include "mlir/terms.h"
+#include "vm/program.h"
+#include "vm/switch_table.h"
+
+typedef struct {
+    uint32_t opcode, element;
+    uint32_t exit_at; /* in the code; the body follows it */
+} open_loop;
+
+typedef struct {
+    job *job;
+    pdlvm_program *program;
+    bool allow_unbound;
+    term_id *constants;
+    uint32_t *bindings; /* by constant and role: the index in the program's natives, plus 1 */
+
+    const bc_function *function;
+    bc_listing listing;
+    id_vec targets; /* places in the code that still hold the index of an instruction */
+    id_vec cases;
+    open_loop loops[BC_LOOP_DEPTH_LIMIT];
+    uint32_t depth;
+} linker;
+
+static term_id read_constant(job *job, const bc_module *module, uint32_t index) {
+    const bc_constant *constant = &module->constants.items[index];
+    const char *spelling = bc_constant_text(module, index);
+    if (constant->kind == KIND_NAME)
+        return name_intern(job, spelling, constant->text_size);
+    if (constant->kind == PDLVM_KIND_ATTR)
+        return mlir_read_attribute(job, spelling, constant->text_size);
+    term_id type = mlir_read_type(job, spelling, constant->text_size);
+    if (constant->kind == PDLVM_KIND_TYPES && type_kind(job->context, type) != PDLVM_TYPE_TUPLE)
+        return BC_MALFORMED(job, "constant %u is no list of types", index);
+    return type;
+}
+
+static pdlvm_place place_of(const linker *self, uint32_t index) {
+    const bc_module *module = &self->program->module;
+    return bc_place(module, module->origins.items[self->function->first_origin + index]);
+}
+
+static void report_unbound(linker *self, uint32_t index, term_id name, bool is_rewrite) {
+    const pdlvm_context *context = self->job->context;
+    spelling search = {.written = name_text(context, name)};
+    bool has_other_role = native_find(context, name, true) != NULL;
+    for (uint32_t i = 0; i < context->natives.count && !has_other_role; i++)
+        if (is_rewrite || !context->natives.items[i].is_rewrite)
+            spelling_consider(&search, name_text(context, context->natives.items[i].name));
+    job_report(self->job, self->allow_unbound ? PDLVM_WARNING : PDLVM_ERROR, PDLVM_ERR_NATIVE,
+               place_of(self, index), "native %s '%s' is unbound: %s%s%s%s",
+               is_rewrite ? "rewrite" : "constraint", search.written,
+               has_other_role ? "that name is registered as a rewrite only"
+                              : "no built-in or registered native has that name",
+               SPELLING_HINT(search));
+}
+
+/* `registers` starts with their count. */
+static bool verify_side(linker *self, uint32_t index, const native *callee, const native_side *side,
+                        const uint32_t *registers, const char *what) {
+    const char *name = name_text(self->job->context, callee->name);
+    uint32_t least = side->kinds.count - side->last_repeats;
+    if (registers[0] < least || (registers[0] > least && !side->last_repeats))
+        return JOB_FAIL(self->job, PDLVM_ERR_NATIVE, place_of(self, index),
+                        "native '%s' has %s%u %s%s, but this call has %u", name,
+                        side->last_repeats ? "at least " : "", least, what, PLURAL(least),
+                        registers[0]);
+    for (uint32_t i = 0; i < registers[0]; i++) {
+        kind_set kinds = side->kinds.items[i < least ? i : least];
+        bc_kind kind = bc_register_kind(&self->program->module, self->function, registers[1 + i]);
+        if (!kind_in(kind, kinds))
+            return JOB_FAIL(self->job, PDLVM_ERR_NATIVE, place_of(self, index),
+                            "%s %u of native '%s' is %s, but this call has %s", what, i, name,
+                            describe_kinds(kinds).text, kind_phrase(kind));
+    }
+    return true;
+}
+
+static uint32_t bind_native(linker *self, uint32_t index, const uint32_t *words) {
+    pdlvm_program *program = self->program;
+    bool is_rewrite = words[0] == BC_CALL_REWRITE;
+    uint32_t *binding = &self->bindings[2 * (size_t)words[1] + is_rewrite];
+    if (!*binding) {
+        term_id name = self->constants[words[1]];
+        const native *found = native_find(program->context, name, is_rewrite);
+        if (!found)
+            report_unbound(self, index, name, is_rewrite);
+        if (!VEC_PUSH(self->job, &program->natives, found ? *found : (native){.name = name}))
+            return 0;
+        *binding = program->natives.count;
+    }
+    const native *callee = &program->natives.items[*binding - 1];
+    const uint32_t *arguments = words + (is_rewrite ? 2 : 3);
+    if (callee->function &&
+        verify_side(self, index, callee, &callee->arguments, arguments, "argument"))
+        verify_side(self, index, callee, &callee->results, arguments + 1 + arguments[0], "result");
+    return *binding - 1;
+}
+
+static bool link_cases(linker *self, const field_spec *key, const uint32_t *words) {
+    self->cases.count = 0;
+    if (!id_vec_append(self->job, &self->cases, (id_span){words + 1, 2 * words[0]}))
+        return false;
+    for (uint32_t i = 0; key->role == FIELD_CONSTANT && i < self->cases.count; i += 2)
+        self->cases.items[i] = self->constants[self->cases.items[i]];
+    return switch_table_append(self->job, &self->program->code, VEC_SPAN(&self->cases),
+                               &self->targets);
+}
+
+static bool link_fields(linker *self, uint32_t index, const uint32_t *words) {
+    id_vec *code = &self->program->code;
+    FOR_EACH_FIELD (cursor, words) {
+        const field_spec *spec = cursor.spec;
+        uint32_t word = words[cursor.at];
+        if (spec->role == FIELD_PAIRS && spec[2].role == FIELD_TARGET)
+            return link_cases(self, spec + 1, words + cursor.at);
+        if (field_is_register(&cursor))
+            word = word * REGISTER_SIZE +
+                   bc_register_kind(&self->program->module, self->function, word);
+        else if (spec->role == FIELD_CONSTANT)
+            word = self->constants[word];
+        else if (spec->role == FIELD_NATIVE)
+            word = bind_native(self, index, words);
+        else if (spec->role == FIELD_TARGET)
+            (void)VEC_PUSH(self->job, &self->targets, code->count);
+        (void)VEC_PUSH(self->job, code, word);
+    }
+    return job_ok(self->job);
+}
+
+static bool link_instruction(linker *self, uint32_t index) {
+    const uint32_t *words = bc_instruction(&self->listing, index);
+    id_vec *code = &self->program->code;
+    uint32_t start = code->count;
+    if (!VEC_PUSH(self->job, &self->program->instruction_starts, start) ||
+        !VEC_PUSH(self->job, code, words[0]) || !link_fields(self, index, words) ||
+        !VEC_RESERVE(self->job, code, 3))
+        return false;
+    if (opcode_is(words[0], BC_OPENS_LOOP)) {
+        code->items[code->count++] = self->depth;
+        self->loops[self->depth++] = (open_loop){words[0], code->items[start + 1], code->count++};
+    } else if (opcode_is(words[0], BC_IN_LOOP)) {
+        code->items[code->count++] = self->depth - 1;
+    } else if (opcode_is(words[0], BC_CLOSES_LOOP)) {
+        const open_loop *loop = &self->loops[--self->depth];
+        code->items[start] = loop->opcode == BC_FOREACH_USER ? LINKED_CONTINUE_USER : BC_CONTINUE;
+        code->items[code->count++] = loop->element;
+        code->items[code->count++] = self->depth;
+        code->items[code->count++] = loop->exit_at + 1;
+        code->items[loop->exit_at] = code->count;
+    }
+    return true;
+}
+
+static bool link_function(linker *self, uint32_t function) {
+    pdlvm_program *program = self->program;
+    self->function = &program->module.functions.items[function];
+    self->targets.count = 0;
+    uint32_t first = program->instruction_starts.count;
+    if (!bc_verify_function(self->job, &program->module, function, &self->listing) ||
+        !VEC_PUSH(self->job, &program->entries, program->code.count))
+        return false;
+    for (uint32_t index = 0; index < self->listing.starts.count; index++)
+        if (!link_instruction(self, index))
+            return false;
+    for (uint32_t i = 0; i < self->targets.count; i++) {
+        uint32_t *target = &program->code.items[self->targets.items[i]];
+        *target = program->instruction_starts.items[first + *target];
+    }
+    if (function == program->module.matcher) {
+        program->matcher_entry = VEC_LAST(&program->entries);
+        program->matcher_registers = self->function->register_count;
+    } else if (self->function->register_count > program->rewriter_registers) {
+        program->rewriter_registers = self->function->register_count;
+    }
+    return true;
+}
+
+bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
+    const bc_module *module = &program->module;
+    linker self = {.job = job, .program = program, .allow_unbound = allow_unbound};
+    self.constants = job_alloc_zeroed(job, module->constants.count, 3 * sizeof(uint32_t));
+    bool ok = self.constants && bc_verify_tables(job, module);
+    self.bindings = ok ? self.constants + module->constants.count : NULL;
+    for (uint32_t i = 0; ok && i < module->constants.count; i++) {
+        self.constants[i] = read_constant(job, module, i);
+        ok = job_ok(job);
+    }
+    for (uint32_t i = 0; ok && i < module->functions.count; i++)
+        ok = link_function(&self, i);
+    job_free(job, self.constants);
+    bc_listing_free(job, &self.listing);
+    VEC_FREE(job, &self.targets);
+    VEC_FREE(job, &self.cases);
+    return ok;
+}

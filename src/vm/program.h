@@ -1,0 +1,37 @@
+/* A linked program: bytecode spread out into words that the executor can use as they are.
+ *
+ * An instruction keeps its fields, with these changes:
+ * - a register is its byte offset in the frame, plus its kind
+ * - a constant is a term, a native is an index in `natives`, and a target is an index in `code`
+ * - a switch's cases are a table: see switch_table.h
+ * - an instruction that opens a loop gains its depth and its exit, and `get_index` the depth
+ * - `continue` gains the element's register, the depth and the body, and is LINKED_CONTINUE_USER in
+ *   a loop over users */
+#ifndef PDLVM_VM_PROGRAM_H
+#define PDLVM_VM_PROGRAM_H
+
+#include "bytecode/module.h"
+#include "pdlvm/program.h"
+#include "vm/registry.h"
+
+enum { LINKED_CONTINUE_USER = BC_OPCODE_LIMIT, LINKED_OPCODE_LIMIT };
+enum { REGISTER_SIZE = KIND_MASK + 1 };
+
+struct pdlvm_program {
+    id_vec code;
+    id_vec entries; /* by function */
+    uint32_t matcher_entry;
+    uint32_t matcher_registers, rewriter_registers;
+    VEC(native) natives;
+    id_vec instruction_starts; /* for errors */
+    pdlvm_context *context;
+    bc_module module;
+};
+
+/* Verifies the program's module and fills in the rest. */
+bool program_link(job *job, pdlvm_program *program, bool allow_unbound);
+
+/* Where in the rule files the instruction at `pc` came from. */
+pdlvm_place program_place_of(const pdlvm_program *program, const uint32_t *pc);
+
+#endif

@@ -1,0 +1,114 @@
+#include "vm/ranges.h"
+
+#include "ir/definition.h"
+#include "ir/type.h"
+
+#define NULL_RANGE ((id_span){0})
+
+/* Follows a range that has room to grow, until some concatenation claims that room. */
+#define UNCLAIMED UINT32_MAX
+
+static id_span slice_of(id_span values, uint64_t start, uint64_t count) {
+    return start + count <= values.count ? (id_span){values.items + start, (uint32_t)count}
+                                         : NULL_RANGE;
+}
+
+id_span range_group(const pdlvm_ir *ir, const ir_node *op, id_span values, term_id sizes_name,
+                    const uint32_t *numbers) {
+    uint32_t group = numbers[0];
+    uint32_t range_at = numbers[1];
+    uint32_t group_count = numbers[2];
+    id_span sizes = attr_i32_array_values(ir->context, op_attribute(ir->context, op, sizes_name));
+    if (sizes.items) {
+        if (group >= sizes.count)
+            return NULL_RANGE;
+        uint64_t start = 0;
+        for (uint32_t i = 0; i < group; i++)
+            start += sizes.items[i];
+        return slice_of(values, start, sizes.items[group]);
+    }
+    if (!op->id || group >= group_count || values.count < group_count - 1)
+        return NULL_RANGE;
+    uint32_t range_size = values.count - (group_count - 1);
+    return slice_of(values, group <= range_at ? group : (uint64_t)group - 1 + range_size,
+                    group == range_at ? range_size : 1);
+}
+
+/* Even a single type is copied, since a native may change a value's type. */
+bool range_of_types(pdlvm_vm *vm, vm_register *to, id_span values) {
+    uint32_t *types = values.items ? vm_scratch(vm, values.count) : NULL;
+    for (uint32_t i = 0; types && i < values.count; i++)
+        types[i] = ir_get(vm->ir, values.items[i])->type;
+    set_range(to, (id_span){types, values.count});
+    return types || !values.items;
+}
+
+static size_t list_users(const pdlvm_ir *ir, id_span values, ir_id *users) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < values.count; i++)
+        for (ir_words_id use = ir_get(ir, values.items[i])->first_use; use; count++) {
+            if (users)
+                users[count] = ir_get_use(ir, use)->user;
+            use = ir_get_use(ir, use)->next;
+        }
+    return count;
+}
+
+bool range_of_users(pdlvm_vm *vm, vm_register *to, id_span values) {
+    ir_id *users = vm_scratch(vm, list_users(vm->ir, values, NULL));
+    if (users)
+        set_range(to, (id_span){users, (uint32_t)list_users(vm->ir, values, users)});
+    return users != NULL;
+}
+
+/* The result extends its first part in place when it can, so a loop that appends is linear. Other
+ * registers that hold that part keep their own count, and see no change. */
+bool range_concatenate(pdlvm_vm *vm, vm_register *frame, vm_register *to, const uint32_t *parts) {
+    size_t total = 0;
+    for (uint32_t i = 1; i <= parts[0]; i++) {
+        id_span part = register_items(frame, parts[i]);
+        if (!part.items) {
+            set_range(to, NULL_RANGE);
+            return true;
+        }
+        total += part.count;
+    }
+    const vm_register *first =
+        parts[0] && kind_is_range(parts[1]) ? register_at(frame, parts[1]) : NULL;
+    bool in_place =
+        first && first->room > total - first->count && first->items[first->count] == UNCLAIMED;
+    size_t capacity = in_place ? (size_t)first->count + first->room : total + total / 2 + 4;
+    uint32_t *items = in_place ? (uint32_t *)first->items : vm_scratch(vm, capacity);
+    if (!items)
+        return false;
+    uint32_t count = in_place ? first->count : 0;
+    for (uint32_t i = 1U + in_place; i <= parts[0]; i++) {
+        id_span part = register_items(frame, parts[i]);
+        memcpy(items + count, part.items, part.count * sizeof *items);
+        count += part.count;
+    }
+    items[count] = UNCLAIMED;
+    *to = (vm_register){.items = items, .count = count, .room = (uint32_t)(capacity - count)};
+    return true;
+}
+
+bool range_detach(pdlvm_vm *vm, vm_register *held) {
+    if (!held->items)
+        return true;
+    uint32_t *copy = vm_scratch(vm, held->count);
+    if (copy)
+        set_range(held,
+                  (id_span){memcpy(copy, held->items, held->count * sizeof *copy), held->count});
+    return copy != NULL;
+}
+
+bool ranges_are_equal(id_span a, id_span b) {
+    if (!a.items || !b.items)
+        return a.items == b.items;
+    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
+}
+
+term_id range_find_tuple(pdlvm_context *context, id_span types) {
+    term_key key = {.kind = TERM_TYPE + PDLVM_TYPE_TUPLE, .children = types};
+    return types.items ? interner_find(&context->terms, &key) : 0;
+}

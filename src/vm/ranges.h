@@ -1,0 +1,25 @@
+/* The instructions that compute ranges. Those that take the VM give false on failure. */
+#ifndef PDLVM_VM_RANGES_H
+#define PDLVM_VM_RANGES_H
+
+#include "vm/vm.h"
+
+/* `numbers` are those of `get_operand_group`, and `sizes_name` names the op's segment sizes. */
+id_span range_group(const pdlvm_ir *ir, const ir_node *op, id_span values, term_id sizes_name,
+                    const uint32_t *numbers);
+
+bool range_of_types(pdlvm_vm *vm, vm_register *to, id_span values);
+bool range_of_users(pdlvm_vm *vm, vm_register *to, id_span values);
+
+/* `parts` are linked registers, after their count. */
+bool range_concatenate(pdlvm_vm *vm, vm_register *frame, vm_register *to, const uint32_t *parts);
+
+/* Gives the register a copy of its range. */
+bool range_detach(pdlvm_vm *vm, vm_register *held);
+
+bool ranges_are_equal(id_span a, id_span b);
+
+/* The tuple of those types if any has ever been made, else 0. */
+term_id range_find_tuple(pdlvm_context *context, id_span types);
+
+#endif

@@ -1,0 +1,28 @@
+/* The natives that a context knows, by name. */
+#ifndef PDLVM_VM_REGISTRY_H
+#define PDLVM_VM_REGISTRY_H
+
+#include "bytecode/kinds.h"
+#include "ir/context.h"
+
+/* The kinds that each of a native's arguments, or each of its results, may have. */
+typedef struct {
+    id_span kinds;
+    bool last_repeats;
+} native_side;
+
+typedef struct native {
+    term_id name;
+    bool is_rewrite, is_built_in;
+    pdlvm_native function;
+    void *user;
+    native_side arguments, results;
+} native;
+
+/* Marks all that is registered so far as built in. */
+void natives_mark_built_in(pdlvm_context *context);
+
+/* What a call in that role reaches, or NULL. A rewrite falls back on a constraint. */
+const native *native_find(const pdlvm_context *context, term_id name, bool is_rewrite);
+
+#endif

@@ -1,0 +1,116 @@
+#include "vm/vm.h"
+
+#include "ir/location.h"
+
+#include <assert.h>
+
+static_assert(sizeof(vm_register) == REGISTER_SIZE, "a register's kind fits below its offset");
+
+enum { LONGEST_RANGE = 1 << 28 };
+
+pdlvm_status pdlvm_vm_create(const pdlvm_program *program, pdlvm_vm **created) {
+    job job = context_job(program->context);
+    size_t counts_size = program->module.rules.count * sizeof(uint64_t);
+    size_t register_count = (size_t)program->matcher_registers + program->rewriter_registers;
+    pdlvm_vm *vm = job_alloc_zeroed(&job, 1, sizeof *vm + counts_size);
+    vm_register *frames = vm ? job_alloc_zeroed(&job, register_count, sizeof *frames) : NULL;
+    *created = frames ? vm : NULL;
+    if (!frames) {
+        job_free(&job, vm);
+        return job.status;
+    }
+    vm->program = program;
+    vm->match_frame = frames;
+    vm->rewrite_frame = frames + program->matcher_registers;
+    vm->report.rule_counts = vm->rule_counts;
+    return PDLVM_OK;
+}
+
+void pdlvm_vm_destroy(pdlvm_vm *vm) {
+    if (!vm)
+        return;
+    job job = context_job(vm->program->context);
+    job_free(&job, vm->match_frame);
+    VEC_FREE(&job, &vm->best_located);
+    VEC_FREE(&job, &vm->matches);
+    pool_free(&job, &vm->scratch);
+    VEC_FREE(&job, &vm->operands);
+    VEC_FREE(&job, &vm->types);
+    VEC_FREE(&job, &vm->entries);
+    VEC_FREE(&job, &vm->index_attributes);
+    VEC_FREE(&job, &vm->worklist);
+    job_free(&job, vm);
+}
+
+const pdlvm_report *pdlvm_vm_report(const pdlvm_vm *vm) {
+    return &vm->report;
+}
+
+static bool is_same_place(pdlvm_place a, pdlvm_place b) {
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
+
+/* Whatever fails during a match or rewrite is reported at the root, with the rule and its line. */
+static void report_in_context(const pdlvm_diagnostic *cause, void *user) {
+    const pdlvm_vm *vm = user;
+    const pdlvm_program *program = vm->program;
+    job host = context_job(program->context);
+    if (cause->severity != PDLVM_ERROR || !vm->root) {
+        host.report(cause, host.report_user);
+        return;
+    }
+    const char *op = ir_op_name(vm->ir, vm->root);
+    const char *rule = pdlvm_program_rule_name(program, vm->best.rule);
+    pdlvm_place at_root = ir_place_of(vm->ir, vm->root);
+    pdlvm_place in_rules = vm->pc             ? program_place_of(program, vm->pc)
+                           : vm->is_rewriting ? pdlvm_program_rule_place(program, vm->best.rule)
+                                              : NOWHERE;
+    pdlvm_place place = at_root.file ? at_root : in_rules;
+    if (vm->is_rewriting)
+        (void)JOB_FAIL(&host, cause->status, place, "rule '%s' failed on '%s': %s", rule, op,
+                       cause->message);
+    else
+        (void)JOB_FAIL(&host, cause->status, place, "while matching '%s': %s", op, cause->message);
+    if (at_root.file && in_rules.file)
+        (void)JOB_NOTE(&host, in_rules, vm->pc ? "at this step of the rule" : "the rule is here");
+    if (cause->place.file && !is_same_place(cause->place, at_root))
+        (void)JOB_NOTE(&host, cause->place, "the op concerned is here");
+}
+
+void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir) {
+    vm->ir = ir;
+    vm->root = NULL;
+    vm->pc = NULL;
+    vm->job = context_job(ir->context);
+    vm->job.report = vm->job.report ? report_in_context : NULL;
+    vm->job.report_user = vm;
+    ir->journal.frozen_by = &vm->job;
+}
+
+void vm_detach(pdlvm_vm *vm) {
+    vm->ir->journal.frozen_by = NULL;
+    vm->ir = NULL;
+}
+
+bool vm_fail_out_of_steps(pdlvm_vm *vm) {
+    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
+                    "the run has used up its budget of steps; either the rules never settle, or "
+                    "they need a higher limit");
+}
+
+bool vm_fail_out_of_edits(pdlvm_vm *vm) {
+    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
+                    "the run has used up its budget of edits; either the rules never settle, or "
+                    "they need a higher limit");
+}
+
+uint32_t *vm_scratch(pdlvm_vm *vm, size_t count) {
+    if (UNLIKELY(count > LONGEST_RANGE)) {
+        (void)JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
+                       "a range has outgrown the limit of 1 GiB");
+        return NULL;
+    }
+    vm->scratch_is_used = true;
+    return vm_spend_steps(vm, count) ? pool_alloc(&vm->job, &vm->scratch, count * sizeof(uint32_t))
+                                     : NULL;
+}

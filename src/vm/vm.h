@@ -1,0 +1,143 @@
+/* The VM's state, and what drivers do with it: match an op, then rewrite with the best match. */
+#ifndef PDLVM_VM_VM_H
+#define PDLVM_VM_VM_H
+
+#include "ir/attribute.h"
+#include "ir/edit.h"
+#include "pdlvm/run.h"
+#include "vm/program.h"
+
+/* Ranges lie in the IR, in a term or in the VM's scratch. None of those moves during a match and
+ * its rewrite, and scratch is reclaimed only afterwards. */
+typedef struct {
+    _Alignas(REGISTER_SIZE) union {
+        const ir_node *node;   /* of an op or value; the null node for null */
+        const uint32_t *items; /* of a range; NULL for null */
+    };
+    union {
+        uint32_t id; /* of anything single; 0 for null */
+        uint32_t count;
+    };
+    uint32_t room; /* of a range: spare words after its items */
+} vm_register;
+
+typedef struct {
+    id_span range;
+    uint32_t index;
+    uint32_t next_value; /* in a loop over users: of the range, once the uses of one run out */
+    ir_words_id next_use;
+} vm_loop;
+
+typedef struct {
+    uint64_t priority; /* the benefit, then the rank inverted; never 0 */
+    uint32_t rule, number;
+} vm_match;
+
+enum { PRIORITY_BENEFIT_SHIFT = 32 };
+
+struct pdlvm_vm {
+    const pdlvm_program *program;
+    pdlvm_ir *ir; /* NULL between runs */
+    vm_register *match_frame, *rewrite_frame;
+    int64_t steps_left, edits_left;
+    bool scratch_is_used, lists_matches;
+
+    vm_match best; /* its arguments are in `rewrite_frame` */
+    id_vec best_located;
+    VEC(vm_match) matches; /* all of them, if `lists_matches` */
+
+    /* What an error cites. */
+    job job;
+    const ir_node *root;
+    bool is_rewriting;
+    const uint32_t *pc; /* the instruction that may be failing, or NULL */
+
+    pool scratch;
+    id_vec operands, types; /* of the op being created */
+    VEC(attr_entry) entries;
+    id_vec index_attributes;
+    vm_loop loops[BC_LOOP_DEPTH_LIMIT];
+
+    id_vec worklist; /* the driver's, kept for its memory */
+    pdlvm_report report;
+    uint64_t rule_counts[];
+};
+
+/* Between these two the IR changes only through the VM. A failure is in `vm->job`. */
+void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir);
+void vm_detach(pdlvm_vm *vm);
+
+bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame);
+
+/* Runs the matcher. There is a match if `vm->best.priority` is then not 0. */
+static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
+    if (UNLIKELY(vm->scratch_is_used)) {
+        pool_reset(&vm->job, &vm->scratch);
+        vm->scratch_is_used = false;
+    }
+    vm->best.priority = 0;
+    vm->root = op;
+    vm->match_frame->node = op;
+    vm->match_frame->id = op->id;
+    return vm_execute(vm, vm->program->code.items + vm->program->matcher_entry, vm->match_frame);
+}
+
+/* Applies the best match and judges the result. The edits are left for the caller to commit, or on
+ * failure are undone. */
+bool vm_rewrite(pdlvm_vm *vm);
+
+/* The rest is for the executor's helpers. */
+
+/* `field` is a linked register: its offset plus its kind. */
+static ALWAYS_INLINE vm_register *register_at(vm_register *frame, uint32_t field) {
+    return (vm_register *)((char *)frame + (field & ~(uint32_t)KIND_MASK));
+}
+
+static inline bc_kind register_kind(uint32_t field) {
+    return field & KIND_MASK;
+}
+
+static inline bool kind_is_node(uint32_t kind) {
+    return kind <= PDLVM_KIND_VALUE;
+}
+
+/* A single item reads as a range of one. */
+static inline id_span register_items(vm_register *frame, uint32_t field) {
+    const vm_register *held = register_at(frame, field);
+    return kind_is_range(field) ? (id_span){held->items, held->count} : (id_span){&held->id, 1};
+}
+
+static ALWAYS_INLINE void set_node(vm_register *to, const ir_node *node) {
+    to->node = node;
+    to->id = node->id;
+}
+
+static ALWAYS_INLINE void set_single(const pdlvm_ir *ir, vm_register *frame, uint32_t field,
+                                     uint32_t id) {
+    vm_register *to = register_at(frame, field);
+    to->node = ir_get(ir, kind_is_node(register_kind(field)) ? id : 0);
+    to->id = id;
+}
+
+static ALWAYS_INLINE void set_range(vm_register *to, id_span range) {
+    *to = (vm_register){.items = range.items, .count = range.count};
+}
+
+COLD bool vm_fail_out_of_steps(pdlvm_vm *vm);
+
+static inline bool vm_spend_steps(pdlvm_vm *vm, size_t steps) {
+    vm->steps_left -= (int64_t)steps;
+    return LIKELY(vm->steps_left >= 0) || vm_fail_out_of_steps(vm);
+}
+
+COLD bool vm_fail_out_of_edits(pdlvm_vm *vm);
+
+static inline bool vm_spend_edits(pdlvm_vm *vm, size_t edits) {
+    vm->edits_left -= (int64_t)edits;
+    return LIKELY(vm->edits_left >= 0) || vm_fail_out_of_edits(vm);
+}
+
+/* Words that last until the next op is matched. Each costs a step. */
+uint32_t *vm_scratch(pdlvm_vm *vm, size_t count);
+
+#endif
