@@ -107,6 +107,17 @@ static const uint32_t *written_by(const optimizer *self, draft_register input, b
     return getter && getter[0] == opcode ? getter : NULL;
 }
 
+/* An operand or result exists just when the op has enough of them. */
+static void fuse_null_check(optimizer *self, uint32_t index) {
+    const uint32_t *getter = repeatable(self, draft_words(self->code, index)[1]);
+    bool is_operand = getter && getter[0] == BC_GET_OPERAND;
+    if (is_operand || (getter && (getter[0] == BC_GET_RESULT || getter[0] == BC_GET_RESULT_TYPE)))
+        rewrite(self->code, index,
+                WORDS(is_operand ? BC_CHECK_LEAST_OPERANDS : BC_CHECK_LEAST_RESULTS, getter[2],
+                      getter[3] + 1),
+                2);
+}
+
 static void fuse_with_getters(optimizer *self, uint32_t index) {
     draft *code = self->code;
     const uint32_t *words = draft_words(code, index);
@@ -116,6 +127,8 @@ static void fuse_with_getters(optimizer *self, uint32_t index) {
         if (left && right)
             rewrite(code, index,
                     WORDS(BC_CHECK_SAME_OPERANDS, left[2], left[3], right[2], right[3]), 3);
+    } else if (words[0] == BC_CHECK_NOT_NULL) {
+        fuse_null_check(self, index);
     } else if (words[0] == BC_REPLACE) {
         const uint32_t *results = words[2] == 1 ? written_by(self, words[3], BC_GET_RESULTS) : NULL;
         if (results)
@@ -170,11 +183,17 @@ static void sweep_forwards(optimizer *self) {
     }
 }
 
-/* Whether the next instruction sends null just where this null check does. */
-static bool null_check_is_implied(const uint32_t *words, const uint32_t *next) {
-    return (words[0] == BC_CHECK_NOT_NULL || words[0] == BC_CHECK_RANGE_NOT_NULL) &&
-           opcode_is(next[0], BC_REJECTS_NULL) && next[first_of(next, FIELD_IN)] == words[1] &&
-           next[first_of(next, FIELD_TARGET)] == words[2];
+/* Whether the next instruction sends all that this check rejects to the same place. */
+static bool check_is_implied(const uint32_t *words, const uint32_t *next) {
+    uint32_t input = first_of(next, FIELD_IN);
+    bool is_implied = words[0] == BC_CHECK_NOT_NULL || words[0] == BC_CHECK_RANGE_NOT_NULL;
+    if (words[0] == BC_CHECK_LEAST_OPERANDS)
+        is_implied = (next[0] == BC_CHECK_PRODUCER || next[0] == BC_SWITCH_PRODUCER) &&
+                     words[2] <= next[input + 1] + 1;
+    else if (words[0] == BC_CHECK_LEAST_RESULTS)
+        is_implied = next[0] == BC_CHECK_RESULT_TYPE && words[2] <= next[input + 1] + 1;
+    return is_implied && opcode_is(next[0], BC_REJECTS_NULL) && next[input] == words[1] &&
+           next[first_of(next, FIELD_TARGET)] == words[first_of(words, FIELD_TARGET)];
 }
 
 /* Gives true if `next`, which only `index` leads to, now does the work of both. */
@@ -182,7 +201,7 @@ static bool fuse_neighbours(optimizer *self, uint32_t index, uint32_t next) {
     draft *code = self->code;
     const uint32_t *words = draft_words(code, index);
     const uint32_t *user = draft_words(code, next);
-    if (null_check_is_implied(words, user))
+    if (check_is_implied(words, user))
         return true;
     bool is_arity = words[0] == BC_CHECK_OPERAND_COUNT && user[0] == BC_CHECK_RESULT_COUNT &&
                     words[1] == user[1] && words[3] == user[3];

@@ -13,9 +13,20 @@ bool worklist_fill(run *self);
 /* Queues the ops that the uncommitted edits may have made matchable or dead. */
 bool worklist_follow_edits(run *self);
 
-/* NULL when it is empty. */
+/* NULL when it is empty. Producers lie a little below their users on the stack, and fetching them
+ * early spares the matcher most of its cache misses. */
 static inline ir_node *worklist_pop(run *self) {
+    enum { FETCHED_AHEAD = 128 };
     for (id_vec *stack = &self->vm->worklist; stack->count;) {
+        if (LIKELY(stack->count > FETCHED_AHEAD)) {
+            ir_id far = stack->items[stack->count - FETCHED_AHEAD];
+            ir_id near = stack->items[stack->count - FETCHED_AHEAD / 2];
+            PREFETCH(ir_get(self->ir, far));
+            PREFETCH(ir_get_cold(self->ir, far));
+            /* The slot may be another kind of node by now. */
+            PREFETCH(ir_words(self->ir,
+                              ir_get(self->ir, near)->name ? ir_get(self->ir, near)->uses : 0));
+        }
         ir_node *op = ir_get(self->ir, stack->items[--stack->count]);
         if (LIKELY(op->state & IR_QUEUED)) {
             op->state &= ~(uint32_t)IR_QUEUED;

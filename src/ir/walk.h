@@ -13,6 +13,9 @@ ir_node *ir_first_after_block(const pdlvm_ir *ir, const ir_node *block);
 
 /* The next op with the same parent op. */
 static inline ir_node *ir_next_sibling(const pdlvm_ir *ir, const ir_node *op) {
+    /* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
+    enum { FETCHED_AHEAD = 16 };
+    PREFETCH(op + FETCHED_AHEAD);
     return LIKELY(op->next) ? ir_get(ir, op->next) : ir_first_after_block(ir, ir_parent(ir, op));
 }
 
