@@ -23,10 +23,6 @@ static const ir_node *next_argument(op_view *view, const format_step *step) {
     return ir_get(ir, id_span_at(region_arguments(ir, region), view->arguments_named++));
 }
 
-static void write_argument_name(op_printer *printer, const ir_node *argument) {
-    write_values(printer, (id_span){&argument->id, 1});
-}
-
 /* `argument($region)`: `%x : type`. `argument($region, type)`: `%x` alone. */
 
 static bool read_argument(op_reader *reader, op_draft *draft, const format_step *step) {
@@ -45,7 +41,7 @@ static bool argument_fits(op_view *view, const format_step *step) {
 static void write_argument(op_view *view, const format_step *step) {
     op_printer *printer = view->printer;
     const ir_node *argument = next_argument(view, step);
-    write_argument_name(printer, argument);
+    write_value(printer, argument);
     if (!step->type) {
         text_add(&printer->out, " : ");
         write_type(&printer->terms, argument->type);
@@ -101,7 +97,7 @@ static void write_initialized(op_view *view, const format_step *step) {
     for (uint32_t i = 0; i < operands.count; i++) {
         const ir_node *argument = next_argument(view, step);
         write_comma_unless_first(printer, i);
-        write_argument_name(printer, argument);
+        write_value(printer, argument);
         text_add(&printer->out, " = ");
         write_values(printer, (id_span){operands.items + i, 1});
         text_add(&printer->out, " : ");
@@ -246,7 +242,7 @@ static void write_signature_list(op_view *view, const format_step *step, id_span
         const ir_node *argument = is_named ? next_argument(view, step) : NULL;
         write_comma_unless_first(printer, i);
         if (argument) {
-            write_argument_name(printer, argument);
+            write_value(printer, argument);
             text_add(&printer->out, ": ");
         }
         write_type(&printer->terms, types.items[i]);

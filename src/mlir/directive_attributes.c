@@ -155,6 +155,17 @@ bool form_is_recognizable(const attribute_form *form) {
     return form->kind != FORM_ANY && form->kind != FORM_TYPE && form->kind != FORM_UNIT;
 }
 
+/* Whether the string at `at` starts a line, and is followed by operands that have no types. */
+static bool starts_generic_op(const char *at) {
+    const char *before = at - 1;
+    while (*before == ' ' || *before == '\t')
+        before--;
+    if (*before != '\n')
+        return false;
+    const char *end = at + 1 + strcspn(at + 1, "\"\n");
+    return *end == '"' && end[1] == '(' && end[strcspn(end, ":)")] == ')';
+}
+
 static bool attribute_is_next(op_reader *reader, const op_part *part) {
     char first = *reader->in->at;
     switch (part->form.kind) {
@@ -163,7 +174,7 @@ static bool attribute_is_next(op_reader *reader, const op_part *part) {
                slice_is(scan_peek_word(reader->in), "true") ||
                slice_is(scan_peek_word(reader->in), "false");
     case FORM_STRING:
-        return first == '"';
+        return first == '"' && !starts_generic_op(reader->in->at);
     case FORM_ARRAY:
         return first == '[';
     case FORM_ENUM:

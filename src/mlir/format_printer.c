@@ -15,16 +15,22 @@ static bool is_present(const op_view *view, const op_part *part) {
     return group.count != 0;
 }
 
+static bool any_is_present(const op_view *view, part_set parts) {
+    for (const op_part *part = view->definition->parts; parts; parts >>= 1, part++)
+        if ((parts & 1) && is_present(view, part))
+            return true;
+    return false;
+}
+
 /* The next step to check or write, past any optional groups that the op leaves out. */
-static const format_step *current_step(op_view *view) {
+static inline const format_step *current_step(op_view *view) {
     for (;;) {
         const format_step *step = &view->definition->format[view->step];
         if (step->kind != STEP_OPTIONAL && step->kind != STEP_JUMP)
             return step;
-        bool is_taken = false;
-        for (uint32_t i = 0; !is_taken && i < PART_LIMIT && step->anchors >> i; i++)
-            is_taken =
-                (step->anchors & part_bit(i)) && is_present(view, &view->definition->parts[i]);
+        bool is_taken = any_is_present(view, step->anchors);
+        view->may_take_operand |=
+            !is_taken && step->kind == STEP_OPTIONAL && step[1].directive == &operands_directive;
         view->step = is_taken ? view->step + 1 : step->target;
     }
 }
@@ -84,8 +90,8 @@ static bool types_are_implied(const op_view *view, const op_part *part, part_set
     return true;
 }
 
-/* The attribute dictionary can hold any inherent attribute, but reading sorts it by its name. */
-static bool attributes_are_sorted_right(const op_view *view) {
+/* One dictionary holds both kinds of attribute, and a reader tells them apart by their names. */
+static bool properties_are_the_inherent(const op_view *view) {
     const pdlvm_context *context = view->printer->context;
     const term *properties = term_get(context, view->op->properties);
     const term *attributes = term_get(context, view->op->attributes);
@@ -108,6 +114,7 @@ static bool format_fits(op_view *view) {
             return false;
         if (step->directive && step->directive->fits && !step->directive->fits(view, step))
             return false;
+        view->may_take_operand &= step->directive && step->directive->spaces_itself;
         view->shown |= step->shows;
         typed |= step->shows_types;
     }
@@ -119,7 +126,9 @@ static bool format_fits(op_view *view) {
             !types_are_implied(view, part, typed))
             return false;
     }
-    return !view->arguments_named;
+    /* MLIR would take the next op's result for an optional operand at the end of this one. */
+    return !view->arguments_named &&
+           !(view->may_take_operand && ir_get(view->printer->ir, view->op->next)->result_count);
 }
 
 bool choose_custom_syntax(op_view *view) {
@@ -129,7 +138,7 @@ bool choose_custom_syntax(op_view *view) {
         return false;
     op_view trial = {.printer = view->printer, .op = view->op, .definition = definition};
     job silent = {.context = printer->job->context, .heap = printer->job->heap};
-    if (!attributes_are_sorted_right(&trial) ||
+    if (!properties_are_the_inherent(&trial) ||
         !op_fits_definition(&silent, printer->ir, view->op, definition) || !format_fits(&trial))
         return false;
     view->definition = definition;

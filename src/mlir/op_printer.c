@@ -1,96 +1,19 @@
 #include "mlir/op_printer.h"
 
-#include "ir/location.h"
-#include "ir/type.h"
 #include "mlir/scanner.h"
 
-enum { INDENT = 2 };
+enum { INDENT = 2, SHORT_INDENT = 16 };
 
-static void write_indent(op_printer *printer, size_t depth) {
+static inline void write_indent(op_printer *printer, size_t depth) {
     text *out = &printer->out;
-    if (text_reserve(out, depth * INDENT)) {
-        memset(out->data + out->size, ' ', depth * INDENT);
-        out->size += depth * INDENT;
-    }
-}
-
-static void write_value(op_printer *printer, ir_id id) {
-    const pdlvm_ir *ir = printer->ir;
-    text *out = &printer->out;
-    const ir_node *value = ir_get(ir, id);
-    const ir_node *op = ir_defining_op(ir, value);
-    uint32_t entry = numbering_entry(&printer->numbers, op->id ? op->id : id);
-    if (UNLIKELY(!entry)) {
-        text_add(out, "<<UNKNOWN SSA VALUE>>");
+    size_t size = depth * INDENT;
+    if (!text_reserve(out, size + SHORT_INDENT))
         return;
-    }
-    if (op->id || ir_parent(ir, value)->prev)
-        text_add_char(out, '%');
+    if (LIKELY(size <= SHORT_INDENT))
+        memset(out->data + out->size, ' ', SHORT_INDENT); /* a fixed size needs no call */
     else
-        text_add(out, "%arg");
-    text_add_number(out, entry - 1);
-    if (UNLIKELY(op->result_count > 1)) {
-        text_add_char(out, '#');
-        text_add_number(out, ir_value_number(value));
-    }
-}
-
-void write_values(op_printer *printer, id_span values) {
-    for (uint32_t i = 0; i < values.count; i++) {
-        write_comma_unless_first(printer, i);
-        write_value(printer, values.items[i]);
-    }
-}
-
-void write_value_types(op_printer *printer, id_span values) {
-    for (uint32_t i = 0; i < values.count; i++) {
-        write_comma_unless_first(printer, i);
-        write_type(&printer->terms, ir_get(printer->ir, values.items[i])->type);
-    }
-}
-
-void write_value_signature(op_printer *printer, id_span inputs, id_span results) {
-    text *out = &printer->out;
-    text_add_char(out, '(');
-    write_value_types(printer, inputs);
-    text_add(out, ") -> ");
-    bool is_bare = results.count == 1 &&
-                   type_kind(printer->context, ir_get(printer->ir, results.items[0])->type) !=
-                       PDLVM_TYPE_FUNCTION;
-    if (!is_bare)
-        text_add_char(out, '(');
-    write_value_types(printer, results);
-    if (!is_bare)
-        text_add_char(out, ')');
-}
-
-static void write_block_name(op_printer *printer, uint32_t number) {
-    text_add(&printer->out, "^bb");
-    text_add_number(&printer->out, number);
-}
-
-void write_successors(op_printer *printer, const ir_node *op, id_span blocks) {
-    ir_id region = ir_parent(printer->ir, op)->parent;
-    for (uint32_t i = 0; i < blocks.count; i++) {
-        ir_id block = blocks.items[i];
-        write_comma_unless_first(printer, i);
-        if (ir_get(printer->ir, block)->parent == region &&
-            numbering_entry(&printer->numbers, block))
-            write_block_name(printer, numbering_label(&printer->numbers, block)->number);
-        else
-            text_add(&printer->out, "^INVALIDBLOCK");
-    }
-}
-
-void write_location(op_printer *printer, const ir_node *node) {
-    if (LIKELY(!(printer->flags & PDLVM_PRINT_LOCATIONS)))
-        return;
-    ir_location location = ir_get_cold(printer->ir, node->id)->location;
-    term_id attribute = ir_location_attribute(printer->job, printer->ir, location);
-    if (attribute) {
-        text_add_char(&printer->out, ' ');
-        write_attribute(&printer->terms, attribute);
-    }
+        memset(out->data + out->size, ' ', size);
+    out->size += size;
 }
 
 static void write_predecessors(op_printer *printer, const block_label *label) {
@@ -119,7 +42,7 @@ static void write_block_header(op_printer *printer, const ir_node *block) {
     for (uint32_t i = 0; i < arguments.count; i++) {
         const ir_node *argument = ir_get(printer->ir, arguments.items[i]);
         text_add(out, i ? ", " : "(");
-        write_value(printer, argument->id);
+        write_value(printer, argument);
         text_add(out, ": ");
         write_type(&printer->terms, argument->type);
         write_location(printer, argument);
@@ -152,17 +75,6 @@ static ir_id enter_blocks(op_printer *printer, ir_id id) {
     return 0;
 }
 
-static void write_result_names(op_printer *printer, const ir_node *op) {
-    text *out = &printer->out;
-    text_add_char(out, '%');
-    text_add_number(out, numbering_entry(&printer->numbers, op->id) - 1);
-    if (UNLIKELY(op->result_count > 1)) {
-        text_add_char(out, ':');
-        text_add_number(out, op->result_count);
-    }
-    text_add(out, " = ");
-}
-
 static const char *default_dialect(const op_printer *printer) {
     if (!printer->open_ops.count)
         return "builtin";
@@ -179,10 +91,34 @@ static void write_custom_name(op_printer *printer, const ir_node *op) {
     text_add(&printer->out, is_default ? name + size + 1 : name);
 }
 
+static NOINLINE void quote_and_remember(op_printer *printer, term_id name, quoted_name *slot) {
+    text *out = &printer->out;
+    pdlvm_string bytes = name_string(printer->context, name);
+    /* With room for every byte to be escaped, the text cannot drain on the way. */
+    if (!text_reserve(out, (bytes.size + 1) * strlen("\\00")))
+        return;
+    size_t start = out->size;
+    text_add_quoted(out, bytes.data, bytes.size);
+    if (out->size - start <= sizeof slot->data) {
+        *slot = (quoted_name){.name = name, .size = (uint32_t)(out->size - start)};
+        memcpy(slot->data, out->data + start, slot->size);
+    }
+}
+
+static void write_quoted_name(op_printer *printer, term_id name) {
+    text *out = &printer->out;
+    quoted_name *slot = &printer->quoted_names[name % COUNT_OF(printer->quoted_names)];
+    if (UNLIKELY(slot->name != name)) {
+        quote_and_remember(printer, name, slot);
+    } else if (text_reserve(out, sizeof slot->data)) {
+        memcpy(out->data + out->size, slot->data, sizeof slot->data);
+        out->size += slot->size;
+    }
+}
+
 static void begin_generic_op(op_printer *printer, const ir_node *op) {
     text *out = &printer->out;
-    pdlvm_string name = name_string(printer->context, op->name);
-    text_add_quoted(out, name.data, name.size);
+    write_quoted_name(printer, op->name);
     text_add_char(out, '(');
     write_values(printer, ir_operands(printer->ir, op));
     text_add_char(out, ')');

@@ -22,7 +22,15 @@ typedef struct {
     part_set shown;           /* the parts that the format's own steps express */
     ir_id declared_region;    /* whose entry block the steps so far have declared, or 0 */
     uint32_t arguments_named; /* how many of that block's arguments they have named */
+    bool may_take_operand;    /* an optional operand was left out, with nothing after it yet */
 } op_view;
+
+/* An op name that was written lately, as generic syntax has it. */
+typedef struct {
+    term_id name;
+    uint32_t size;
+    char data[24];
+} quoted_name;
 
 struct op_printer {
     job *job;
@@ -34,13 +42,16 @@ struct op_printer {
     numbering numbers;
     VEC(op_view) open_ops;
     id_vec types; /* scratch space */
+    quoted_name quoted_names[256];
 };
 
 /* Prints `op`, and with the root also the aliases and the trailer. `flags` are PDLVM_PRINT_*. */
 bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, uint64_t flags,
                 pdlvm_writer writer, void *user);
 
-/* Lists have commas between their items. */
+/* In op_pieces.c. Lists have commas between their items. */
+void write_result_names(op_printer *printer, const ir_node *op);
+void write_block_name(op_printer *printer, uint32_t number);
 void write_values(op_printer *printer, id_span values);
 void write_value_types(op_printer *printer, id_span values);
 void write_successors(op_printer *printer, const ir_node *op, id_span blocks);
@@ -50,6 +61,10 @@ void write_value_signature(op_printer *printer, id_span inputs, id_span results)
 
 /* ` loc(...)`, if locations were asked for. */
 void write_location(op_printer *printer, const ir_node *node);
+
+static inline void write_value(op_printer *printer, const ir_node *value) {
+    write_values(printer, (id_span){&value->id, 1});
+}
 
 static inline void write_comma_unless_first(op_printer *printer, uint32_t index) {
     if (index)

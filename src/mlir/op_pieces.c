@@ -1,0 +1,109 @@
+/* Writes what generic and custom syntax share: values, their types, blocks and locations. */
+#include "mlir/op_printer.h"
+
+#include "ir/location.h"
+
+/* Names are most of the output, so they are put through a cursor, after one test for room. */
+static const char unknown_value[] = "<<UNKNOWN SSA VALUE>>";
+enum { VALUE_NAME_ROOM = sizeof ", %arg4294967295#4294967295 = " };
+
+static inline char *put_bytes(char *at, const char *data, size_t size) {
+    memcpy(at, data, size);
+    return at + size;
+}
+
+#define PUT(at, literal) put_bytes((at), (literal), sizeof(literal) - 1)
+
+static ALWAYS_INLINE char *put_number(char *at, uint32_t number) {
+    char *end = at + 1;
+    for (uint64_t limit = 10; number >= limit; limit *= 10)
+        end++;
+    for (char *digit = end; digit != at; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
+}
+
+static ALWAYS_INLINE char *put_value(const op_printer *printer, char *at, ir_id id) {
+    const pdlvm_ir *ir = printer->ir;
+    const ir_node *value = ir_get(ir, id);
+    const ir_node *owner = UNLIKELY(ir_kind(value) == IR_RESULT) ? ir_parent(ir, value) : value;
+    uint32_t entry = numbering_entry(&printer->numbers, owner->id);
+    if (UNLIKELY(!entry))
+        return PUT(at, unknown_value);
+    at = owner->name || ir_parent(ir, value)->prev ? PUT(at, "%") : PUT(at, "%arg");
+    at = put_number(at, entry - 1);
+    if (UNLIKELY(owner->name && owner->result_count > 1))
+        at = put_number(PUT(at, "#"), ir_value_number(value));
+    return at;
+}
+
+void write_values(op_printer *printer, id_span values) {
+    text *out = &printer->out;
+    for (uint32_t i = 0; i < values.count && text_reserve(out, VALUE_NAME_ROOM); i++) {
+        char *at = out->data + out->size;
+        out->size =
+            (size_t)(put_value(printer, i ? PUT(at, ", ") : at, values.items[i]) - out->data);
+    }
+}
+
+void write_result_names(op_printer *printer, const ir_node *op) {
+    text *out = &printer->out;
+    if (!text_reserve(out, VALUE_NAME_ROOM))
+        return;
+    char *at = PUT(out->data + out->size, "%");
+    at = put_number(at, numbering_entry(&printer->numbers, op->id) - 1);
+    if (UNLIKELY(op->result_count > 1))
+        at = put_number(PUT(at, ":"), op->result_count);
+    out->size = (size_t)(PUT(at, " = ") - out->data);
+}
+
+void write_value_types(op_printer *printer, id_span values) {
+    for (uint32_t i = 0; i < values.count; i++) {
+        write_comma_unless_first(printer, i);
+        write_type(&printer->terms, ir_get(printer->ir, values.items[i])->type);
+    }
+}
+
+void write_value_signature(op_printer *printer, id_span inputs, id_span results) {
+    text *out = &printer->out;
+    text_add_char(out, '(');
+    write_value_types(printer, inputs);
+    text_add(out, ") -> ");
+    bool is_bare = results.count == 1 &&
+                   type_kind(printer->context, ir_get(printer->ir, results.items[0])->type) !=
+                       PDLVM_TYPE_FUNCTION;
+    if (!is_bare)
+        text_add_char(out, '(');
+    write_value_types(printer, results);
+    if (!is_bare)
+        text_add_char(out, ')');
+}
+
+void write_block_name(op_printer *printer, uint32_t number) {
+    text_add(&printer->out, "^bb");
+    text_add_number(&printer->out, number);
+}
+
+void write_successors(op_printer *printer, const ir_node *op, id_span blocks) {
+    ir_id region = ir_parent(printer->ir, op)->parent;
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        ir_id block = blocks.items[i];
+        write_comma_unless_first(printer, i);
+        if (ir_get(printer->ir, block)->parent == region &&
+            numbering_entry(&printer->numbers, block))
+            write_block_name(printer, numbering_label(&printer->numbers, block)->number);
+        else
+            text_add(&printer->out, "^INVALIDBLOCK");
+    }
+}
+
+void write_location(op_printer *printer, const ir_node *node) {
+    if (LIKELY(!(printer->flags & PDLVM_PRINT_LOCATIONS)))
+        return;
+    ir_location location = ir_get_cold(printer->ir, node->id)->location;
+    term_id attribute = ir_location_attribute(printer->job, printer->ir, location);
+    if (attribute) {
+        text_add_char(&printer->out, ' ');
+        write_attribute(&printer->terms, attribute);
+    }
+}
