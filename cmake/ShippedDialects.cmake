@@ -26,7 +26,8 @@ foreach(name IN LISTS names)
   string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
   string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
   string(APPEND arrays "static const unsigned char ${array}[] = {\n${bytes}\n};\n\n")
-  string(APPEND inputs "    {\"${name}\", (const char *)${array}, sizeof ${array}, NULL},\n")
+  string(APPEND inputs
+    "    {.name = \"${name}\", .text = (const char *)${array}, .size = sizeof ${array}},\n")
 endforeach()
 file(WRITE "${OUTPUT}"
   "/* Generated from patterns/dialects. */\n#include \"dialects/shipped.h\"\n\n${arrays}"

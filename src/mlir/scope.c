@@ -142,12 +142,13 @@ static ir_id placeholder_for(scopes *names, const value_name *use, term_id type)
     uint32_t *cell = map_cell(job, &names->forward_use_by_name, map_key(use->key + 1, use->number));
     if (!cell)
         return 0;
-    const struct forward_use *known = *cell ? &names->forward_uses.items[*cell - 1] : NULL;
-    if (known && known->placeholder) {
-        term_id known_type = ir_get(names->ir, known->placeholder)->type;
+    struct forward_use known =
+        *cell ? names->forward_uses.items[*cell - 1] : (struct forward_use){0};
+    if (known.placeholder) {
+        term_id known_type = ir_get(names->ir, known.placeholder)->type;
         if (known_type == type)
-            return known->placeholder;
-        return report_other_type(names, use, type, known_type, SCAN_PLACE(names->in, known->use.at),
+            return known.placeholder;
+        return report_other_type(names, use, type, known_type, SCAN_PLACE(names->in, known.use.at),
                                  "first used");
     }
     value_binding *binding = scope_binding(names, use->key);
