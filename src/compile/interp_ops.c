@@ -7,9 +7,9 @@ typedef struct lowering_row lowering_row;
 struct lowering_row {
     const char *name;
     void (*lower)(interp_lowering *self, const ir_node *op, const lowering_row *row);
-    bc_opcode opcode;
     const char *property; /* that fills the instruction's number, constant or cases */
-    bc_opcode variant;    /* for an operand that is a range, or as the function says */
+    bc_opcode opcode;
+    bc_opcode variant; /* for an operand that is a range, or as the function says */
 };
 
 draft_register use_value(interp_lowering *self, const ir_node *op, ir_id value, kind_set kinds) {
@@ -266,7 +266,7 @@ static void lower_finalize(interp_lowering *self, const ir_node *op, const lower
 }
 
 #define ROW(name, lower, opcode, property, variant) \
-    { "pdl_interp." #name, lower_##lower, BC_##opcode, property, variant }
+    { "pdl_interp." #name, lower_##lower, property, BC_##opcode, variant }
 
 static const lowering_row rows[] = {
     ROW(apply_constraint, call, CALL_CONSTRAINT, NULL, 0),

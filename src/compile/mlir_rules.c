@@ -24,9 +24,10 @@ static bool take_function(file_compiler *self, const ir_node *function) {
     const pdlvm_ir *ir = self->file.ir;
     if (strcmp(name_text(ir->context, ir_symbol_name(ir, function)), "matcher") == 0 &&
         strcmp(name_text(ir->context, ir_symbol_name(ir, ir_parent_op(ir, function))),
-               "rewriters") != 0)
-        return id_vec_append(self->file.job, &self->matchers,
-                             WORDS(function->id, self->compiler->next_rank++));
+               "rewriters") != 0) {
+        uint32_t rank = self->compiler->next_rank++;
+        return id_vec_append(self->file.job, &self->matchers, WORDS(function->id, rank));
+    }
     self->first_rewriter = self->first_rewriter ? self->first_rewriter : function;
     return lower_rewriter(&self->functions, function);
 }
