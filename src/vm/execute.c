@@ -16,7 +16,7 @@
 
 #if defined(__GNUC__) && !defined(PDLVM_SWITCH_DISPATCH)
 #define HANDLER(name) handle_##name:
-#define DISPATCH() goto *handlers[*pc]
+#define DISPATCH() goto *handlers[*pc] /* NOLINT(bugprone-macro-parentheses): a statement */
 #define BEGIN_HANDLERS() DISPATCH();
 #else
 #define HANDLER(name) case name:
@@ -59,9 +59,8 @@ static ALWAYS_INLINE term_id set_defining_op(const pdlvm_ir *ir, vm_register *to
     if (UNLIKELY(ir_kind(value) == IR_RESULT))
         value = ir_parent(ir, value);
     uintptr_t keep = (uintptr_t)0 - (value->name != 0);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    set_node(to,
-             (const ir_node *)((uintptr_t)null ^ (((uintptr_t)null ^ (uintptr_t)value) & keep)));
+    uintptr_t chosen = (uintptr_t)null ^ (((uintptr_t)null ^ (uintptr_t)value) & keep);
+    set_node(to, (const ir_node *)chosen); /* NOLINT(performance-no-int-to-ptr) */
     return value->name;
 }
 
