@@ -205,7 +205,8 @@ static bool verify_code(verifier *self) {
     if (!pair_loops(self) || !VEC_RESERVE(self->job, &self->sets, self->set_size))
         return false;
     self->sets.count = self->set_size;
-    memset(self->sets.items, 0, self->set_size * sizeof(uint32_t));
+    for (uint32_t i = 0; i < self->set_size; i++)
+        self->sets.items[i] = 0;
     for (uint32_t i = 0; i < self->function->parameter_count; i++)
         define(self, i);
     for (uint32_t index = 0; index <= last; index++) {
