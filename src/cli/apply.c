@@ -8,10 +8,15 @@ static bool print_ir(workspace *work, FILE *file, void *user) {
     return pdlvm_ir_print(work->ir, &work->options->print, write_to_output, file) == PDLVM_OK;
 }
 
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 static void print_stats(const workspace *work) {
     const pdlvm_report *report = pdlvm_vm_report(work->vm);
-    fprintf(stderr, "%s: %" PRIu64 " rewrites, %" PRIu64 " unused ops removed\n",
-            report->changed ? "changed" : "unchanged", report->rewrites, report->dead_ops);
+    fprintf(stderr, "%s: %" PRIu64 " rewrite%s, %" PRIu64 " unused op%s removed\n",
+            report->changed ? "changed" : "unchanged", report->rewrites, plural(report->rewrites),
+            report->dead_ops, plural(report->dead_ops));
     for (size_t rule = 0; rule < pdlvm_program_rule_count(work->program); rule++)
         fprintf(stderr, "%10" PRIu64 "  %s\n", report->rule_counts[rule],
                 pdlvm_program_rule_name(work->program, rule));

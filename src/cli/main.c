@@ -74,7 +74,16 @@ enum {
     FLAG_COUNT = sizeof flags / sizeof *flags
 };
 
-static void print_help(FILE *file, const command *chosen) {
+static bool print_version(workspace *work, FILE *file, void *user) {
+    (void)work, (void)user;
+    fprintf(file, "pdlvm %s\n", pdlvm_version());
+    return true;
+}
+
+/* `user` is the command to describe, or NULL for all. */
+static bool print_help(workspace *work, FILE *file, void *user) {
+    (void)work;
+    const command *chosen = user;
     fputs("pdlvm applies MLIR rewrite rules (pdl and pdl_interp) to MLIR text.\n\nUsage:\n", file);
     for (const command *each = commands; each < commands + COMMAND_COUNT; each++)
         if (!chosen || each == chosen)
@@ -89,6 +98,7 @@ static void print_help(FILE *file, const command *chosen) {
     fputs("\nThe IR is read from standard input if it is - or left out.\n"
           "Exit status: 0 done, 1 bad input or a failed rewrite, 2 bad usage.\n",
           file);
+    return true;
 }
 
 typedef struct {
@@ -154,6 +164,22 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
     }
 }
 
+static const flag *find_flag(int key) {
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        if (flags[i].key == key)
+            return &flags[i];
+    return NULL;
+}
+
+/* Says why getopt refused `word`. */
+static bool reject_flag(const char *word) {
+    const flag *known = find_flag(optopt);
+    if (known)
+        return complain(NULL, "--%s takes no argument", known->name);
+    return optopt ? complain(NULL, "unknown option -%c", optopt)
+                  : complain(NULL, "unknown option %s", word);
+}
+
 static bool read_flags(command_line *line, int argc, char **argv) {
     struct option table[FLAG_COUNT + 1] = {{0}};
     for (size_t i = 0; i < FLAG_COUNT; i++)
@@ -161,18 +187,13 @@ static bool read_flags(command_line *line, int argc, char **argv) {
     /* The leading `-` has getopt give the other words as key 1, so that rule files keep their
      * order. */
     for (int key; (key = getopt_long(argc, argv, "-:p:I:o:h", table, NULL)) != -1;) {
-        const flag *given = flags;
-        while (given < flags + FLAG_COUNT && given->key != key)
-            given++;
         if (key == 1)
             add_word(&line->words, optarg);
         else if (key == ':')
             return complain(NULL, "%s needs an argument", argv[optind - 1]);
-        else if (given == flags + FLAG_COUNT && optopt && optopt < PLUGIN)
-            return complain(NULL, "unknown option -%c", optopt);
-        else if (given == flags + FLAG_COUNT)
-            return complain(NULL, "unknown option %s", argv[optind - 1]);
-        else if (!take_flag(line, given, optarg))
+        else if (key == '?')
+            return reject_flag(argv[optind - 1]);
+        else if (!take_flag(line, find_flag(key), optarg))
             return false;
     }
     while (optind < argc)
@@ -209,19 +230,18 @@ static bool assign_words(command_line *line) {
 }
 
 static int run_command_line(command_line *line, int argc, char **argv) {
+    workspace work = {.options = &line->options};
     bool is_understood = read_flags(line, argc, argv) && find_command(line);
     if (is_understood && (line->wants_help || line->wants_version)) {
-        if (line->wants_help)
-            print_help(stdout, line->command);
-        else
-            printf("pdlvm %s\n", pdlvm_version());
-        return EXIT_DONE;
+        line->options.output = NULL;
+        bool ok = write_output(&work, line->wants_help ? print_help : print_version,
+                               (void *)line->command);
+        return ok ? EXIT_DONE : EXIT_BAD_INPUT;
     }
     if (!is_understood || !assign_words(line)) {
         fputs("Try 'pdlvm --help'.\n", stderr);
         return EXIT_BAD_USAGE;
     }
-    workspace work = {.options = &line->options};
     bool ok = open_context(&work) && line->command->run(&work);
     close_workspace(&work);
     return ok ? EXIT_DONE : EXIT_BAD_INPUT;

@@ -9,8 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { MOST_LINKS = 40 };
+
+#define TEMPORARY_NAME ".pdlvm-XXXXXX"
+
 /* The signal handler must find it. */
-static char temporary[PATH_MAX + sizeof ".XXXXXX"];
+static char temporary[PATH_MAX + sizeof TEMPORARY_NAME];
 
 static void remove_temporary_and_stop(int number) {
     unlink(temporary);
@@ -39,11 +43,35 @@ static mode_t default_mode(void) {
     return (mode_t)0666 & ~mask;
 }
 
-static bool replace_file(workspace *work, const char *path, mode_t mode, output_producer *produce,
-                         void *user) {
-    static const int stopping[] = {SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+/* With its last slash. */
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Unlike realpath, this also finds the end of a link whose target does not exist yet. */
+static bool follow_links(const char *name, char path[PATH_MAX]) {
+    char link[PATH_MAX];
+    int length = snprintf(path, PATH_MAX, "%s", name);
+    for (int followed = 0; length < PATH_MAX && followed <= MOST_LINKS; followed++) {
+        ssize_t size = readlink(path, link, sizeof link);
+        if (size < 0)
+            return true;
+        int kept = link[0] == '/' ? 0 : folder_length(path);
+        length = kept + snprintf(path + kept, (size_t)(PATH_MAX - kept), "%.*s", (int)size, link);
+    }
+    errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+    return false;
+}
+
+/* A link keeps pointing where it did. */
+static bool replace_file(workspace *work, mode_t mode, output_producer *produce, void *user) {
+    static const int stopping[] = {SIGHUP, SIGINT, SIGTERM};
     const char *name = work->options->output;
-    snprintf(temporary, sizeof temporary, "%.*s.XXXXXX", PATH_MAX, path);
+    char path[PATH_MAX];
+    if (!follow_links(name, path))
+        return fail_to_write(name);
+    snprintf(temporary, sizeof temporary, "%.*s" TEMPORARY_NAME, folder_length(path), path);
     int descriptor = mkstemp(temporary);
     if (descriptor < 0)
         return fail_to_write(name);
@@ -58,20 +86,29 @@ static bool replace_file(workspace *work, const char *path, mode_t mode, output_
     return ok;
 }
 
+static bool is_standard_output(const struct stat *facts) {
+    struct stat standard;
+    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == facts->st_dev &&
+           standard.st_ino == facts->st_ino;
+}
+
 bool write_output(workspace *work, output_producer *produce, void *user) {
     const char *name = work->options->output;
-    if (!name)
-        return fill(work, stdout, NULL, produce, user);
+    /* Passing the limit on file sizes is then a failure like any other. */
+    signal(SIGXFSZ, SIG_IGN);
     struct stat facts;
-    if (stat(name, &facts) != 0)
-        return replace_file(work, name, default_mode(), produce, user);
-    /* A device or pipe must not be replaced, and a link must keep pointing where it did. */
+    if (name && stat(name, &facts) != 0)
+        return errno == ENOENT ? replace_file(work, default_mode(), produce, user)
+                               : fail_to_write(name);
+    /* `-o /dev/stdout >> log` must not replace the log. */
+    if (!name || is_standard_output(&facts))
+        return fill(work, stdout, name, produce, user);
+    /* Nor may a device or a pipe be replaced. */
     if (!S_ISREG(facts.st_mode))
         return fill(work, fopen(name, "wb"), name, produce, user);
-    char target[PATH_MAX];
-    if (!realpath(name, target) || access(target, W_OK) != 0)
+    if (access(name, W_OK) != 0)
         return fail_to_write(name);
-    return replace_file(work, target, facts.st_mode & 0777, produce, user);
+    return replace_file(work, facts.st_mode & 0777, produce, user);
 }
 
 pdlvm_status write_to_output(const char *data, size_t size, void *file) {
