@@ -16,6 +16,8 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . support)
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC pdlvm_objects ${CMOCKA_LIBRARY})
+set_source_files_properties(support/shell.c PROPERTIES COMPILE_DEFINITIONS
+  "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
@@ -25,3 +27,27 @@ foreach(source ${test_sources})
   target_link_libraries(${name}_run PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name}_run WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# Copies the first C block of a page into `file`, so that what the manual shows is what is tested.
+function(extract_example page file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})
+  file(READ ${PROJECT_SOURCE_DIR}/${page} text)
+  if(NOT text MATCHES "```c\n([^`]*)```")
+    message(FATAL_ERROR "${page} has no C example")
+  endif()
+  file(CONFIGURE OUTPUT ${file} CONTENT "@CMAKE_MATCH_1@" @ONLY)
+endfunction()
+
+# test_examples.c runs these.
+extract_example(README.md readme_example.c)
+add_executable(readme_example readme_example.c)
+target_link_libraries(readme_example PRIVATE pdlvm_static)
+extract_example(docs/ir.md ir_example.c)
+add_executable(ir_example ir_example.c)
+target_link_libraries(ir_example PRIVATE pdlvm_shared)
+extract_example(docs/natives.md plugin_example.c)
+add_library(plugin_example MODULE plugin_example.c)
+target_include_directories(plugin_example PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
+add_test(NAME public_interface WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND sh tests/public_interface.sh $<TARGET_FILE:pdlvm_static> $<TARGET_FILE:pdlvm_shared>)

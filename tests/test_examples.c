@@ -1,0 +1,93 @@
+/* The demo, and the examples in the README and the manual. CMakeLists.txt builds those in C. */
+#include "support/shell.h"
+
+/* Prints the nth fenced block that has the language. */
+#define BLOCK(page, language, nth)                                                            \
+    "awk '/^```/ { inside = $0 == \"```" language "\" && ++seen == " #nth "; next } inside' " \
+    "\"$SOURCE/" page "\""
+#define UNROLL "pdlvm apply -p \"$SOURCE/patterns/unroll_tuple_maps.mlir\" "
+
+static void the_demo_unrolls_nested_maps(void **state) {
+    assert_prints(
+        *state, UNROLL "\"$SOURCE/patterns/examples/tuple_maps.mlir\"",
+        "module {\n"
+        "  func.func private @add(f32, f32) -> f32\n"
+        "  func.func private @negate(f32) -> f32\n"
+        "  func.func @main(%arg0: tuple<f32, tuple<f32, f32>>, %arg1: f32, %arg2: f32) -> (f32, "
+        "tuple<f32, f32>) {\n"
+        "    %0 = \"tuple.get\"(%arg0) <{index = 0 : i64}> : (tuple<f32, tuple<f32, f32>>) -> f32\n"
+        "    %1 = call @add(%0, %arg1) : (f32, f32) -> f32\n"
+        "    %2 = \"tuple.get\"(%arg0) <{index = 1 : i64}> : (tuple<f32, tuple<f32, f32>>) -> "
+        "tuple<f32, f32>\n"
+        "    %3 = \"tuple.get\"(%2) <{index = 0 : i64}> : (tuple<f32, f32>) -> f32\n"
+        "    %4 = call @add(%3, %arg1) : (f32, f32) -> f32\n"
+        "    %5 = \"tuple.get\"(%2) <{index = 1 : i64}> : (tuple<f32, f32>) -> f32\n"
+        "    %6 = call @add(%5, %arg2) : (f32, f32) -> f32\n"
+        "    %7 = call @negate(%4) : (f32) -> f32\n"
+        "    %8 = call @negate(%6) : (f32) -> f32\n"
+        "    %9 = \"tuple.make\"(%7, %8) : (f32, f32) -> tuple<f32, f32>\n"
+        "    return %1, %9 : f32, tuple<f32, f32>\n"
+        "  }\n"
+        "}\n");
+}
+
+static void the_readme_shows_a_true_before_and_after(void **state) {
+    assert_runs(*state, BLOCK("README.md", "mlir", 1) " >before");
+    assert_runs(*state, BLOCK("README.md", "mlir", 2) " | pdlvm apply >after");
+    assert_runs(*state, "grep -q tuple.map before; " UNROLL "before | diff after -");
+}
+
+static void the_readme_program_rewrites_with_its_constraint(void **state) {
+    assert_prints(*state, "cd \"$SOURCE\"; \"$BUILD/tests/readme_example\"",
+                  "module {\n"
+                  "  func.func @f(%arg0: i32) -> i32 {\n"
+                  "    %0 = arith.constant 1 : i32\n"
+                  "    %1 = arith.addi %arg0, %0 : i32\n"
+                  "    return %1 : i32\n"
+                  "  }\n"
+                  "}\n");
+}
+
+static void the_ir_example_builds_and_walks(void **state) {
+    assert_runs(*state, "\"$BUILD/tests/ir_example\" >printed");
+    assert_runs(*state, BLOCK("docs/ir.md", "text", 1) " | diff printed -");
+}
+
+static void the_plugin_example_gives_a_result(void **state) {
+    assert_runs(*state, BLOCK("docs/natives.md", "mlir", 1) " >rules");
+    shell_write("in", "%0 = \"demo.size\"() : () -> i16\n");
+    assert_contains(
+        assert_runs(*state,
+                    "pdlvm apply -p rules in --plugin \"$BUILD/tests/libplugin_example.so\""),
+        "\"demo.constant\"() {value = 16 : i16} : () -> i16");
+}
+
+static void the_rule_examples_do_what_the_manual_says(void **state) {
+    assert_runs(*state, BLOCK("docs/rules.md", "mlir", 1) " >pattern");
+    assert_runs(*state, BLOCK("docs/rules.md", "mlir", 2) " >loop");
+    shell_write("in", "func.func @f(%a: i8, %b: i8, %c: i8) -> i8 {\n"
+                      "  %0 = \"demo.sum\"(%a, %b, %c) : (i8, i8, i8) -> i8\n"
+                      "  %1 = \"demo.neg\"(%0) : (i8) -> i8\n"
+                      "  %2 = \"demo.neg\"(%1) : (i8) -> i8\n"
+                      "  return %2 : i8\n"
+                      "}\n");
+    assert_contains(assert_runs(*state, "pdlvm apply -p pattern -p loop in"),
+                    "    %0 = \"demo.zero\"() : () -> i8\n"
+                    "    %1 = \"demo.add\"(%0, %arg0) {step = 0 : i64} : (i8, i8) -> i8\n"
+                    "    %2 = \"demo.add\"(%1, %arg1) {step = 1 : i64} : (i8, i8) -> i8\n"
+                    "    %3 = \"demo.add\"(%2, %arg2) {step = 2 : i64} : (i8, i8) -> i8\n"
+                    "    %4 = \"demo.neg\"(%3) : (i8) -> i8\n"
+                    "    return %3 : i8\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(the_demo_unrolls_nested_maps),
+        SHELL_TEST(the_readme_shows_a_true_before_and_after),
+        SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
+        SHELL_TEST(the_ir_example_builds_and_walks),
+        SHELL_TEST(the_plugin_example_gives_a_result),
+        SHELL_TEST(the_rule_examples_do_what_the_manual_says),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
