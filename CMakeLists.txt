@@ -3,9 +3,11 @@ cmake_minimum_required(VERSION 3.21)
 file(STRINGS include/pdlvm/core.h version_line REGEX "define PDLVM_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(pdlvm VERSION ${version} LANGUAGES C)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/pdlvm/core.h)
 
 option(PDLVM_BUILD_CLI "Build the pdlvm command" ${PROJECT_IS_TOP_LEVEL})
-option(PDLVM_BUILD_TESTS "Build the tests, if cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
+option(PDLVM_BUILD_TESTS "Build the tests, which need the command and cmocka"
+  ${PROJECT_IS_TOP_LEVEL})
 option(PDLVM_WERROR "Treat warnings as errors" OFF)
 option(PDLVM_SWITCH_DISPATCH "Dispatch with a switch, not with computed goto" OFF)
 
@@ -14,6 +16,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions(_XOPEN_SOURCE=700)
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${PDLVM_WERROR}>:-Werror>)
@@ -68,7 +71,7 @@ if(PDLVM_BUILD_CLI)
   target_link_libraries(pdlvm_cli PRIVATE pdlvm_static ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS})
 endif()
 
-if(PDLVM_BUILD_TESTS)
+if(PDLVM_BUILD_TESTS AND PDLVM_BUILD_CLI)
   enable_testing()
   add_subdirectory(tests)
 endif()
