@@ -202,11 +202,10 @@ static bool verify_code(verifier *self) {
     uint32_t last = self->listing->starts.count - 1;
     if (!opcode_is(*bc_instruction(self->listing, last), BC_ENDS))
         return REFUSE(self, last, "runs off the end");
-    if (!pair_loops(self) || !VEC_RESERVE(self->job, &self->sets, self->set_size))
+    self->sets.items = job_alloc_zeroed(self->job, self->set_size, sizeof(uint32_t));
+    self->sets.count = self->sets.capacity = self->set_size;
+    if (!self->sets.items || !pair_loops(self))
         return false;
-    self->sets.count = self->set_size;
-    for (uint32_t i = 0; i < self->set_size; i++)
-        self->sets.items[i] = 0;
     for (uint32_t i = 0; i < self->function->parameter_count; i++)
         define(self, i);
     for (uint32_t index = 0; index <= last; index++) {
