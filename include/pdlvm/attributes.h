@@ -116,6 +116,16 @@ PDLVM_API size_t pdlvm_attr_symbol_count(const pdlvm_context *context, pdlvm_att
 PDLVM_API pdlvm_string pdlvm_attr_symbol_name(const pdlvm_context *context, pdlvm_attr attr,
                                               size_t index);
 
+/* Affine maps: `(d0, d1)[s0] -> (d1)` has two dimensions, one symbol and one result. */
+
+PDLVM_API size_t pdlvm_attr_map_dim_count(const pdlvm_context *context, pdlvm_attr attr);
+PDLVM_API size_t pdlvm_attr_map_symbol_count(const pdlvm_context *context, pdlvm_attr attr);
+PDLVM_API size_t pdlvm_attr_map_result_count(const pdlvm_context *context, pdlvm_attr attr);
+
+/* The position of the dimension that a result is. False if it is any other expression. */
+PDLVM_API bool pdlvm_attr_map_result_dim(const pdlvm_context *context, pdlvm_attr attr,
+                                         size_t index, size_t *dim);
+
 /* Dense arrays and dense elements, in row-major order. An element is an integer or a float of the
  * element type, an array of two for a complex type, and a string for any other. */
 

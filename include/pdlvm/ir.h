@@ -89,6 +89,12 @@ PDLVM_API pdlvm_op pdlvm_op_parent(const pdlvm_ir *ir, pdlvm_op op);
 PDLVM_API pdlvm_op pdlvm_op_next(const pdlvm_ir *ir, pdlvm_op op);
 PDLVM_API pdlvm_op pdlvm_op_previous(const pdlvm_ir *ir, pdlvm_op op);
 
+/* Whether both lie in one block, and `op` comes first. It takes constant time. */
+PDLVM_API bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op other);
+
+/* Whether its definition says that it has no effect but its results. */
+PDLVM_API bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op);
+
 /* Finds the op that `symbol`, such as `@f` or `@m::@f`, names in the nearest symbol table around
  * `from`. An unknown symbol is no failure, and gives none. */
 PDLVM_API pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol,

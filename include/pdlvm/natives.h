@@ -101,6 +101,9 @@ PDLVM_API void *pdlvm_call_scratch(pdlvm_call *call, size_t count, size_t item_s
 /* Fails the run with a message, which is reported at the root. Return what this returns. */
 PDLVM_API pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message);
 
+/* Reports a warning at the root. In one run, a call in the rules warns about each op only once. */
+PDLVM_API pdlvm_status pdlvm_call_warn(pdlvm_call *call, const char *message);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,42 +1,52 @@
 #include "builtins/builtins.h"
 
+#include "builtins/arguments.h"
+
+const builtin *const builtin_tables[] = {arithmetic_builtins,
+                                         comparison_builtins,
+                                         conversion_builtins,
+                                         attribute_builtins,
+                                         collection_builtins,
+                                         string_builtins,
+                                         type_builtins,
+                                         shape_builtins,
+                                         range_builtins,
+                                         ir_builtins,
+                                         NULL};
+
+static bool has_null_argument(pdlvm_call *call) {
+    for (size_t argument = pdlvm_call_argument_count(call); argument--;)
+        if (!(pdlvm_call_argument_kind(call, argument) & PDLVM_KIND_RANGE) &&
+            !item_id(call, argument, 0))
+            return true;
+    return false;
+}
+
+static pdlvm_status invoke(pdlvm_call *call, void *user) {
+    const builtin *row = user;
+    if (row->role != LENIENT_CONSTRAINT && has_null_argument(call))
+        return PDLVM_NO_MATCH;
+    invocation self = {.call = call,
+                       .context = pdlvm_call_context(call),
+                       .ir = pdlvm_call_ir(call),
+                       .variant = row->variant};
+    PROPAGATE(row->function(&self));
+    switch (pdlvm_call_result_kind(call, 0)) {
+    case PDLVM_KIND_ATTR:
+        return self.attr.id ? pdlvm_call_set_attr(call, 0, self.attr) : PDLVM_NO_MATCH;
+    case PDLVM_KIND_TYPE:
+        return self.type.id ? pdlvm_call_set_type(call, 0, self.type) : PDLVM_NO_MATCH;
+    default:
+        return PDLVM_OK;
+    }
+}
+
 pdlvm_status builtins_register(pdlvm_context *context) {
-    const builtin *const tables[] = {integer_builtins, type_builtins,    range_builtins,
-                                     ir_builtins,      message_builtins, NULL};
-    for (const builtin *const *table = tables; *table; table++)
+    for (const builtin *const *table = builtin_tables; *table; table++)
         for (const builtin *row = *table; row->name; row++) {
             pdlvm_native_options options = {sizeof options, row->signature};
-            pdlvm_status status =
-                pdlvm_register_constraint(context, row->name, row->function, NULL, &options);
-            if (status != PDLVM_OK)
-                return status;
+            PROPAGATE((row->role == REWRITE ? pdlvm_register_rewrite : pdlvm_register_constraint)(
+                context, row->name, invoke, (void *)row, &options));
         }
     return PDLVM_OK;
-}
-
-bool argument_as_index(pdlvm_call *call, size_t argument, size_t count, size_t *index) {
-    int64_t value = 0;
-    bool is_integer =
-        pdlvm_attr_integer_value(pdlvm_call_context(call), pdlvm_call_attr(call, argument), &value);
-    *index = (size_t)value;
-    return is_integer && (uint64_t)value < count;
-}
-
-pdlvm_status give_count(pdlvm_call *call, size_t result, size_t count) {
-    pdlvm_context *context = pdlvm_call_context(call);
-    pdlvm_type i64;
-    pdlvm_attr number = {0};
-    pdlvm_status status = pdlvm_type_integer(context, 64, PDLVM_SIGNLESS, &i64);
-    status = status ? status : pdlvm_attr_integer(context, i64, (int64_t)count, &number);
-    return status ? status : pdlvm_call_set_attr(call, result, number);
-}
-
-pdlvm_status give_types(pdlvm_call *call, size_t result, pdlvm_type whole, size_t count,
-                        element_reader *element) {
-    pdlvm_type *types = pdlvm_call_scratch(call, count, sizeof *types);
-    if (!types)
-        return PDLVM_ERR_NO_MEMORY;
-    for (size_t i = 0; i < count; i++)
-        types[i] = element(pdlvm_call_context(call), whole, i);
-    return pdlvm_call_set_types(call, result, types, count);
 }

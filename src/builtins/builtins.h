@@ -4,30 +4,39 @@
 
 #include "pdlvm/pdlvm.h"
 
-/* All are constraints, which a rewrite may call too. A table ends with a row of NULLs. */
+/* One call of a built-in. */
+typedef struct {
+    pdlvm_call *call;
+    pdlvm_context *context;
+    pdlvm_ir *ir;
+    int variant; /* from its row: which of the function's operations is meant */
+
+    /* A first result of either kind is left here, where none means no match. */
+    pdlvm_attr attr;
+    pdlvm_type type;
+} invocation;
+
+typedef enum {
+    CONSTRAINT,         /* no match if a single argument is null */
+    LENIENT_CONSTRAINT, /* is given null arguments too */
+    REWRITE             /* as CONSTRAINT, but may change the IR */
+} builtin_role;
+
+/* A table ends with a row of zeros. */
 typedef struct {
     const char *name, *signature;
-    pdlvm_native function;
+    pdlvm_status (*function)(invocation *self);
+    int variant;
+    builtin_role role;
 } builtin;
 
-extern const builtin integer_builtins[], type_builtins[], range_builtins[], ir_builtins[],
-    message_builtins[];
+extern const builtin arithmetic_builtins[], comparison_builtins[], conversion_builtins[],
+    attribute_builtins[], collection_builtins[], string_builtins[], type_builtins[],
+    shape_builtins[], range_builtins[], ir_builtins[];
+
+/* All of those, and then NULL. */
+extern const builtin *const builtin_tables[];
 
 pdlvm_status builtins_register(pdlvm_context *context);
-
-static inline pdlvm_status holds_if(bool condition) {
-    return condition ? PDLVM_OK : PDLVM_NO_MATCH;
-}
-
-/* Reads an integer attribute as an index, and gives false unless it is below `count`. */
-bool argument_as_index(pdlvm_call *call, size_t argument, size_t count, size_t *index);
-
-/* Sets a result to an i64 attribute. */
-pdlvm_status give_count(pdlvm_call *call, size_t result, size_t count);
-
-/* Sets a result to the `count` types that `element` reads from `whole`. */
-typedef pdlvm_type element_reader(const pdlvm_context *context, pdlvm_type whole, size_t index);
-pdlvm_status give_types(pdlvm_call *call, size_t result, pdlvm_type whole, size_t count,
-                        element_reader *element);
 
 #endif

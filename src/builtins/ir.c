@@ -1,42 +1,128 @@
-/* Built-ins that look at uses and symbols. */
-#include "builtins/builtins.h"
+/* Built-ins on values and ops. */
+#include "builtins/arguments.h"
 
-static pdlvm_status has_one_use(pdlvm_call *call, void *user) {
-    (void)user;
-    const pdlvm_ir *ir = pdlvm_call_ir(call);
-    bool is_op = pdlvm_call_argument_kind(call, 0) == PDLVM_KIND_OP;
+#include <string.h>
+
+enum { OF_ARGUMENT, OF_RESULT };
+
+/* The uses of the first argument's values, or of its results. Counting stops at `enough`. */
+static size_t count_uses(const invocation *self, size_t enough) {
+    pdlvm_call *call = self->call;
+    const pdlvm_ir *ir = self->ir;
+    bool is_op = item_kind(call, 0) == PDLVM_KIND_OP;
     pdlvm_op op = is_op ? pdlvm_call_op(call, 0) : (pdlvm_op){0};
     size_t uses = 0;
     for (size_t i = is_op ? pdlvm_op_result_count(ir, op) : pdlvm_call_length(call, 0); i--;) {
         pdlvm_value value = is_op ? pdlvm_op_result(ir, op, i) : pdlvm_call_value_at(call, 0, i);
-        if (pdlvm_value_has_one_use(ir, value))
-            uses++;
-        else if (pdlvm_value_first_use(ir, value).user.id)
-            return PDLVM_NO_MATCH;
+        for (pdlvm_use use = pdlvm_value_first_use(ir, value); use.user.id;
+             use = pdlvm_use_next(ir, use))
+            if (++uses == enough)
+                return uses;
     }
-    return holds_if(uses == 1);
+    return uses;
 }
 
-static pdlvm_status symbol_signature(pdlvm_call *call, void *user) {
-    (void)user;
-    pdlvm_ir *ir = pdlvm_call_ir(call);
-    const pdlvm_context *context = pdlvm_call_context(call);
+static pdlvm_status use_count(invocation *self) {
+    return give_count(self, count_uses(self, SIZE_MAX));
+}
+
+static pdlvm_status has_use_count(invocation *self) {
+    size_t wanted = (size_t)self->variant;
+    return holds_if(count_uses(self, wanted + 1) == wanted);
+}
+
+static pdlvm_status is_block_argument(invocation *self) {
+    return holds_if(!pdlvm_value_defining_op(self->ir, pdlvm_call_value(self->call, 0)).id);
+}
+
+static pdlvm_status value_index(invocation *self) {
+    PROPAGATE(holds_if((is_block_argument(self) == PDLVM_OK) == (self->variant == OF_ARGUMENT)));
+    return give_count(self, pdlvm_value_index(self->ir, pdlvm_call_value(self->call, 0)));
+}
+
+/* It goes by the name, so that it serves dialects that have no definitions. */
+static bool is_constant(const pdlvm_ir *ir, pdlvm_op op) {
+    const char *last_word = strrchr(pdlvm_op_name(ir, op), '.');
+    return last_word && (strcmp(last_word, ".constant") == 0 || strcmp(last_word, ".const") == 0) &&
+           pdlvm_op_operand_count(ir, op) == 0 && pdlvm_op_result_count(ir, op) == 1;
+}
+
+static pdlvm_status constant_value(invocation *self) {
+    pdlvm_op op = pdlvm_value_defining_op(self->ir, pdlvm_call_value(self->call, 0));
+    if (is_constant(self->ir, op))
+        self->attr = pdlvm_op_attribute(self->ir, op, "value");
+    return PDLVM_OK;
+}
+
+static pdlvm_status is_pure(invocation *self) {
+    return holds_if(pdlvm_op_is_pure(self->ir, pdlvm_call_op(self->call, 0)));
+}
+
+static pdlvm_status is_before(invocation *self) {
+    pdlvm_op first = pdlvm_call_op(self->call, 0);
+    for (pdlvm_op op = pdlvm_call_op(self->call, 1); op.id; op = pdlvm_op_parent(self->ir, op))
+        if (pdlvm_op_is_before(self->ir, first, op))
+            return PDLVM_OK;
+    return PDLVM_NO_MATCH;
+}
+
+static pdlvm_status encloses(invocation *self) {
+    pdlvm_op outer = pdlvm_call_op(self->call, 0), op = pdlvm_call_op(self->call, 1);
+    do
+        op = pdlvm_op_parent(self->ir, op);
+    while (op.id && op.id != outer.id);
+    return holds_if(op.id);
+}
+
+static pdlvm_status find_symbol(const invocation *self, pdlvm_op *found) {
+    PROPAGATE(
+        pdlvm_lookup_symbol(self->ir, pdlvm_call_op(self->call, 0), attr_argument(self, 1), found));
+    return holds_if(found->id);
+}
+
+static pdlvm_status lookup_symbol(invocation *self) {
+    pdlvm_op found;
+    PROPAGATE(find_symbol(self, &found));
+    return pdlvm_call_set_op(self->call, 0, found);
+}
+
+static pdlvm_status symbol_signature(invocation *self) {
+    const pdlvm_context *context = self->context;
     pdlvm_op function;
-    pdlvm_status status =
-        pdlvm_lookup_symbol(ir, pdlvm_call_op(call, 0), pdlvm_call_attr(call, 1), &function);
+    PROPAGATE(find_symbol(self, &function));
     pdlvm_type type =
-        pdlvm_attr_type_value(context, pdlvm_op_attribute(ir, function, "function_type"));
-    status = status ? status : holds_if(pdlvm_type_kind_of(context, type) == PDLVM_TYPE_FUNCTION);
-    status =
-        status ? status
-               : give_types(call, 0, type, pdlvm_type_input_count(context, type), pdlvm_type_input);
-    return status ? status
-                  : give_types(call, 1, type, pdlvm_type_result_count(context, type),
-                               pdlvm_type_result);
+        pdlvm_attr_type_value(context, pdlvm_op_attribute(self->ir, function, "function_type"));
+    PROPAGATE(holds_if(pdlvm_type_kind_of(context, type) == PDLVM_TYPE_FUNCTION));
+    PROPAGATE(give_types(self, 0, type, pdlvm_type_input_count(context, type), pdlvm_type_input));
+    return give_types(self, 1, type, pdlvm_type_result_count(context, type), pdlvm_type_result);
+}
+
+static pdlvm_status replace_uses(invocation *self) {
+    return pdlvm_value_replace_uses(self->ir, pdlvm_call_value(self->call, 0),
+                                    pdlvm_call_value(self->call, 1));
+}
+
+static pdlvm_status set_operand(invocation *self) {
+    pdlvm_op op = pdlvm_call_op(self->call, 0);
+    size_t index;
+    PROPAGATE(holds_if(index_argument(self, 1, INT64_MAX, &index)));
+    return pdlvm_op_set_operand(self->ir, op, index, pdlvm_call_value(self->call, 2));
 }
 
 const builtin ir_builtins[] = {
-    {"has_one_use", "op|value|values", has_one_use},
-    {"symbol_signature", "op, attr -> types, types", symbol_signature},
-    {NULL, NULL, NULL},
+    {"use_count", "op|value|values -> attr", use_count, 0, CONSTRAINT},
+    {"is_unused", "op|value|values", has_use_count, 0, CONSTRAINT},
+    {"has_one_use", "op|value|values", has_use_count, 1, CONSTRAINT},
+    {"is_block_argument", "value", is_block_argument, 0, CONSTRAINT},
+    {"argument_index", "value -> attr", value_index, OF_ARGUMENT, CONSTRAINT},
+    {"result_index", "value -> attr", value_index, OF_RESULT, CONSTRAINT},
+    {"constant_value", "value -> attr", constant_value, 0, CONSTRAINT},
+    {"is_pure", "op", is_pure, 0, CONSTRAINT},
+    {"is_before", "op, op", is_before, 0, CONSTRAINT},
+    {"encloses", "op, op", encloses, 0, CONSTRAINT},
+    {"lookup_symbol", "op, attr -> op", lookup_symbol, 0, CONSTRAINT},
+    {"symbol_signature", "op, attr -> types, types", symbol_signature, 0, CONSTRAINT},
+    {"replace_uses", "value, value", replace_uses, 0, REWRITE},
+    {"set_operand", "op, attr, value", set_operand, 0, REWRITE},
+    {0},
 };

@@ -1,30 +1,72 @@
 /* Built-ins on ranges of any kind. */
-#include "builtins/builtins.h"
+#include "builtins/arguments.h"
 
-static pdlvm_status length(pdlvm_call *call, void *user) {
-    (void)user;
-    return give_count(call, 0, pdlvm_call_length(call, 0));
+#include <stdlib.h>
+
+/* Each number stays in the context for good. */
+enum { LONGEST_SEQUENCE = 1 << 20 };
+
+static pdlvm_status length(invocation *self) {
+    return give_count(self, pdlvm_call_length(self->call, 0));
 }
 
-static pdlvm_status element_at(pdlvm_call *call, void *user) {
-    (void)user;
+static pdlvm_status element_at(invocation *self) {
+    pdlvm_call *call = self->call;
     size_t index;
-    if (!argument_as_index(call, 1, pdlvm_call_length(call, 0), &index))
+    if (!index_argument(self, 1, pdlvm_call_length(call, 0), &index) || !item_id(call, 0, index))
         return PDLVM_NO_MATCH;
-    switch (pdlvm_call_argument_kind(call, 0)) {
-    case PDLVM_KIND_OPS:
+    switch (item_kind(call, 0)) {
+    case PDLVM_KIND_OP:
         return pdlvm_call_set_op(call, 0, pdlvm_call_op_at(call, 0, index));
-    case PDLVM_KIND_VALUES:
+    case PDLVM_KIND_VALUE:
         return pdlvm_call_set_value(call, 0, pdlvm_call_value_at(call, 0, index));
-    case PDLVM_KIND_TYPES:
-        return pdlvm_call_set_type(call, 0, pdlvm_call_type_at(call, 0, index));
+    case PDLVM_KIND_TYPE:
+        self->type = pdlvm_call_type_at(call, 0, index);
+        return pdlvm_call_set_type(call, 0, self->type);
     default:
-        return pdlvm_call_set_attr(call, 0, pdlvm_call_attr_at(call, 0, index));
+        self->attr = pdlvm_call_attr_at(call, 0, index);
+        return pdlvm_call_set_attr(call, 0, self->attr);
     }
 }
 
+static pdlvm_status sequence(invocation *self) {
+    int64_t first, end;
+    if (!integer_argument(self, 0, &first) || !integer_argument(self, 1, &end))
+        return PDLVM_NO_MATCH;
+    uint64_t count = first < end ? (uint64_t)end - (uint64_t)first : 0;
+    if (count > LONGEST_SEQUENCE)
+        return pdlvm_call_fail(self->call, "a sequence may hold at most 1048576 numbers");
+    attr_list numbers;
+    PROPAGATE(reserve_attrs(self, count, &numbers));
+    for (size_t i = 0; i < numbers.count; i++)
+        PROPAGATE(make_i64(self, first + (int64_t)i, &numbers.items[i]));
+    return give_attrs(self, numbers);
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return a < b ? -1 : a > b;
+}
+
+static pdlvm_status are_distinct(invocation *self) {
+    pdlvm_call *call = self->call;
+    size_t end = pdlvm_call_argument_count(call), count = 0;
+    uint64_t *keys = pdlvm_call_scratch(call, count_items(self, 0, end), sizeof *keys);
+    if (!keys)
+        return PDLVM_ERR_NO_MEMORY;
+    for (size_t argument = 0; argument < end; argument++)
+        for (size_t i = 0; i < pdlvm_call_length(call, argument); i++)
+            keys[count++] = (uint64_t)item_kind(call, argument) << 32 | item_id(call, argument, i);
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < count; i++)
+        PROPAGATE(holds_if(keys[i - 1] != keys[i]));
+    return PDLVM_OK;
+}
+
 const builtin range_builtins[] = {
-    {"length", "ops|values|types|attrs -> attr", length},
-    {"element_at", "ops|values|types|attrs, attr -> op|value|type|attr", element_at},
-    {NULL, NULL, NULL},
+    {"length", "ops|values|types|attrs -> attr", length, 0, CONSTRAINT},
+    {"element_at", "ops|values|types|attrs, attr -> op|value|type|attr", element_at, 0, CONSTRAINT},
+    {"sequence", "attr, attr -> attrs", sequence, 0, CONSTRAINT},
+    {"are_distinct", "any...", are_distinct, 0, CONSTRAINT},
+    {0},
 };

@@ -1,55 +1,104 @@
-/* Built-ins that take types apart and build them. */
-#include "builtins/builtins.h"
+/* Built-ins that tell the kinds of types apart, and those on scalar, tuple and function types. */
+#include "builtins/arguments.h"
 
-static pdlvm_status is_tuple(pdlvm_call *call, void *user) {
-    (void)user;
-    return holds_if(pdlvm_type_kind_of(pdlvm_call_context(call), pdlvm_call_type(call, 0)) ==
-                    PDLVM_TYPE_TUPLE);
+#define KIND(name) (1 << PDLVM_TYPE_##name)
+
+enum {
+    TENSORS = KIND(TENSOR) | KIND(UNRANKED_TENSOR),
+    MEMREFS = KIND(MEMREF) | KIND(UNRANKED_MEMREF),
+    SCALARS = KIND(INTEGER) | KIND(INDEX) | KIND(FLOAT)
+};
+
+enum { WIDEST_INTEGER = (1 << 24) - 1 };
+
+static pdlvm_status has_kind(const invocation *self, int kinds) {
+    return holds_if(kinds >> pdlvm_type_kind_of(self->context, type_argument(self, 0)) & 1);
 }
 
-static pdlvm_status tuple_elements(pdlvm_call *call, void *user) {
-    pdlvm_type tuple = pdlvm_call_type(call, 0);
-    pdlvm_status status = is_tuple(call, user);
-    return status
-               ? status
-               : give_types(call, 0, tuple, pdlvm_type_tuple_count(pdlvm_call_context(call), tuple),
-                            pdlvm_type_tuple_element);
+static pdlvm_status test_kind(invocation *self) {
+    return has_kind(self, self->variant);
 }
 
-static pdlvm_status tuple_element(pdlvm_call *call, void *user) {
-    (void)user;
-    const pdlvm_context *context = pdlvm_call_context(call);
-    pdlvm_type tuple = pdlvm_call_type(call, 0);
+static pdlvm_status test_signedness(invocation *self) {
+    PROPAGATE(has_kind(self, KIND(INTEGER)));
+    return holds_if(pdlvm_type_signedness(self->context, type_argument(self, 0)) == self->variant);
+}
+
+static pdlvm_status bit_width(invocation *self) {
+    PROPAGATE(has_kind(self, SCALARS));
+    return give_count(self, pdlvm_type_width(self->context, type_argument(self, 0)));
+}
+
+static pdlvm_status integer_type(invocation *self) {
+    size_t width;
+    PROPAGATE(holds_if(index_argument(self, 0, WIDEST_INTEGER + 1, &width)));
+    return pdlvm_type_integer(self->context, (uint32_t)width, PDLVM_SIGNLESS, &self->type);
+}
+
+static pdlvm_status tuple_elements(invocation *self) {
+    pdlvm_type tuple = type_argument(self, 0);
+    PROPAGATE(has_kind(self, KIND(TUPLE)));
+    return give_types(self, 0, tuple, pdlvm_type_tuple_count(self->context, tuple),
+                      pdlvm_type_tuple_element);
+}
+
+static pdlvm_status tuple_element(invocation *self) {
+    pdlvm_type tuple = type_argument(self, 0);
     size_t index;
-    if (!argument_as_index(call, 1, pdlvm_type_tuple_count(context, tuple), &index))
-        return PDLVM_NO_MATCH;
-    return pdlvm_call_set_type(call, 0, pdlvm_type_tuple_element(context, tuple, index));
+    if (index_argument(self, 1, pdlvm_type_tuple_count(self->context, tuple), &index))
+        self->type = pdlvm_type_tuple_element(self->context, tuple, index);
+    return PDLVM_OK;
 }
 
-static pdlvm_status tuple_type(pdlvm_call *call, void *user) {
-    (void)user;
-    size_t count = 0;
-    for (size_t argument = 0; argument < pdlvm_call_argument_count(call); argument++)
-        count += pdlvm_call_length(call, argument);
-    pdlvm_type *elements = pdlvm_call_scratch(call, count, sizeof *elements);
-    if (!elements)
-        return PDLVM_ERR_NO_MEMORY;
-    pdlvm_type *next = elements;
-    for (size_t argument = 0; argument < pdlvm_call_argument_count(call); argument++)
-        for (size_t i = 0; i < pdlvm_call_length(call, argument); i++, next++) {
-            *next = pdlvm_call_type_at(call, argument, i);
-            if (!next->id)
-                return PDLVM_NO_MATCH;
-        }
-    pdlvm_type tuple;
-    pdlvm_status status = pdlvm_type_tuple(pdlvm_call_context(call), elements, count, &tuple);
-    return status ? status : pdlvm_call_set_type(call, 0, tuple);
+static pdlvm_status tuple_type(invocation *self) {
+    type_list elements;
+    PROPAGATE(gather_types(self, 0, pdlvm_call_argument_count(self->call), &elements));
+    return pdlvm_type_tuple(self->context, elements.items, elements.count, &self->type);
+}
+
+static pdlvm_status function_inputs(invocation *self) {
+    pdlvm_type function = type_argument(self, 0);
+    PROPAGATE(has_kind(self, KIND(FUNCTION)));
+    return give_types(self, 0, function, pdlvm_type_input_count(self->context, function),
+                      pdlvm_type_input);
+}
+
+static pdlvm_status function_results(invocation *self) {
+    pdlvm_type function = type_argument(self, 0);
+    PROPAGATE(has_kind(self, KIND(FUNCTION)));
+    return give_types(self, 0, function, pdlvm_type_result_count(self->context, function),
+                      pdlvm_type_result);
+}
+
+static pdlvm_status function_type(invocation *self) {
+    type_list inputs, results;
+    PROPAGATE(gather_types(self, 0, 1, &inputs));
+    PROPAGATE(gather_types(self, 1, 2, &results));
+    return pdlvm_type_function(self->context, inputs.items, inputs.count, results.items,
+                               results.count, &self->type);
 }
 
 const builtin type_builtins[] = {
-    {"is_tuple", "type", is_tuple},
-    {"tuple_elements", "type -> types", tuple_elements},
-    {"tuple_element", "type, attr -> type", tuple_element},
-    {"tuple_type", "type|types... -> type", tuple_type},
-    {NULL, NULL, NULL},
+    {"is_integer", "type", test_kind, KIND(INTEGER), CONSTRAINT},
+    {"is_index", "type", test_kind, KIND(INDEX), CONSTRAINT},
+    {"is_float", "type", test_kind, KIND(FLOAT), CONSTRAINT},
+    {"is_complex", "type", test_kind, KIND(COMPLEX), CONSTRAINT},
+    {"is_tensor", "type", test_kind, TENSORS, CONSTRAINT},
+    {"is_vector", "type", test_kind, KIND(VECTOR), CONSTRAINT},
+    {"is_memref", "type", test_kind, MEMREFS, CONSTRAINT},
+    {"is_shaped", "type", test_kind, TENSORS | KIND(VECTOR) | MEMREFS, CONSTRAINT},
+    {"is_tuple", "type", test_kind, KIND(TUPLE), CONSTRAINT},
+    {"is_function", "type", test_kind, KIND(FUNCTION), CONSTRAINT},
+    {"is_signless", "type", test_signedness, PDLVM_SIGNLESS, CONSTRAINT},
+    {"is_signed", "type", test_signedness, PDLVM_SIGNED, CONSTRAINT},
+    {"is_unsigned", "type", test_signedness, PDLVM_UNSIGNED, CONSTRAINT},
+    {"bit_width", "type -> attr", bit_width, 0, CONSTRAINT},
+    {"integer_type", "attr -> type", integer_type, 0, CONSTRAINT},
+    {"tuple_elements", "type -> types", tuple_elements, 0, CONSTRAINT},
+    {"tuple_element", "type, attr -> type", tuple_element, 0, CONSTRAINT},
+    {"tuple_type", "type|types... -> type", tuple_type, 0, CONSTRAINT},
+    {"function_inputs", "type -> types", function_inputs, 0, CONSTRAINT},
+    {"function_results", "type -> types", function_results, 0, CONSTRAINT},
+    {"function_type", "type|types, type|types -> type", function_type, 0, CONSTRAINT},
+    {0},
 };

@@ -102,6 +102,17 @@ pdlvm_op pdlvm_op_previous(const pdlvm_ir *ir, pdlvm_op op) {
     return op_handle(ir_get(ir, node_of_op(ir, op)->prev));
 }
 
+bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op other) {
+    const ir_node *first = node_of_op(ir, op);
+    const ir_node *second = node_of_op(ir, other);
+    return first->id && second->id && first->parent == second->parent &&
+           ir_get_cold(ir, first->id)->order < ir_get_cold(ir, second->id)->order;
+}
+
+bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op) {
+    return op_has_trait(ir->context, node_of_op(ir, op)->name, TRAIT_PURE);
+}
+
 pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol, pdlvm_op *found) {
     job job = context_job(ir->context);
     term_id reference = term_is_attr(term_get_checked(ir->context, symbol.id)) ? symbol.id : 0;

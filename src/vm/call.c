@@ -1,6 +1,7 @@
 #include "vm/call.h"
 
 #include "ir/handle.h"
+#include "ir/location.h"
 
 struct pdlvm_call {
     pdlvm_vm *vm;
@@ -245,4 +246,33 @@ void *pdlvm_call_scratch(pdlvm_call *call, size_t count, size_t item_size) {
 pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message) {
     (void)JOB_FAIL(&call->vm->job, PDLVM_ERR_NATIVE, NOWHERE, "%s", message);
     return call->vm->job.status;
+}
+
+static bool is_first_warning(pdlvm_vm *vm) {
+    uint32_t site = (uint32_t)(vm->pc - vm->program->code.items);
+    uint32_t *warned = map_cell(&vm->job, &vm->warned, map_key(site, vm->root->id));
+    uint32_t mark = op_handle(vm->root).generation + 1;
+    if (!warned || *warned == mark)
+        return false;
+    *warned = mark;
+    return true;
+}
+
+pdlvm_status pdlvm_call_warn(pdlvm_call *call, const char *message) {
+    pdlvm_vm *vm = call->vm;
+    job host = context_job(vm->job.context);
+    if (!host.report || !job_ok(&vm->job) || !is_first_warning(vm))
+        return vm->job.status;
+    const char *op = ir_op_name(vm->ir, vm->root);
+    pdlvm_place at_root = ir_place_of(vm->ir, vm->root);
+    pdlvm_place in_rules = program_place_of(vm->program, vm->pc);
+    pdlvm_place place = at_root.file ? at_root : in_rules;
+    if (vm->is_rewriting)
+        job_report(&host, PDLVM_WARNING, PDLVM_OK, place, "rule '%s' on '%s': %s",
+                   pdlvm_program_rule_name(vm->program, vm->best.rule), op, message);
+    else
+        job_report(&host, PDLVM_WARNING, PDLVM_OK, place, "while matching '%s': %s", op, message);
+    if (at_root.file && in_rules.file)
+        (void)JOB_NOTE(&host, in_rules, "at this step of the rule");
+    return PDLVM_OK;
 }

@@ -88,6 +88,7 @@ void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir) {
 }
 
 void vm_detach(pdlvm_vm *vm) {
+    map_free(&vm->job, &vm->warned);
     vm->ir->journal.frozen_by = NULL;
     vm->ir = NULL;
 }

@@ -51,6 +51,7 @@ struct pdlvm_vm {
     const ir_node *root;
     bool is_rewriting;
     const uint32_t *pc; /* the instruction that may be failing, or NULL */
+    id_map warned;      /* by call and op slot: the generation last warned about, plus 1 */
 
     pool scratch;
     id_vec operands, types; /* of the op being created */

@@ -1,0 +1,115 @@
+/* Built-ins on the named attributes of ops and dictionaries, and on attributes that wrap a thing.
+ */
+#include "builtins/arguments.h"
+
+#include <string.h>
+
+static pdlvm_attr look_up(const invocation *self) {
+    const char *name = name_in(self, attr_argument(self, 1));
+    if (!name)
+        return (pdlvm_attr){0};
+    if (item_kind(self->call, 0) == PDLVM_KIND_OP)
+        return pdlvm_op_attribute(self->ir, pdlvm_call_op(self->call, 0), name);
+    return pdlvm_attr_dictionary_get(self->context, attr_argument(self, 0), name);
+}
+
+static pdlvm_status get_attr(invocation *self) {
+    self->attr = look_up(self);
+    return holds_if(self->attr.id);
+}
+
+static pdlvm_status get_attr_or(invocation *self) {
+    pdlvm_attr found = look_up(self);
+    self->attr = found.id ? found : attr_argument(self, 2);
+    return holds_if(attr_argument(self, 1).id);
+}
+
+static pdlvm_status or_default(invocation *self) {
+    self->attr = attr_argument(self, attr_argument(self, 0).id ? 0 : 1);
+    return PDLVM_OK;
+}
+
+/* The name and value to set. Without a third argument the value is none, which removes it. */
+static pdlvm_named_attr changed_entry(const invocation *self) {
+    bool has_value = pdlvm_call_argument_count(self->call) > 2;
+    return (pdlvm_named_attr){name_in(self, attr_argument(self, 1)),
+                              has_value ? attr_argument(self, 2) : (pdlvm_attr){0}};
+}
+
+static pdlvm_status change_dictionary(invocation *self) {
+    pdlvm_attr dictionary = attr_argument(self, 0);
+    pdlvm_named_attr changed = changed_entry(self);
+    if (!changed.name || pdlvm_attr_kind_of(self->context, dictionary) != PDLVM_ATTR_DICTIONARY)
+        return PDLVM_NO_MATCH;
+    size_t count = pdlvm_attr_dictionary_count(self->context, dictionary), kept = 0;
+    pdlvm_named_attr *entries = pdlvm_call_scratch(self->call, count + 1, sizeof *entries);
+    if (!entries)
+        return PDLVM_ERR_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        entries[kept] = pdlvm_attr_dictionary_entry(self->context, dictionary, i);
+        kept += strcmp(entries[kept].name, changed.name) != 0;
+    }
+    entries[kept] = changed;
+    return pdlvm_attr_dictionary(self->context, entries, kept + (changed.value.id != 0),
+                                 &self->attr);
+}
+
+static pdlvm_status change_op(invocation *self) {
+    pdlvm_op op = pdlvm_call_op(self->call, 0);
+    pdlvm_named_attr changed = changed_entry(self);
+    PROPAGATE(holds_if(changed.name));
+    return pdlvm_op_set_attribute(self->ir, op, changed.name, changed.value);
+}
+
+static pdlvm_status attr_type(invocation *self) {
+    self->type = pdlvm_attr_type(self->context, attr_argument(self, 0));
+    return PDLVM_OK;
+}
+
+static pdlvm_status type_attr(invocation *self) {
+    return pdlvm_attr_of_type(self->context, type_argument(self, 0), &self->attr);
+}
+
+static pdlvm_status type_value(invocation *self) {
+    self->type = pdlvm_attr_type_value(self->context, attr_argument(self, 0));
+    return PDLVM_OK;
+}
+
+static pdlvm_status symbol_attr(invocation *self) {
+    attr_list strings;
+    PROPAGATE(gather_attrs(self, 0, &strings));
+    const char **names = pdlvm_call_scratch(self->call, strings.count, sizeof *names);
+    if (!names)
+        return PDLVM_ERR_NO_MEMORY;
+    for (size_t i = 0; i < strings.count; i++) {
+        names[i] = name_in(self, strings.items[i]);
+        PROPAGATE(holds_if(names[i]));
+    }
+    PROPAGATE(holds_if(strings.count));
+    return pdlvm_attr_symbol(self->context, names, strings.count, &self->attr);
+}
+
+static pdlvm_status symbol_name(invocation *self) {
+    pdlvm_attr symbol = attr_argument(self, 0);
+    size_t count = pdlvm_attr_symbol_count(self->context, symbol);
+    PROPAGATE(holds_if(count));
+    pdlvm_string name = pdlvm_attr_symbol_name(self->context, symbol, count - 1);
+    return pdlvm_attr_string(self->context, name.data, name.size, &self->attr);
+}
+
+const builtin attribute_builtins[] = {
+    {"has_attr", "op|attr, attr", get_attr, 0, CONSTRAINT},
+    {"get_attr", "op|attr, attr -> attr", get_attr, 0, CONSTRAINT},
+    {"get_attr_or", "op|attr, attr, attr -> attr", get_attr_or, 0, LENIENT_CONSTRAINT},
+    {"or_default", "attr, attr -> attr", or_default, 0, LENIENT_CONSTRAINT},
+    {"with_attr", "attr, attr, attr -> attr", change_dictionary, 0, CONSTRAINT},
+    {"without_attr", "attr, attr -> attr", change_dictionary, 0, CONSTRAINT},
+    {"set_attr", "op, attr, attr", change_op, 0, REWRITE},
+    {"remove_attr", "op, attr", change_op, 0, REWRITE},
+    {"attr_type", "attr -> type", attr_type, 0, CONSTRAINT},
+    {"type_attr", "type -> attr", type_attr, 0, CONSTRAINT},
+    {"type_value", "attr -> type", type_value, 0, CONSTRAINT},
+    {"symbol_attr", "attr|attrs... -> attr", symbol_attr, 0, CONSTRAINT},
+    {"symbol_name", "attr -> attr", symbol_name, 0, CONSTRAINT},
+    {0},
+};

@@ -1,0 +1,117 @@
+/* Comparisons of numbers, and tests on them. */
+#include "builtins/number.h"
+
+#include <math.h>
+#include <string.h>
+
+/* How two numbers can stand. A comparison is the set of these for which it holds. */
+enum { BELOW = 1, SAME = 2, ABOVE = 4, UNORDERED = 8 };
+
+enum { IS_ZERO, IS_ONE, IS_ALL_ONES, IS_POWER_OF_TWO, IS_NAN };
+
+static pdlvm_status evaluate(const invocation *self, const operands *in, bool *holds) {
+    int order;
+    if (in->left.is_float) {
+        double left = in->left.real, right = in->right.real;
+        PROPAGATE(holds_if(!(self->variant & UNSIGNED)));
+        order = left < right ? BELOW : left > right ? ABOVE : left == right ? SAME : UNORDERED;
+    } else {
+        workspace space;
+        PROPAGATE(workspace_load(self, in, &space));
+        int sign = wide_compare(space.left, space.right);
+        order = sign < 0 ? BELOW : sign > 0 ? ABOVE : SAME;
+    }
+    *holds = self->variant & order;
+    return PDLVM_OK;
+}
+
+static pdlvm_status comparison(invocation *self) {
+    operands in;
+    bool holds;
+    PROPAGATE(operands_read(self, 0, &in));
+    PROPAGATE(evaluate(self, &in, &holds));
+    return holds_if(holds);
+}
+
+static const builtin *find_comparison(const char *name) {
+    for (const builtin *row = comparison_builtins; name && row->name; row++)
+        if (row->function == comparison && strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}
+
+static pdlvm_status compare(invocation *self) {
+    const builtin *row = find_comparison(name_in(self, attr_argument(self, 0)));
+    if (!row)
+        return pdlvm_call_fail(self->call, "the first argument of 'compare' must name a "
+                                           "comparison, such as \"less\" or \"less_unsigned\"");
+    self->variant = row->variant;
+    operands in;
+    bool holds;
+    pdlvm_attr answer;
+    PROPAGATE(operands_read(self, 1, &in));
+    PROPAGATE(evaluate(self, &in, &holds));
+    PROPAGATE(pdlvm_attr_bool(self->context, holds, &answer));
+    pdlvm_type type = pdlvm_attr_type(self->context, answer);
+    if (in.left.type.id != in.left.element.id)
+        PROPAGATE(pdlvm_type_with_element(self->context, in.left.type, type, &type));
+    return give_number(self, type, answer);
+}
+
+static pdlvm_status test_number(invocation *self) {
+    int test = self->variant & OPERATION_MASK;
+    number tested;
+    PROPAGATE(number_read(self, attr_argument(self, 0), &tested));
+    if (tested.is_float)
+        return holds_if((test == IS_ZERO && tested.real == 0) ||
+                        (test == IS_ONE && tested.real == 1) ||
+                        (test == IS_NAN && isnan(tested.real)));
+    workspace space;
+    PROPAGATE(workspace_open(self, tested.width, &space));
+    wide_load(self, &tested, space.left);
+    size_t ones = wide_popcount(space.left);
+    return holds_if((test == IS_ZERO && ones == 0) ||
+                    (test == IS_ONE && ones == 1 && space.left.words[0] == 1) ||
+                    (test == IS_ALL_ONES && ones == tested.width) ||
+                    (test == IS_POWER_OF_TWO && ones == 1));
+}
+
+static pdlvm_status is_multiple_of(invocation *self) {
+    operands in;
+    workspace space;
+    PROPAGATE(operands_read(self, 0, &in));
+    PROPAGATE(holds_if(!in.left.is_float && in.left.width <= WIDEST_PRODUCT));
+    PROPAGATE(workspace_load(self, &in, &space));
+    wide_take_sign(space.left);
+    wide_take_sign(space.right);
+    PROPAGATE(holds_if(wide_bit_length(space.right)));
+    wide_divide(space.result, space.left, space.right);
+    return holds_if(!wide_bit_length(space.left));
+}
+
+#define COMPARISON(name, variant) \
+    { name, "attr, attr", comparison, variant, CONSTRAINT }
+#define TEST(name, test) \
+    { name, "attr", test_number, (test) | UNSIGNED, CONSTRAINT }
+
+const builtin comparison_builtins[] = {
+    COMPARISON("equal", SAME),
+    COMPARISON("not_equal", BELOW | ABOVE | UNORDERED),
+    COMPARISON("less", BELOW | SIGNED),
+    COMPARISON("less_equal", BELOW | SAME | SIGNED),
+    COMPARISON("greater", ABOVE | SIGNED),
+    COMPARISON("greater_equal", ABOVE | SAME | SIGNED),
+    COMPARISON("less_unsigned", BELOW | UNSIGNED),
+    COMPARISON("less_equal_unsigned", BELOW | SAME | UNSIGNED),
+    COMPARISON("greater_unsigned", ABOVE | UNSIGNED),
+    COMPARISON("greater_equal_unsigned", ABOVE | SAME | UNSIGNED),
+    {"compare", "attr, attr, attr -> attr", compare, 0, CONSTRAINT},
+    TEST("is_zero", IS_ZERO),
+    TEST("is_one", IS_ONE),
+    TEST("is_all_ones", IS_ALL_ONES),
+    TEST("is_power_of_two", IS_POWER_OF_TWO),
+    TEST("is_nan", IS_NAN),
+    {"is_multiple_of", "attr, attr", is_multiple_of, SIGNED, CONSTRAINT},
+    {"is_multiple_of_unsigned", "attr, attr", is_multiple_of, UNSIGNED, CONSTRAINT},
+    {0},
+};

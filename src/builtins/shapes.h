@@ -1,0 +1,14 @@
+/* What several built-ins ask about shaped types. */
+#ifndef PDLVM_BUILTINS_SHAPES_H
+#define PDLVM_BUILTINS_SHAPES_H
+
+#include "builtins/builtins.h"
+
+bool is_shaped(const invocation *self, pdlvm_type type);
+
+/* Whether dense elements may have this type: it has a rank and no `?`. */
+bool can_hold_elements(const invocation *self, pdlvm_type type);
+
+pdlvm_type element_or_self(const invocation *self, pdlvm_type type);
+
+#endif
