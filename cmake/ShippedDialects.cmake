@@ -1,11 +1,11 @@
-# Compiles patterns/dialects/*.dialect into the library.
+# Compiles the dialect files under patterns/dialects into the library.
 #
 # Included, it sets `shipped_dialects_source` to a C file that the build generates.
 # The build runs it as a script, with FOLDER and OUTPUT set, to write that file.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   cmake_path(SET dialect_folder NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../patterns/dialects")
-  file(GLOB dialect_files CONFIGURE_DEPENDS "${dialect_folder}/*.dialect")
+  file(GLOB_RECURSE dialect_files CONFIGURE_DEPENDS "${dialect_folder}/*.dialect")
   set(shipped_dialects_source "${CMAKE_CURRENT_BINARY_DIR}/shipped_dialects.c")
   add_custom_command(
     OUTPUT "${shipped_dialects_source}"
@@ -17,7 +17,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-file(GLOB names RELATIVE "${FOLDER}" "${FOLDER}/*.dialect")
+file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.dialect")
 set(arrays "")
 set(inputs "")
 foreach(name IN LISTS names)

@@ -1,4 +1,4 @@
-/* Op definitions, from dialect files. docs/dialects.md describes the format. */
+/* Op definitions and constraints, from dialect files. docs/dialects.md describes the format. */
 #ifndef PDLVM_DIALECTS_H
 #define PDLVM_DIALECTS_H
 
@@ -12,6 +12,9 @@ extern "C" {
  * one of its name, but those of `builtin.module` and of the `pdl` and `pdl_interp` ops are fixed.
  * Call it before other threads use the context, and before the ops appear in IR or rules. */
 PDLVM_API pdlvm_status pdlvm_dialect_load(pdlvm_context *context, const pdlvm_input *input);
+
+/* Whether an op of that name, such as "arith.addi", has a definition. */
+PDLVM_API bool pdlvm_dialect_defines_op(pdlvm_context *context, const char *name);
 
 #ifdef __cplusplus
 }

@@ -53,5 +53,6 @@ bool run_match(workspace *work);
 bool run_check(workspace *work);
 bool run_disasm(workspace *work);
 bool run_bench(workspace *work);
+bool run_import_ods(workspace *work);
 
 #endif

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { APPLY = 1, MATCH = 2, CHECK = 4, DISASM = 8, BENCH = 16, EVERY = 31 };
-enum { RUNS_RULES = APPLY | MATCH | BENCH };
+enum { APPLY = 1, MATCH = 2, CHECK = 4, DISASM = 8, BENCH = 16, IMPORT = 32, EVERY = 63 };
+enum { RUNS_RULES = APPLY | MATCH | BENCH, LOADS_RULES = EVERY & ~IMPORT };
 
 typedef struct {
     const char *name, *arguments, *summary;
@@ -23,6 +23,8 @@ static const command commands[] = {
     {"disasm", "RULES...", "print the bytecode", DISASM, run_disasm},
     {"bench", "-p RULES... [IR]", "time loading, parsing, matching, rewriting and printing", BENCH,
      run_bench},
+    {"import-ods", "FILE.td", "print a TableGen file's ops as a dialect file", IMPORT,
+     run_import_ods},
 };
 
 /* Options that have no letter. */
@@ -49,11 +51,11 @@ typedef struct {
 } flag;
 
 static const flag flags[] = {
-    {"patterns", "RULES", 'p', EVERY, "a rule file; several form one rule set"},
-    {"include-dir", "DIR", 'I', EVERY, "look for rule files here too"},
+    {"patterns", "RULES", 'p', LOADS_RULES, "a rule file; several form one rule set"},
+    {"include-dir", "DIR", 'I', EVERY, "look for rule and TableGen files here too"},
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
-    {"plugin", "LIB", PLUGIN, EVERY, "load natives from a shared object"},
-    {"dialect", "FILE", DIALECT, EVERY, "load op definitions from a dialect file"},
+    {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
+    {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
     {"generic", NULL, GENERIC, APPLY | BENCH, "print every op in generic syntax"},
     {"locations", NULL, LOCATIONS, APPLY | BENCH, "print source locations"},
     {"top-down", NULL, TOP_DOWN, APPLY | BENCH, "rewrite greedily from the first op, not the last"},
@@ -87,7 +89,7 @@ static bool print_help(workspace *work, FILE *file, void *user) {
     fputs("pdlvm applies MLIR rewrite rules (pdl and pdl_interp) to MLIR text.\n\nUsage:\n", file);
     for (const command *each = commands; each < commands + COMMAND_COUNT; each++)
         if (!chosen || each == chosen)
-            fprintf(file, "  pdlvm %-6s %-19s %s\n", each->name, each->arguments, each->summary);
+            fprintf(file, "  pdlvm %-10s %-19s %s\n", each->name, each->arguments, each->summary);
     fputs("\nOptions, in any order:\n", file);
     for (const flag *each = flags; each < flags + FLAG_COUNT; each++) {
         char letter[] = {'-', (char)each->key, ',', '\0'};
@@ -213,10 +215,15 @@ static bool assign_words(command_line *line) {
     const command *chosen = line->command;
     cli_options *options = &line->options;
     if (!chosen)
-        return complain(NULL, "a command is needed: apply, match, check, disasm or bench");
+        return complain(NULL,
+                        "a command is needed: apply, match, check, disasm, bench or import-ods");
     for (size_t i = 0; i < FLAG_COUNT; i++)
         if (line->given[i] && !(flags[i].commands & chosen->bit))
             return complain(NULL, "%s does not take --%s", chosen->name, flags[i].name);
+    if (chosen->bit == IMPORT) {
+        options->input = line->words.count == 2 ? line->words.items[1] : NULL;
+        return options->input || complain(NULL, "import-ods takes one TableGen file");
+    }
     if (!(chosen->bit & RUNS_RULES))
         for (size_t i = 1; i < line->words.count; i++)
             add_word(&options->rules, line->words.items[i]);

@@ -22,15 +22,14 @@ static const char *const statement_words[] = {
     [SAYS_FORMAT] = "format"};
 
 /* In the order of their bits. */
-static const char *const trait_words[] = {"pure",         "commutative",      "terminator",
-                                          "isolated",     "graph_region",     "no_terminator",
-                                          "symbol_table", "operand_segments", "result_segments"};
+static const char *const trait_words[] = {
+    "pure",          "commutative",  "terminator",       "isolated",        "graph_region",
+    "no_terminator", "symbol_table", "operand_segments", "result_segments", "recursively_pure"};
 
-static const char *const rule_words[] = {[RULE_SAME] = "type_of",
-                                         [RULE_BOOLEAN_LIKE] = "boolean_like",
-                                         [RULE_INPUTS] = "inputs_of",
-                                         [RULE_RESULTS] = "results_of",
-                                         [RULE_LOOKUP] = "lookup"};
+static const char *const rule_words[] = {
+    [RULE_SAME] = "type_of",       [RULE_BOOLEAN_LIKE] = "boolean_like",
+    [RULE_ELEMENT] = "element_of", [RULE_INPUTS] = "inputs_of",
+    [RULE_RESULTS] = "results_of", [RULE_LOOKUP] = "lookup"};
 
 static const char *const form_words[] = {
     [FORM_STRING] = "string", [FORM_SYMBOL_NAME] = "symbol_name",

@@ -2,13 +2,14 @@
 #include "dialects/dialect_reader.h"
 
 #include "base/spelling.h"
-#include "dialects/shipped.h"
 #include "pdlvm/dialects.h"
 
 enum { FORMAT_VERSION = 1 };
 
-/* In the order of declaration_kind. */
-static const char *const declaration_words[] = {"enum", "table", "shape", "op"};
+enum { DECLARES_OPS = DECLARED_SHAPE + 1, DECLARES_CONSTRAINT };
+
+/* In the order of declaration_kind, and then of those two. */
+static const char *const declaration_words[] = {"enum", "table", "shape", "op", "constraint"};
 
 int read_choice(dialect_reader *reader, const char *const *words, size_t count, const char *what) {
     scanner *in = reader->in;
@@ -194,43 +195,59 @@ static bool read_version(scanner *in) {
 static bool read_declarations(dialect_reader *reader) {
     while (!scan_at_end(reader->in)) {
         int kind = read_choice(reader, declaration_words, COUNT_OF(declaration_words),
-                               "'op', 'shape', 'enum' or 'table'");
+                               "'op', 'constraint', 'shape', 'enum' or 'table'");
         reader->ids.count = 0;
-        if (kind < 0 ||
-            !(kind <= DECLARED_SHAPE ? read_named_declaration(reader, (declaration_kind)kind)
-                                     : read_ops(reader)))
+        if (kind < 0 || !(kind == DECLARES_OPS ? read_ops(reader)
+                          : kind == DECLARES_CONSTRAINT
+                              ? read_constraint(reader)
+                              : read_named_declaration(reader, (declaration_kind)kind)))
             return false;
     }
     return job_ok(reader->job);
 }
 
-bool dialect_load(job *job, const pdlvm_input *input) {
+static bool install(dialect_reader *reader) {
+    job *job = reader->job;
+    if (!constraints_reserve(job, reader->constraints.items, reader->constraints.count) ||
+        !definitions_install(job, reader->definitions.items, reader->definitions.count))
+        return false;
+    constraints_install(job, reader->constraints.items, reader->constraints.count);
+    return true;
+}
+
+static bool load(job *job, const pdlvm_input *input, bool keeps_earlier) {
     source file;
     if (!source_load(job, input, &file))
         return false;
-    dialect_reader reader = {.in = &reader.terms.in, .job = job};
+    dialect_reader reader = {.in = &reader.terms.in, .job = job, .keeps_earlier = keeps_earlier};
     term_reader_open(&reader.terms, job, &file);
-    bool is_loaded = read_version(reader.in) && read_declarations(&reader) &&
-                     definitions_install(job, reader.definitions.items, reader.definitions.count);
+    bool is_loaded = read_version(reader.in) && read_declarations(&reader) && install(&reader);
     term_reader_close(&reader.terms);
     pool_free(job, &reader.scratch);
     VEC_FREE(job, &reader.declarations);
     map_free(job, &reader.declaration_by_name);
     VEC_FREE(job, &reader.ids);
     job_free(job, (void *)reader.definitions.items);
+    job_free(job, (void *)reader.constraints.items);
+    VEC_FREE(job, &reader.tests);
     source_free(job, &file);
     return is_loaded;
 }
 
-bool dialects_load_shipped(job *job) {
-    for (const pdlvm_input *file = shipped_dialects; file->name; file++)
-        if (!dialect_load(job, file))
-            return false;
-    return true;
+bool dialect_load(job *job, const pdlvm_input *input) {
+    return load(job, input, false);
+}
+
+bool dialect_load_beneath(job *job, const pdlvm_input *input) {
+    return load(job, input, true);
 }
 
 pdlvm_status pdlvm_dialect_load(pdlvm_context *context, const pdlvm_input *input) {
     job job = context_job(context);
     dialect_load(&job, input);
     return job.status;
+}
+
+bool pdlvm_dialect_defines_op(pdlvm_context *context, const char *name) {
+    return name && definition_of(context, name_find(context, name));
 }

@@ -2,6 +2,7 @@
 #ifndef PDLVM_DIALECTS_DIALECT_READER_H
 #define PDLVM_DIALECTS_DIALECT_READER_H
 
+#include "dialects/constraints.h"
 #include "ir/definition.h"
 #include "mlir/term_reader.h"
 
@@ -40,10 +41,16 @@ typedef struct {
     id_map declaration_by_name; /* keyed by kind too, and counted from 1 */
     id_vec ids;
     VEC(op_definition *) definitions;
+    VEC(const dialect_constraint *) constraints;
+    VEC(condition) tests; /* of the condition being read */
+    bool keeps_earlier;   /* a constraint that the context has is not replaced */
 } dialect_reader;
 
-/* Installs all of the file's definitions, or none. */
+/* Installs all of the file's ops and constraints, or none. */
 bool dialect_load(job *job, const pdlvm_input *input);
+
+/* The same, but the constraints that are already declared stay as they are. */
+bool dialect_load_beneath(job *job, const pdlvm_input *input);
 
 /* Reads one of `words`, and gives its index; or -1 on failure. `what` describes them in an error.
  */
@@ -51,6 +58,9 @@ int read_choice(dialect_reader *reader, const char *const *words, size_t count, 
 
 /* Reads the name of an earlier declaration. Gives NULL on failure. */
 const declaration *read_reference(dialect_reader *reader, declaration_kind kind);
+
+/* In constraint_reader.c. Reads what follows the word `constraint`. */
+bool read_constraint(dialect_reader *reader);
 
 /* In body.c. Reads `{ ... }`. `body->parts` must have room for PART_LIMIT parts. */
 bool read_body(dialect_reader *reader, op_body *body);

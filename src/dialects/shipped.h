@@ -4,9 +4,14 @@
 
 #include "base/job.h"
 
-/* Generated from patterns/dialects. An input without a name ends it. */
+/* Generated from patterns/dialects, and named by their paths there. One without a name ends it. */
 extern const pdlvm_input shipped_dialects[];
 
+/* Loads the ops. The constraints wait for an include. */
 bool dialects_load_shipped(job *job);
+
+/* If shipped files stand for that TableGen file, sets `is_shipped` and loads its constraints, once
+ * for each context. They replace no constraint that is already declared. */
+bool dialects_include_shipped(job *job, const char *td_name, bool *is_shipped);
 
 #endif

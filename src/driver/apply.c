@@ -2,6 +2,7 @@
 #include "driver/worklist.h"
 #include "ir/definition.h"
 #include "ir/location.h"
+#include "ir/purity.h"
 
 #include <inttypes.h>
 
@@ -9,18 +10,22 @@ enum { REMEMBERED_RULES = 256, NAMED_RULES = 8 };
 
 typedef struct {
     run run;
+    purity_memo purity;
     uint32_t recent_rules[REMEMBERED_RULES]; /* a ring, for naming those that keep firing */
 } applier;
 
-static inline bool is_dead(const pdlvm_ir *ir, const ir_node *op) {
+static inline bool is_dead(applier *self, const ir_node *op) {
+    const pdlvm_ir *ir = self->run.ir;
     const op_definition *definition = definition_of(ir->context, op->name);
-    if (!definition || (definition->traits & (TRAIT_PURE | TRAIT_TERMINATOR)) != TRAIT_PURE)
+    if (!definition || !(definition->traits & (TRAIT_PURE | TRAIT_RECURSIVELY_PURE)) ||
+        (definition->traits & TRAIT_TERMINATOR))
         return false;
     id_span results = ir_results(ir, op);
     for (uint32_t i = 0; i < results.count; i++)
         if (ir_get(ir, results.items[i])->first_use)
             return false;
-    return true;
+    return (definition->traits & TRAIT_PURE) ||
+           holds_only_pure_ops(&self->run.vm->job, ir, op, &self->purity);
 }
 
 /* The journal's edits are valid: keeps them, unless their follow-up cannot be queued. */
@@ -84,13 +89,15 @@ static bool sweep(applier *self) {
     pdlvm_vm *vm = run->vm;
     bool removes_dead = run->options.driver != PDLVM_SINGLE_WALK;
     vm->root = NULL;
+    self->purity.round++;
     if (!worklist_fill(run))
         return false;
     for (ir_node *op; (op = worklist_pop(run));) {
-        if (UNLIKELY(is_dead(run->ir, op)) && removes_dead) {
+        if (removes_dead && UNLIKELY(is_dead(self, op))) {
             if (!remove_dead(self, op))
                 return false;
-        } else if (!vm_match_op(vm, op) || !vm_spend_steps(vm, STEPS_PER_VISIT) ||
+        } else if (!job_ok(&vm->job) || !vm_match_op(vm, op) ||
+                   !vm_spend_steps(vm, STEPS_PER_VISIT) ||
                    (vm->best.priority && !apply_best(self))) {
             return false;
         }
@@ -124,6 +131,7 @@ pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
     pdlvm_status status = run_begin(&self.run, vm, ir, options);
     if (status != PDLVM_OK)
         return status;
+    self.purity = (purity_memo){0};
     /* A rewrite can make a distant op match, so only a sweep that changes nothing ends the run. */
     for (uint64_t changes = 0; sweep(&self) && self.run.options.driver != PDLVM_SINGLE_WALK &&
                                changes != vm->report.rewrites + vm->report.dead_ops;)
@@ -132,5 +140,6 @@ pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
         name_busy_rules(&self);
     while (worklist_pop(&self.run))
         ;
+    map_free(&vm->job, &self.purity.impure_in_round);
     return run_end(&self.run);
 }

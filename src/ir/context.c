@@ -46,6 +46,8 @@ void pdlvm_context_destroy(pdlvm_context *context) {
     interner_free(&job, &context->terms);
     pool_free(&job, &context->storage);
     job_free(&job, context->definitions.items);
+    job_free(&job, context->constraints.items);
+    map_free(&job, &context->constraint_by_name);
     job_free(&job, context->natives.items);
     job_free(&job, context);
 }

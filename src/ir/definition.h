@@ -14,7 +14,8 @@ enum {
     TRAIT_NO_TERMINATOR = 1 << 5, /* a region of one block needs no terminator */
     TRAIT_SYMBOL_TABLE = 1 << 6,  /* symbol references within it resolve among its ops */
     TRAIT_OPERAND_SEGMENTS = 1 << 7, /* `operandSegmentSizes` gives the size of each group */
-    TRAIT_RESULT_SEGMENTS = 1 << 8
+    TRAIT_RESULT_SEGMENTS = 1 << 8,
+    TRAIT_RECURSIVELY_PURE = 1 << 9 /* pure while every op in its regions is */
 };
 
 /* A definition's parts are its inherent attributes and its groups of everything else. */
@@ -38,7 +39,8 @@ typedef enum {
     RULE_FIXED,
     RULE_SAME, /* the source's types */
     RULE_BOOLEAN_LIKE,
-    RULE_INPUTS, /* of the source's function type */
+    RULE_ELEMENT, /* of the source's shaped type */
+    RULE_INPUTS,  /* of the source's function type */
     RULE_RESULTS,
     RULE_LOOKUP /* what `table` pairs with the source's first type */
 } rule_kind;

@@ -25,6 +25,8 @@ group_types rule_apply(job *job, const op_definition *definition, const type_rul
                                                  : (group_types){.each = first};
     case RULE_BOOLEAN_LIKE:
         return (group_types){.each = first ? type_boolean_like(job, first) : 0};
+    case RULE_ELEMENT:
+        return (group_types){.each = type_as_shaped(job->context, first).element};
     case RULE_INPUTS:
         return (group_types){.list = type_function_inputs(job->context, first)};
     case RULE_RESULTS:

@@ -1,7 +1,9 @@
 #include "base/spelling.h"
 #include "bytecode/verifier.h"
+#include "dialects/constraints.h"
 #include "ir/type.h"
 #include "mlir/terms.h"
+#include "vm/declared_native.h"
 #include "vm/program.h"
 #include "vm/switch_table.h"
 
@@ -47,13 +49,15 @@ static void report_unbound(linker *self, uint32_t index, term_id name, bool is_r
     const pdlvm_context *context = self->job->context;
     spelling search = {.written = name_text(context, name)};
     bool has_other_role = native_find(context, name, true) != NULL;
-    for (uint32_t i = 0; i < context->natives.count && !has_other_role; i++)
+    bool is_declared = dialect_constraint_find(context, name) != NULL;
+    for (uint32_t i = 0; i < context->natives.count && !has_other_role && !is_declared; i++)
         if (is_rewrite || !context->natives.items[i].is_rewrite)
             spelling_consider(&search, name_text(context, context->natives.items[i].name));
     job_report(self->job, self->allow_unbound ? PDLVM_WARNING : PDLVM_ERROR, PDLVM_ERR_NATIVE,
                place_of(self, index), "native %s '%s' is unbound: %s%s%s%s",
                is_rewrite ? "rewrite" : "constraint", search.written,
                has_other_role ? "that name is registered as a rewrite only"
+               : is_declared  ? "its dialect gives it no condition, so a host must register it"
                               : "no built-in or registered native has that name",
                SPELLING_HINT(search));
 }
@@ -86,9 +90,10 @@ static uint32_t bind_native(linker *self, uint32_t index, const uint32_t *words)
     if (!*binding) {
         term_id name = self->constants[words[1]];
         const native *found = native_find(program->context, name, is_rewrite);
-        if (!found)
+        native bound = found ? *found : declared_native(program->context, name);
+        if (!bound.function)
             report_unbound(self, index, name, is_rewrite);
-        if (!VEC_PUSH(self->job, &program->natives, found ? *found : (native){.name = name}))
+        if (!VEC_PUSH(self->job, &program->natives, bound))
             return 0;
         *binding = program->natives.count;
     }

@@ -1,0 +1,153 @@
+/* pdlvm import-ods: writes the ops and constraints of a TableGen file as a dialect file. */
+#include "cli/ods.h"
+
+#include "cli/ods_importer.h"
+#include "cli/tblgen.h"
+
+#include <stdlib.h>
+
+enum { LINE_WIDTH = 100 };
+
+#define VERSION_LINE "version 1;\n"
+
+static void keep_refusal(const pdlvm_diagnostic *diagnostic, void *user) {
+    importer *self = user;
+    if (diagnostic->severity == PDLVM_ERROR)
+        snprintf(self->refusal, sizeof self->refusal, "%s", diagnostic->message);
+}
+
+/* Trying each declaration by itself keeps one odd record from spoiling the file. */
+static bool loads(importer *self, const char *declaration) {
+    const char *text = format(self, VERSION_LINE "%s", declaration);
+    pdlvm_input input = {.name = "trial", .text = text, .size = strlen(text)};
+    pdlvm_status status = pdlvm_dialect_load(self->trial, &input);
+    self->is_out_of_memory |= status == PDLVM_ERR_NO_MEMORY;
+    return status == PDLVM_OK;
+}
+
+static void start_declaration(importer *self) {
+    json_array_clear(self->strings);
+    self->steps = 0;
+}
+
+static const char *op_name(importer *self, record op) {
+    const char *dialect = text_field(record_field(self, op, "opDialect"), "name");
+    return format(self, "%s%s%s", dialect, *dialect ? "." : "", text_field(op, "opName"));
+}
+
+static void write_op(importer *self, record op, const char *td_path, FILE *file) {
+    const char *name = op_name(self, op);
+    if (pdlvm_dialect_defines_op(self->shipped, name))
+        return;
+    const char *statements = op_statements(self, op);
+    const char *declaration =
+        statements ? format(self, "\nop %s {%s%s}\n", name, *statements ? "\n" : "", statements)
+                   : NULL;
+    if (declaration && loads(self, declaration)) {
+        fputs(declaration, file);
+    } else if (!self->is_out_of_memory) {
+        const char *message = format(self, "the op '%s' is left without a definition: %s", name,
+                                     declaration ? self->refusal : "it has too many parts");
+        pdlvm_print_diagnostic(&(pdlvm_diagnostic){.severity = PDLVM_WARNING,
+                                                   .message = message,
+                                                   .place.file = td_path},
+                               stderr);
+    }
+}
+
+/* Breaks lines before `and` and `or`. */
+static void write_wrapped(const char *declaration, FILE *file) {
+    size_t column = 0;
+    for (const char *at = declaration; *at;) {
+        const char *end = at + 1;
+        while (*end && strncmp(end, " or ", 4) != 0 && strncmp(end, " and ", 5) != 0)
+            end++;
+        size_t size = (size_t)(end - at);
+        if (column && column + size > LINE_WIDTH) {
+            fputs("\n   ", file);
+            column = 3;
+        }
+        column += fwrite(at, 1, size, file);
+        at = end;
+    }
+    fputc('\n', file);
+}
+
+static void write_constraint(importer *self, record constraint, const char *subject, FILE *file) {
+    if (json_is_true(json_object_get(constraint, "!anonymous")) ||
+        is_a(constraint, "DeclareInterfaceMethods"))
+        return;
+    const char *head = format(self, "constraint %s(%s)", text_field(constraint, "!name"), subject);
+    const char *condition = condition_of_constraint(self, constraint);
+    const char *declaration = condition ? format(self, "%s = %s;", head, condition) : NULL;
+    if (declaration && loads(self, declaration))
+        write_wrapped(declaration, file);
+    else if (loads(self, format(self, "%s;", head)))
+        fprintf(file, "%s;\n", head);
+}
+
+static void write_dialect_file(importer *self, const char *td_path, FILE *file) {
+    static const struct {
+        const char *class_name, *subject;
+    } kinds[] = {
+        {"TypeConstraint", "type"}, {"AttrConstraint", "attribute"}, {"OpInterface", "op"}};
+    index_class_tests(self);
+    fputs("// Written by pdlvm import-ods.\n" VERSION_LINE, file);
+    const json_t *names = instances_of(self, "Op");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        start_declaration(self);
+        write_op(self, instance_at(self, names, i), td_path, file);
+    }
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        names = instances_of(self, kinds[kind].class_name);
+        fputs(json_array_size(names) ? "\n" : "", file);
+        for (size_t i = 0; i < json_array_size(names); i++) {
+            start_declaration(self);
+            write_constraint(self, instance_at(self, names, i), kinds[kind].subject, file);
+        }
+    }
+}
+
+bool import_ods(const cli_options *options, const char *td_path, char **text, size_t *size) {
+    *text = NULL;
+    *size = 0;
+    importer self = {.records = tblgen_records(&options->include_dirs, td_path)};
+    if (!self.records)
+        return false;
+    self.strings = json_array();
+    self.class_tests = json_object();
+    pdlvm_context_options quiet = {sizeof quiet, keep_refusal, &self, NULL, NULL};
+    FILE *file = open_memstream(text, size);
+    bool ok = file && self.strings && self.class_tests &&
+              pdlvm_context_create(&quiet, &self.shipped) == PDLVM_OK &&
+              pdlvm_context_create(&quiet, &self.trial) == PDLVM_OK;
+    if (ok)
+        write_dialect_file(&self, td_path, file);
+    ok = ok && !self.is_out_of_memory && !ferror(file);
+    ok = file && fclose(file) == 0 && ok;
+    pdlvm_context_destroy(self.trial);
+    pdlvm_context_destroy(self.shipped);
+    json_decref(self.class_tests);
+    json_decref(self.strings);
+    json_decref(self.records);
+    if (ok)
+        return true;
+    free(*text);
+    *text = NULL;
+    return complain(NULL, "out of memory");
+}
+
+static bool print_text(workspace *work, FILE *file, void *text) {
+    (void)work;
+    fputs(text, file);
+    return true;
+}
+
+bool run_import_ods(workspace *work) {
+    char *text;
+    size_t size;
+    bool ok = import_ods(work->options, work->options->input, &text, &size) &&
+              write_output(work, print_text, text);
+    free(text);
+    return ok;
+}

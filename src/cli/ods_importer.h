@@ -1,0 +1,87 @@
+/* What the parts of the ODS importer share: access to TableGen's records, and strings.
+ * A record may be NULL, and then has no classes and no fields. */
+#ifndef PDLVM_CLI_ODS_IMPORTER_H
+#define PDLVM_CLI_ODS_IMPORTER_H
+
+#include "cli/cli.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Records may refer to one another in a circle, or share parts without end. */
+enum { ODS_DEPTH_LIMIT = 32, ODS_STEP_LIMIT = 20000 };
+
+typedef const json_t *record;
+
+typedef struct {
+    json_t *records;
+    json_t *strings;        /* owns what `format` gives */
+    json_t *class_tests;    /* conditions for the classes that ODS generates, by bare name */
+    pdlvm_context *shipped; /* never changed */
+    pdlvm_context *trial;   /* loads each declaration before it is written */
+    char refusal[256];      /* why the last one did not load */
+    int steps;              /* spent on the current declaration */
+    bool is_out_of_memory;
+} importer;
+
+/* The string lasts until the declaration is written. Without memory it is empty. */
+const char *format(importer *self, const char *pattern, ...) __attribute__((format(printf, 2, 3)));
+
+/* C++ without its spaces, its comments and the namespaces `llvm` and `mlir`. */
+const char *bare_cpp(importer *self, const char *code);
+
+/* The record that a field's value or a list's item names. */
+record referent(const importer *self, const json_t *reference);
+record record_field(const importer *self, record holder, const char *field);
+
+/* Empty if it is unset. */
+const char *text_field(record holder, const char *field);
+json_int_t number_field(record holder, const char *field);
+
+bool is_a(record subject, const char *class_name);
+bool list_has(const json_t *list, const char *text);
+
+/* The names of the class's records, in TableGen's order, which is by name. */
+const json_t *instances_of(const importer *self, const char *class_name);
+record instance_at(const importer *self, const json_t *names, size_t index);
+
+static inline bool is_same(const char *text, const char *other) {
+    return strcmp(text, other) == 0;
+}
+
+static inline bool take_prefix(const char **at, const char *prefix) {
+    bool is_next = strncmp(*at, prefix, strlen(prefix)) == 0;
+    *at += is_next ? strlen(prefix) : 0;
+    return is_next;
+}
+
+static inline bool may_descend(importer *self, int depth) {
+    return depth < ODS_DEPTH_LIMIT && self->steps++ < ODS_STEP_LIMIT;
+}
+
+/* Those that follow give dialect-file text, or NULL where the C++ leaves any doubt. */
+
+/* In ods_literals.c. */
+const char *dialect_name(importer *self, record definition);
+const char *float_type_of_class(importer *self, const char *bare_class);
+const char *buildable_type(importer *self, record type);
+const char *default_attribute(importer *self, record attribute);
+
+/* In ods_expression.c. Conditions may be NULL, and code is bare. */
+const char *join_conditions(importer *self, const char *left, bool is_or, const char *right);
+const char *negate_condition(importer *self, const char *condition);
+const char *condition_of_cpp(importer *self, const char *code);
+
+/* Applies the condition to the part of `$_self` that the code gives. */
+const char *condition_through(importer *self, const char *code, const char *condition);
+
+/* In ods_predicate.c. */
+void index_class_tests(importer *self);
+const char *condition_of_constraint(importer *self, record constraint);
+
+/* In ods_op.c. Gives the statements, a line each. */
+const char *op_statements(importer *self, record definition);
+
+#endif

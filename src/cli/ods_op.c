@@ -1,0 +1,226 @@
+/* Translates an ODS op into the statements of a dialect file. */
+#include "cli/ods_importer.h"
+
+enum { MOST_PARTS = 128, MOST_TRAITS = 256 };
+
+typedef enum { OPERAND, RESULT, REGION, SUCCESSOR, ATTRIBUTE } part_role;
+
+static const char *const role_words[] = {"operand", "result", "region", "successor", "attribute"};
+
+typedef struct {
+    const char *name;
+    part_role role;
+    record constraint;
+    bool is_optional, is_variadic;
+    const char *clause; /* what follows the name, or NULL */
+} part;
+
+typedef struct {
+    importer *importer;
+    part parts[MOST_PARTS];
+    record traits[MOST_TRAITS]; /* with lists and base interfaces flattened */
+    size_t part_count, trait_count;
+    bool has_effect_on_part, is_too_large;
+} op_facts;
+
+static void add_traits(op_facts *op, const json_t *list, int depth) {
+    op->is_too_large |= !may_descend(op->importer, depth);
+    for (size_t i = 0; i < json_array_size(list) && !op->is_too_large; i++) {
+        record trait = referent(op->importer, json_array_get(list, i));
+        op->is_too_large = op->trait_count == MOST_TRAITS;
+        if (op->is_too_large)
+            return;
+        op->traits[op->trait_count++] = trait;
+        add_traits(op,
+                   json_object_get(trait, is_a(trait, "TraitList") ? "traits" : "baseInterfaces"),
+                   depth + 1);
+    }
+}
+
+/* By its C++ name, which stays the same when ODS wraps a trait in another record. */
+static bool has_trait(const op_facts *op, const char *name) {
+    for (size_t i = 0; i < op->trait_count; i++) {
+        const char *each = text_field(op->traits[i], "trait");
+        take_prefix(&each, "::mlir::OpTrait::");
+        if (is_same(each, name))
+            return true;
+    }
+    return false;
+}
+
+/* MLIR gives an op its defaults when it is made, but not those of optional attributes. */
+static void describe_attribute(importer *self, part *attribute) {
+    record constraint = attribute->constraint;
+    bool is_optional = number_field(constraint, "isOptional");
+    const char *value = is_optional ? NULL : default_attribute(self, constraint);
+    attribute->role = ATTRIBUTE;
+    attribute->clause = value ? format(self, "default %s", value) : NULL;
+    attribute->is_optional = !value && (is_optional || is_a(constraint, "Property") ||
+                                        *text_field(constraint, "defaultValue"));
+}
+
+static void add_parts(op_facts *op, const json_t *dag, part_role role) {
+    importer *self = op->importer;
+    const json_t *arguments = json_object_get(dag, "args");
+    op->is_too_large |= json_array_size(arguments) > MOST_PARTS - op->part_count;
+    for (size_t i = 0; i < json_array_size(arguments) && !op->is_too_large; i++) {
+        const json_t *argument = json_array_get(arguments, i);
+        const char *name = json_string_value(json_array_get(argument, 1));
+        record constraint = referent(self, json_array_get(argument, 0));
+        if (is_a(constraint, "OpVariable")) {
+            op->has_effect_on_part |=
+                json_array_size(json_object_get(constraint, "decorators")) > 0;
+            constraint = record_field(self, constraint, "constraint");
+        }
+        part *added = &op->parts[op->part_count++];
+        *added = (part){.name = name && *name ? name : format(self, "_%s%zu", role_words[role], i),
+                        .role = role,
+                        .constraint = constraint,
+                        .is_optional = is_a(constraint, "Optional"),
+                        .is_variadic = is_a(constraint, "Variadic") ||
+                                       is_a(constraint, "VariadicRegion") ||
+                                       is_a(constraint, "VariadicSuccessor")};
+        if (is_a(constraint, "AttrConstraint") || is_a(constraint, "Property"))
+            describe_attribute(self, added);
+        else if (is_a(constraint, "SizedRegion") && number_field(constraint, "blocks") == 1)
+            added->clause = "as single_block";
+    }
+}
+
+static bool is_single(const part *group) {
+    return !group->is_variadic && !group->is_optional;
+}
+
+static const part *find_part(const op_facts *op, const char *name) {
+    for (size_t i = 0; name && i < op->part_count; i++)
+        if (is_same(op->parts[i].name, name))
+            return &op->parts[i];
+    return NULL;
+}
+
+/* The clause that gives `result` the type of `source`, or NULL if that is not always known. */
+static const char *same_type(const op_facts *op, const part *result, const part *source) {
+    if (!source || !(is_single(source) || source->is_variadic) ||
+        source->is_variadic != result->is_variadic)
+        return NULL;
+    if (source->role == RESULT)
+        return source->clause;
+    return source->role == OPERAND || source->role == ATTRIBUTE
+               ? format(op->importer, "= type_of($%s)", source->name)
+               : NULL;
+}
+
+static const char *transformed_type(const op_facts *op, const part *result, record trait) {
+    static const struct {
+        const char *cpp, *rule;
+        bool is_list;
+    } transformers[] = {{"getI1SameShape($_self)", "boolean_like", false},
+                        {"cast<ShapedType>($_self).getElementType()", "element_of", false},
+                        {"cast<VectorType>($_self).getElementType()", "element_of", false},
+                        {"cast<TensorType>($_self).getElementType()", "element_of", false},
+                        {"cast<RankedTensorType>($_self).getElementType()", "element_of", false},
+                        {"cast<MemRefType>($_self).getElementType()", "element_of", false},
+                        {"cast<FunctionType>($_self).getInputs()", "inputs_of", true},
+                        {"cast<FunctionType>($_self).getResults()", "results_of", true}};
+    const part *source = find_part(op, text_field(trait, "lhs"));
+    const char *cpp = bare_cpp(op->importer, text_field(trait, "transformer"));
+    if (!source || !is_same(text_field(trait, "rhs"), result->name))
+        return NULL;
+    if (is_same(cpp, "$_self"))
+        return same_type(op, result, source);
+    for (size_t i = 0; i < COUNT_OF(transformers); i++)
+        if (is_same(cpp, transformers[i].cpp) && transformers[i].is_list == result->is_variadic &&
+            source->role == OPERAND && is_single(source))
+            return format(op->importer, "= %s($%s)", transformers[i].rule, source->name);
+    return NULL;
+}
+
+static const char *type_by_trait(const op_facts *op, const part *result, record trait) {
+    if (is_a(trait, "TypesMatchWith"))
+        return transformed_type(op, result, trait);
+    const json_t *names = is_a(trait, "AllTypesMatch") ? json_object_get(trait, "values") : NULL;
+    const char *clause = NULL;
+    for (size_t i = 0; list_has(names, result->name) && !clause && i < json_array_size(names); i++)
+        clause = same_type(op, result, find_part(op, json_string_value(json_array_get(names, i))));
+    return clause;
+}
+
+static const char *infer_type(const op_facts *op, const part *result) {
+    const char *fixed = is_single(result) ? buildable_type(op->importer, result->constraint) : NULL;
+    const char *clause = fixed ? format(op->importer, ": %s", fixed) : NULL;
+    if (is_single(result) && has_trait(op, "SameOperandsAndResultType"))
+        for (size_t i = 0; !clause && i < op->part_count; i++)
+            clause = op->parts[i].role == OPERAND ? same_type(op, result, &op->parts[i]) : NULL;
+    for (size_t i = 0; !clause && i < op->trait_count; i++)
+        clause = type_by_trait(op, result, op->traits[i]);
+    return clause;
+}
+
+/* One result's type may follow from another's. */
+static void infer_types(op_facts *op) {
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (part *each = op->parts; each < op->parts + op->part_count; each++)
+            if (each->role == RESULT && !each->clause && !each->is_optional) {
+                each->clause = infer_type(op, each);
+                has_grown |= each->clause != NULL;
+            }
+    }
+}
+
+/* Effects that C++ computes count as effects. A symbol may be used without its results. */
+static const char *purity(const op_facts *op) {
+    bool declares_none = false;
+    for (size_t i = 0; i < op->trait_count; i++) {
+        record trait = op->traits[i];
+        if (!is_same(text_field(trait, "trait"), "MemoryEffectOpInterface::Trait"))
+            continue;
+        if (!is_a(trait, "MemoryEffects") || json_array_size(json_object_get(trait, "effects")))
+            return NULL;
+        declares_none = true;
+    }
+    if (op->has_effect_on_part || has_trait(op, "SymbolOpInterface::Trait"))
+        return NULL;
+    if (has_trait(op, "HasRecursiveMemoryEffects"))
+        return "recursively_pure";
+    return declares_none ? "pure" : NULL;
+}
+
+static const char *traits_statement(const op_facts *op) {
+    static const struct {
+        const char *cpp, *word;
+    } words[] = {{"IsCommutative", "commutative"},
+                 {"IsTerminator", "terminator"},
+                 {"IsIsolatedFromAbove", "isolated"},
+                 {"RegionKindInterface::Trait", "graph_region"},
+                 {"NoTerminator", "no_terminator"},
+                 {"SymbolTable", "symbol_table"},
+                 {"AttrSizedOperandSegments", "operand_segments"},
+                 {"AttrSizedResultSegments", "result_segments"}};
+    const char *list = purity(op);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (has_trait(op, words[i].cpp))
+            list = list ? format(op->importer, "%s, %s", list, words[i].word) : words[i].word;
+    return list ? format(op->importer, "  traits %s;\n", list) : "";
+}
+
+const char *op_statements(importer *self, record definition) {
+    op_facts op = {.importer = self};
+    add_traits(&op, json_object_get(definition, "traits"), 0);
+    add_parts(&op, json_object_get(definition, "arguments"), OPERAND);
+    add_parts(&op, json_object_get(definition, "results"), RESULT);
+    add_parts(&op, json_object_get(definition, "regions"), REGION);
+    add_parts(&op, json_object_get(definition, "successors"), SUCCESSOR);
+    if (op.is_too_large)
+        return NULL;
+    infer_types(&op);
+    const char *statements = "";
+    for (const part *each = op.parts; each < op.parts + op.part_count; each++)
+        statements = format(self, "%s  %s%s %s%s%s;\n", statements,
+                            each->is_variadic   ? "variadic "
+                            : each->is_optional ? "optional "
+                                                : "",
+                            role_words[each->role], each->name, each->clause ? " " : "",
+                            each->clause ? each->clause : "");
+    return format(self, "%s%s", statements, traits_statement(&op));
+}

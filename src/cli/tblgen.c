@@ -1,0 +1,227 @@
+#include "cli/tblgen.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+#define TOOL_NAME "llvm-tblgen"
+#define TOOL_VARIABLE "PDLVM_TBLGEN"
+
+typedef char file_path[PATH_MAX];
+
+static bool join(file_path path, const char *folder, const char *name) {
+    return snprintf(path, sizeof(file_path), "%s/%s", folder, name) < (int)sizeof(file_path);
+}
+
+static bool is_file(const char *path, int use) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode) && access(path, use) == 0;
+}
+
+/* 0 for the plain name, and -1 for any other program. */
+static long tool_version(const char *name) {
+    if (strncmp(name, TOOL_NAME, strlen(TOOL_NAME)) != 0)
+        return -1;
+    const char *suffix = name + strlen(TOOL_NAME);
+    if (suffix[0] != '-' || !isdigit((unsigned char)suffix[1]))
+        return *suffix ? -1 : 0;
+    char *end = NULL;
+    long version = strtol(suffix + 1, &end, 10);
+    return *end ? -1 : version;
+}
+
+/* The plain name is often a distribution's older default, so a version wins over it. */
+static bool find_newest_tool(const char *folder, file_path tool) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    long newest = -1;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        file_path path;
+        long version = tool_version(entry->d_name);
+        if (version > newest && join(path, folder, entry->d_name) && is_file(path, X_OK)) {
+            newest = version;
+            memcpy(tool, path, sizeof path);
+        }
+    }
+    closedir(listing);
+    return newest >= 0;
+}
+
+/* `name` is NULL for any version of the tool. */
+static bool search_path(const char *name, file_path tool) {
+    for (const char *at = getenv("PATH"); at && *at; at += *at == ':') {
+        file_path folder;
+        size_t size = strcspn(at, ":");
+        snprintf(folder, sizeof folder, "%.*s", (int)size, at);
+        at += size;
+        if (size && (name ? join(tool, folder, name) && is_file(tool, X_OK)
+                          : find_newest_tool(folder, tool)))
+            return true;
+    }
+    return false;
+}
+
+static bool find_tool(const char *td_name, file_path tool) {
+    const char *named = getenv(TOOL_VARIABLE);
+    if (!named || !*named)
+        return search_path(NULL, tool) ||
+               complain(td_name, "reading a TableGen file needs " TOOL_NAME " or " TOOL_NAME
+                                 "-NN on the PATH; install LLVM, or set " TOOL_VARIABLE);
+    snprintf(tool, sizeof(file_path), "%s", named);
+    return (strchr(named, '/') ? is_file(tool, X_OK) : search_path(named, tool)) ||
+           complain(td_name, TOOL_VARIABLE " names '%s', which is no program that can be run",
+                    named);
+}
+
+/* LLVM installs `include` beside `bin`. */
+static bool find_llvm_includes(const char *tool, file_path includes) {
+    file_path prefix;
+    if (!realpath(tool, prefix))
+        return false;
+    for (int level = 0; level < 2; level++) {
+        char *slash = strrchr(prefix, '/');
+        if (slash)
+            *slash = '\0';
+    }
+    return join(includes, prefix, "include");
+}
+
+static bool find_td_file(const word_list *include_dirs, const char *llvm_includes, const char *name,
+                         file_path path) {
+    if (snprintf(path, sizeof(file_path), "%s", name) < PATH_MAX && is_file(path, R_OK))
+        return true;
+    for (size_t i = 0; i < include_dirs->count; i++)
+        if (join(path, include_dirs->items[i], name) && is_file(path, R_OK))
+            return true;
+    return (*llvm_includes && join(path, llvm_includes, name) && is_file(path, R_OK)) ||
+           complain(name, "cannot find or read this TableGen file");
+}
+
+/* LLVM's tools take a word that starts with `-` or `@` for options, and drop a leading `=`. */
+static bool add_path(json_t *words, const char *option, const char *path, size_t size) {
+    size_t room = strlen(option) + size + sizeof "./";
+    char *word = malloc(room);
+    if (!word)
+        return false;
+    bool is_plain = size && !strchr("-@=", *path);
+    snprintf(word, room, "%s%s%.*s", option, is_plain ? "" : "./", (int)size, path);
+    bool ok = json_array_append_new(words, json_string_nocheck(word)) == 0;
+    free(word);
+    return ok;
+}
+
+static bool add_paths(json_t *words, const word_list *include_dirs, const char *llvm_includes,
+                      const char *td_path) {
+    const char *slash = strrchr(td_path, '/');
+    bool ok = true;
+    for (size_t i = 0; ok && i < include_dirs->count; i++)
+        ok = add_path(words, "-I", include_dirs->items[i], strlen(include_dirs->items[i]));
+    return ok && add_path(words, "-I", td_path, slash ? (size_t)(slash + 1 - td_path) : 0) &&
+           (!*llvm_includes || add_path(words, "-I", llvm_includes, strlen(llvm_includes))) &&
+           add_path(words, "", td_path, strlen(td_path));
+}
+
+/* Gives an errno. The tool's messages go straight to standard error. */
+static int start_tool(const char *tool, json_t *words, const int pipe_ends[2], pid_t *child) {
+    const char **arguments = calloc(json_array_size(words) + 3, sizeof *arguments);
+    posix_spawn_file_actions_t actions;
+    if (!arguments || posix_spawn_file_actions_init(&actions) != 0) {
+        free((void *)arguments);
+        return ENOMEM;
+    }
+    arguments[0] = tool;
+    arguments[1] = "--dump-json";
+    for (size_t i = 0; i < json_array_size(words); i++)
+        arguments[i + 2] = json_string_value(json_array_get(words, i));
+    int error = posix_spawn_file_actions_addclose(&actions, pipe_ends[0]);
+    if (!error)
+        error = posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
+    /* Our own standard input may hold the IR. */
+    if (!error)
+        error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!error)
+        error = posix_spawn(child, tool, &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    free((void *)arguments);
+    return error;
+}
+
+static size_t read_some(void *bytes, size_t size, void *descriptor) {
+    ssize_t count;
+    do
+        count = read(*(const int *)descriptor, bytes, size);
+    while (count < 0 && errno == EINTR);
+    return count < 0 ? 0 : (size_t)count;
+}
+
+static bool wait_for_tool(const char *tool, pid_t child, const char *td_path) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        ;
+    if (WIFSIGNALED(status))
+        return complain(td_path, "%s was stopped by signal %d", tool, WTERMSIG(status));
+    return !WEXITSTATUS(status) || complain(td_path, "%s failed on this file, with exit status %d",
+                                            tool, WEXITSTATUS(status));
+}
+
+static json_t *read_records(const char *tool, pid_t child, int output, const char *td_path) {
+    json_error_t error;
+    json_t *records = json_load_callback(read_some, &output, JSON_ALLOW_NUL, &error);
+    /* Left unread, the tool would die of a broken pipe, which hides the cause. */
+    for (char rest[4096]; read_some(rest, sizeof rest, &output);)
+        ;
+    if (wait_for_tool(tool, child, td_path) &&
+        (json_is_object(json_object_get(records, "!instanceof")) ||
+         complain(td_path, "%s did not print TableGen's records as JSON: %s", tool,
+                  records ? "'!instanceof' is missing" : error.text)))
+        return records;
+    json_decref(records);
+    return NULL;
+}
+
+static json_t *run_tool(const char *tool, json_t *words, const char *td_path) {
+    int pipe_ends[2];
+    if (pipe(pipe_ends) != 0) {
+        complain(td_path, "cannot run %s: %s", tool, strerror(errno));
+        return NULL;
+    }
+    pid_t child = 0;
+    int error = start_tool(tool, words, pipe_ends, &child);
+    close(pipe_ends[1]);
+    if (error)
+        complain(td_path, "cannot run %s: %s", tool, strerror(error));
+    json_t *records = error ? NULL : read_records(tool, child, pipe_ends[0], td_path);
+    close(pipe_ends[0]);
+    return records;
+}
+
+json_t *tblgen_records(const word_list *include_dirs, const char *td_name) {
+    file_path tool;
+    file_path llvm_includes;
+    file_path td_path;
+    if (!find_tool(td_name, tool))
+        return NULL;
+    if (!find_llvm_includes(tool, llvm_includes))
+        *llvm_includes = '\0';
+    if (!find_td_file(include_dirs, llvm_includes, td_name, td_path))
+        return NULL;
+    json_t *words = json_array();
+    json_t *records = NULL;
+    if (add_paths(words, include_dirs, llvm_includes, td_path))
+        records = run_tool(tool, words, td_path);
+    else
+        complain(NULL, "out of memory");
+    json_decref(words);
+    return records;
+}

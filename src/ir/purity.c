@@ -1,0 +1,31 @@
+#include "ir/purity.h"
+
+#include "ir/definition.h"
+#include "ir/walk.h"
+
+/* Gives the null node if there is none. */
+static const ir_node *find_effect(const pdlvm_ir *ir, const ir_node *top, const purity_memo *memo) {
+    const ir_node *op = top;
+    while (op->id) {
+        if (op_has_trait(ir->context, op->name, TRAIT_PURE))
+            op = ir_skip_preorder(ir, op, top);
+        else if (op_has_trait(ir->context, op->name, TRAIT_RECURSIVELY_PURE) &&
+                 map_get(&memo->impure_in_round, op->id) != memo->round)
+            op = ir_next_preorder(ir, op, top);
+        else
+            break;
+    }
+    return op;
+}
+
+bool holds_only_pure_ops(job *job, const pdlvm_ir *ir, const ir_node *top, purity_memo *memo) {
+    const ir_node *op = find_effect(ir, top, memo);
+    if (!op->id)
+        return true;
+    while (op != top) {
+        op = ir_parent_op(ir, op);
+        if (!map_put(job, &memo->impure_in_round, op->id, memo->round))
+            break;
+    }
+    return false;
+}
