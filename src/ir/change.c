@@ -79,10 +79,15 @@ static bool resolve_position(change *self, pdlvm_position position, ir_position 
     return resolved->block || MISUSE(self, "the position is not in any block of this IR");
 }
 
+/* Gives 0 on failure. An empty name could be printed, but not read back. */
+static term_id attribute_name(change *self, const char *name) {
+    return name && *name ? name_of(self->job, name) : MISUSE(self, "an attribute needs a name");
+}
+
 static bool add_entries(change *self, const pdlvm_named_attr *attributes, size_t count) {
     id_map seen = {0};
     for (size_t i = 0; i < count && require_attribute(self, attributes[i].value); i++) {
-        term_id name = name_of(self->job, attributes[i].name);
+        term_id name = attribute_name(self, attributes[i].name);
         uint32_t *uses = name ? map_cell(self->job, &seen, name) : NULL;
         if (!uses ||
             ((*uses)++ && !MISUSE(self, "attribute '%s' is given twice", attributes[i].name)) ||
@@ -273,7 +278,7 @@ pdlvm_status pdlvm_op_set_attribute(pdlvm_ir *ir, pdlvm_op op, const char *name,
     ir_node *node = node_of_op(ir, op);
     if (begin(&self, ir) && require(&self, node, "the op") &&
         (!value.id || require_attribute(&self, value))) {
-        term_id key = name_of(self.job, name);
+        term_id key = attribute_name(&self, name);
         if (key)
             set_attribute(&self, node, (attr_entry){key, value.id});
     }
