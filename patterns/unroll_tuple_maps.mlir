@@ -7,7 +7,7 @@ pdl.pattern @get_of_make : benefit(1) {
   %make = operation "tuple.make"(%elements : !pdl.range<value>) -> (%tuple_type : !pdl.type)
   %tuple = result 0 of %make
   %index = attribute
-  %type = type
+  %type = apply_native_constraint "tuple_element"(%tuple_type, %index : !pdl.type, !pdl.attribute) : !pdl.type
   %get = operation "tuple.get"(%tuple : !pdl.value) {"index" = %index} -> (%type : !pdl.type)
   %element = apply_native_constraint "element_at"(%elements, %index : !pdl.range<value>, !pdl.attribute) : !pdl.value
   rewrite %get {
