@@ -1,0 +1,186 @@
+/* Code that no compiler would emit, written byte by byte. */
+#include "engine.h"
+
+#include "bytecode/verifier.h"
+#include "ir/context.h"
+
+#include <string.h>
+
+/* The registers of both functions, and the constants. */
+enum { ROOT, OP, VALUE, VALUES, ATTR, REGISTER_COUNT };
+enum { A_NAME, A_TYPE, CONSTANT_COUNT };
+enum { REWRITER, MATCHER };
+
+typedef struct {
+    bc_module module;
+    uint8_t code[512];
+    origin origins[256];
+    bc_kind registers[REGISTER_COUNT];
+    bc_function functions[2];
+    bc_rule rule;
+    bc_constant constants[CONSTANT_COUNT];
+    char texts[5];
+} sample;
+
+#define BORROW(array) \
+    { (array), LENGTH_OF(array), 0 }
+
+/* Both functions start as a lone `finalize`. */
+static void sample_init(sample *self) {
+    bc_function finalize = {0, 1, 0, 1, 0, REGISTER_COUNT, 1};
+    *self = (sample){.module = {.code = BORROW(self->code),
+                                .origins = BORROW(self->origins),
+                                .registers = BORROW(self->registers),
+                                .functions = BORROW(self->functions),
+                                .matcher = MATCHER,
+                                .rules = {&self->rule, 1, 0},
+                                .constants = BORROW(self->constants),
+                                .texts = BORROW(self->texts)},
+                     .code = {BC_FINALIZE},
+                     .registers = {PDLVM_KIND_OP, PDLVM_KIND_OP, PDLVM_KIND_VALUE,
+                                   PDLVM_KIND_VALUES, PDLVM_KIND_ATTR},
+                     .functions = {finalize, finalize},
+                     .rule = {.name = A_NAME, .rewriter = REWRITER},
+                     .constants = {{KIND_NAME, 0, 1}, {PDLVM_KIND_TYPE, 2, 2}},
+                     .texts = "a\0i8"};
+}
+
+/* `error` is NULL for a sample that is sound. */
+static void check(fixture *test, const sample *self, const char *error) {
+    job job = context_job(test->context);
+    bc_listing listing = {0};
+    bool is_sound = bc_verify_tables(&job, &self->module) &&
+                    bc_verify_function(&job, &self->module, REWRITER, &listing) &&
+                    bc_verify_function(&job, &self->module, MATCHER, &listing);
+    bc_listing_free(&job, &listing);
+    if (error)
+        assert_reported(test, error);
+    else
+        assert_ok(test, job.status);
+    assert_int_equal(is_sound, !error);
+}
+
+typedef struct {
+    const char *error;
+    uint32_t function, instruction_count, size;
+    uint8_t bytes[24];
+} code_row;
+
+#define CODE(...)                       \
+    sizeof((uint8_t[]){__VA_ARGS__}), { \
+        __VA_ARGS__                     \
+    }
+#define LOOP BC_GET_OPERANDS, VALUES, ROOT, BC_FOREACH, VALUE, VALUES
+
+/* A target is the number of instructions that it skips. */
+static const code_row code_rows[] = {
+    {NULL, MATCHER, 7,
+     CODE(LOOP, BC_CHECK_NOT_NULL, VALUE, 2, BC_CHECK_NOT_NULL, ROOT, 2, BC_GET_INDEX, ATTR,
+          BC_CONTINUE, BC_FINALIZE)},
+    {NULL, MATCHER, 2, CODE(BC_RECORD_MATCH, 0, 1, 0, 0, 1, ROOT, BC_FINALIZE)},
+    {NULL, REWRITER, 2, CODE(BC_ERASE, ROOT, BC_FINALIZE)},
+
+    {"or is empty", MATCHER, 0, CODE(BC_FINALIZE)},
+    {"is unknown", MATCHER, 1, CODE(0x0F)},
+    {"is unknown", MATCHER, 1, CODE(BC_OPCODE_LIMIT)},
+    {"cut short", MATCHER, 1, CODE(BC_GET_OPERAND, VALUE, ROOT)},
+    {"cut short", MATCHER, 1, CODE(BC_GET_OPERAND, VALUE, ROOT, 0x80)},
+    {"cut short", MATCHER, 1, CODE(BC_CONCATENATE, VALUES, 0xFF, 0xFF, 0xFF, 0xFF, 0x0F, VALUE)},
+    {"cut short", MATCHER, 2,
+     CODE(BC_GET_OPERAND, VALUE, ROOT, 0x80, 0x80, 0x80, 0x80, 0x10, BC_FINALIZE)},
+    {"jumps past the end", MATCHER, 2, CODE(BC_JUMP, 1, BC_FINALIZE)},
+    {"jumps past the end", MATCHER, 2, CODE(BC_JUMP, 0xFF, 0xFF, 0xFF, 0xFF, 0x0F, BC_FINALIZE)},
+    {"bytes follow", MATCHER, 1, CODE(BC_FINALIZE, BC_FINALIZE)},
+    {"runs off the end", MATCHER, 1, CODE(BC_MOVE, OP, ROOT)},
+
+    {"register that does not exist", MATCHER, 2, CODE(BC_MOVE, REGISTER_COUNT, ROOT, BC_FINALIZE)},
+    {"constant that does not exist", MATCHER, 2,
+     CODE(BC_CHECK_NAME, ROOT, CONSTANT_COUNT, 0, BC_FINALIZE)},
+    {"rule that does not exist", MATCHER, 2, CODE(BC_RECORD_MATCH, 1, 1, 0, 0, 0, BC_FINALIZE)},
+    {"wrong kind", MATCHER, 2, CODE(BC_MOVE, VALUE, ROOT, BC_FINALIZE)},
+    {"wrong kind", MATCHER, 2, CODE(BC_GET_OPERAND, OP, ROOT, 0, BC_FINALIZE)},
+    {"wrong kind", MATCHER, 2, CODE(BC_LOAD, ATTR, A_TYPE, BC_FINALIZE)},
+    {"wrong kind", MATCHER, 2, CODE(BC_SWITCH_NAME, ROOT, 0, 1, A_TYPE, 0, BC_FINALIZE)},
+    {"wrong kind", MATCHER, 2, CODE(BC_CONCATENATE, VALUES, 1, ROOT, BC_FINALIZE)},
+    {"rewriter does not take", MATCHER, 2, CODE(BC_RECORD_MATCH, 0, 1, 0, 0, 0, BC_FINALIZE)},
+    {"rewriter does not take", MATCHER, 3,
+     CODE(BC_GET_OPERAND, VALUE, ROOT, 0, BC_RECORD_MATCH, 0, 1, 0, 0, 1, VALUE, BC_FINALIZE)},
+
+    {"may be unset", MATCHER, 2, CODE(BC_MOVE, OP, OP, BC_FINALIZE)},
+    {"may be unset", MATCHER, 4,
+     CODE(BC_CHECK_NOT_NULL, ROOT, 1, BC_MOVE, OP, ROOT, BC_MOVE, ROOT, OP, BC_FINALIZE)},
+    {"may be unset", MATCHER, 5, CODE(LOOP, BC_CONTINUE, BC_CHECK_NOT_NULL, VALUE, 0, BC_FINALIZE)},
+
+    {"outside any loop", MATCHER, 2, CODE(BC_CONTINUE, BC_FINALIZE)},
+    {"outside any loop", MATCHER, 2, CODE(BC_GET_INDEX, ATTR, BC_FINALIZE)},
+    {"has no continue", MATCHER, 3, CODE(LOOP, BC_FINALIZE)},
+    {"jumps into a loop", MATCHER, 5,
+     CODE(BC_CHECK_NOT_NULL, ROOT, 2, LOOP, BC_CONTINUE, BC_FINALIZE)},
+
+    {"is in the matcher", MATCHER, 2, CODE(BC_ERASE, ROOT, BC_FINALIZE)},
+    {"is in a rewriter", REWRITER, 2, CODE(BC_RECORD_MATCH, 0, 1, 0, 0, 1, ROOT, BC_FINALIZE)},
+    {"is in a rewriter", REWRITER, 4,
+     CODE(BC_GET_RESULTS, VALUES, ROOT, BC_FOREACH_USER, OP, VALUES, BC_CONTINUE, BC_FINALIZE)},
+};
+
+static void add_code(sample *self, uint32_t function, uint32_t instruction_count,
+                     const uint8_t *bytes, uint32_t size) {
+    bc_function *extended = &self->functions[function];
+    if (!extended->code_start) {
+        extended->code_start = 1;
+        extended->code_size = extended->instruction_count = 0;
+    }
+    memcpy(self->code + 1 + extended->code_size, bytes, size);
+    extended->code_size += size;
+    extended->instruction_count += instruction_count;
+}
+
+static void each_kind_of_malformed_code_is_refused(void **state) {
+    for (const code_row *row = code_rows; row < code_rows + LENGTH_OF(code_rows); row++) {
+        sample self;
+        sample_init(&self);
+        add_code(&self, row->function, row->instruction_count, row->bytes, row->size);
+        check(*state, &self, row->error);
+    }
+}
+
+static void loops_nest_up_to_the_limit(void **state) {
+    for (uint32_t depth = BC_LOOP_DEPTH_LIMIT; depth <= BC_LOOP_DEPTH_LIMIT + 1; depth++) {
+        sample self;
+        sample_init(&self);
+        for (uint32_t i = 0; i < depth; i++)
+            add_code(&self, MATCHER, 2, (uint8_t[]){LOOP}, sizeof((uint8_t[]){LOOP}));
+        for (uint32_t i = 0; i <= depth; i++)
+            add_code(&self, MATCHER, 1, (uint8_t[]){i < depth ? BC_CONTINUE : BC_FINALIZE}, 1);
+        check(*state, &self, depth > BC_LOOP_DEPTH_LIMIT ? "nests too deep" : NULL);
+    }
+}
+
+#define CHECK_WITH(damage, error) (sample_init(&self), self.damage, check(*state, &self, (error)))
+
+static void each_kind_of_malformed_table_is_refused(void **state) {
+    sample self;
+    CHECK_WITH(registers[OP] = KIND_NAME, "unknown kind");
+    CHECK_WITH(registers[ROOT] = PDLVM_KIND_VALUE, "no matcher");
+    CHECK_WITH(constants[A_TYPE].kind = PDLVM_KIND_VALUE, "constant 1 has a bad kind or text");
+    CHECK_WITH(constants[A_TYPE].text_size = 1, "constant 1 has a bad kind or text");
+    CHECK_WITH(constants[A_TYPE].text_start = UINT32_MAX, "constant 1 has a bad kind or text");
+    CHECK_WITH(functions[REWRITER].first_register = 1, "function 0 has a bad header");
+    CHECK_WITH(functions[REWRITER].first_origin = UINT32_MAX, "function 0 has a bad header");
+    CHECK_WITH(functions[REWRITER].parameter_count = 6, "function 0 has a bad header");
+    CHECK_WITH(functions[REWRITER].code_start = UINT32_MAX, "outside the code");
+    CHECK_WITH(functions[MATCHER].parameter_count = 2, "no matcher");
+    CHECK_WITH(module.matcher = 2, "no matcher");
+    CHECK_WITH(rule.name = A_TYPE, "bad name or rewriter");
+    CHECK_WITH(rule.rewriter = MATCHER, "bad name or rewriter");
+    CHECK_WITH(rule.rewriter = 2, "bad name or rewriter");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(each_kind_of_malformed_code_is_refused),
+        FIXTURE_TEST(loops_nest_up_to_the_limit),
+        FIXTURE_TEST(each_kind_of_malformed_table_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,92 @@
+/* Whole files: the folders in tests/cases, and the demo. Their expected outputs are model-labelled.
+ */
+#include "engine.h"
+
+#include <glob.h>
+#include <regex.h>
+#include <string.h>
+
+static bool add_file_in(buffer *to, const char *folder, const char *name) {
+    char path[512];
+    snprintf(path, sizeof path, "%s%s", folder, name);
+    return add_file(to, path);
+}
+
+static void check_refused(fixture *test, const char *rules, buffer *pattern) {
+    pdlvm_input file = text_input("rules", rules);
+    pdlvm_program *program;
+    assert_int_equal(pdlvm_program_load(test->context, &file, 1, NULL, &program),
+                     PDLVM_ERR_INVALID_RULES);
+    regex_t expression;
+    pattern->data[strcspn(pattern->data, "\n")] = '\0';
+    assert_int_equal(regcomp(&expression, pattern->data, REG_EXTENDED | REG_NOSUB), 0);
+    assert_int_equal(regexec(&expression, buffer_text(&test->diagnostics), 0, NULL, 0), 0);
+    regfree(&expression);
+    buffer_clear(&test->diagnostics);
+}
+
+static void check_output(fixture *test, const char *rules, const char *input, const char *output) {
+    engine run = engine_open(test, rules, input);
+    assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
+    assert_module_is(test, run.ir, output);
+    engine_close(&run);
+}
+
+static void each_folder_gives_what_it_expects(void **state) {
+    glob_t folders;
+    assert_int_equal(glob("tests/cases/*/", 0, NULL, &folders), 0);
+    for (size_t i = 0; i < folders.gl_pathc; i++) {
+        const char *folder = folders.gl_pathv[i];
+        buffer rules = {0};
+        buffer input = {0};
+        buffer expected = {0};
+        print_message("%s\n", folder);
+        assert_true(add_file_in(&rules, folder, "rules.mlir"));
+        assert_true(add_file_in(&input, folder, "input.mlir"));
+        if (add_file_in(&expected, folder, "expected-error.txt")) {
+            check_refused(*state, rules.data, &expected);
+        } else {
+            assert_true(add_file_in(&expected, folder, "expected.mlir"));
+            check_output(*state, rules.data, input.data, expected.data);
+        }
+        buffer_clear(&rules);
+        buffer_clear(&input);
+        buffer_clear(&expected);
+    }
+    globfree(&folders);
+}
+
+static void the_demo_leaves_only_gets_calls_and_one_make(void **state) {
+    buffer rules = {0};
+    buffer input = {0};
+    assert_true(add_file(&rules, "patterns/unroll_tuple_maps.mlir"));
+    assert_true(add_file(&input, "patterns/examples/tuple_maps.mlir"));
+    check_output(*state, rules.data, input.data,
+                 "!pair = tuple<f32, f32>\n"
+                 "!tree = tuple<f32, !pair>\n"
+                 "func.func private @add(f32, f32) -> f32\n"
+                 "func.func private @negate(f32) -> f32\n"
+                 "func.func @main(%a: !tree, %x: f32, %y: f32) -> (f32, !pair) {\n"
+                 "  %a0 = \"tuple.get\"(%a) <{index = 0}> : (!tree) -> f32\n"
+                 "  %first = call @add(%a0, %x) : (f32, f32) -> f32\n"
+                 "  %a1 = \"tuple.get\"(%a) <{index = 1}> : (!tree) -> !pair\n"
+                 "  %a10 = \"tuple.get\"(%a1) <{index = 0}> : (!pair) -> f32\n"
+                 "  %left = call @add(%a10, %x) : (f32, f32) -> f32\n"
+                 "  %a11 = \"tuple.get\"(%a1) <{index = 1}> : (!pair) -> f32\n"
+                 "  %right = call @add(%a11, %y) : (f32, f32) -> f32\n"
+                 "  %l = call @negate(%left) : (f32) -> f32\n"
+                 "  %r = call @negate(%right) : (f32) -> f32\n"
+                 "  %negated = \"tuple.make\"(%l, %r) : (f32, f32) -> !pair\n"
+                 "  return %first, %negated : f32, !pair\n"
+                 "}");
+    buffer_clear(&rules);
+    buffer_clear(&input);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(each_folder_gives_what_it_expects),
+        FIXTURE_TEST(the_demo_leaves_only_gets_calls_and_one_make),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

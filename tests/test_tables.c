@@ -1,0 +1,167 @@
+/* Runs each case in tests/tables, and checks that together they use every opcode. */
+#include "engine.h"
+#include "table.h"
+
+#include "bytecode/module.h"
+#include "ir/context.h"
+#include "vm/program.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool opcode_is_used[BC_OPCODE_LIMIT];
+
+static void note_opcodes(const pdlvm_program *program) {
+    job job = context_job(program->context);
+    const bc_module *module = &program->module;
+    bc_listing listing = {0};
+    for (uint32_t function = 0; function < module->functions.count; function++) {
+        assert_true(bc_decode(&job, module, &module->functions.items[function], &listing));
+        for (uint32_t i = 0; i < listing.starts.count; i++)
+            opcode_is_used[*bc_instruction(&listing, i)] = true;
+    }
+    bc_listing_free(&job, &listing);
+}
+
+/* `...` stands for any text. */
+static void assert_diagnostics(const fixture *test, const char *pattern) {
+    const char *rest = buffer_text(&test->diagnostics);
+    for (const char *gap = pattern; gap; pattern = gap ? gap + 3 : NULL) {
+        gap = strstr(pattern, "...");
+        buffer piece = {0};
+        buffer_write(pattern, gap ? (size_t)(gap - pattern) : strlen(pattern), &piece);
+        assert_contains(rest, piece.data);
+        rest = strstr(rest, piece.data) + piece.size;
+        buffer_clear(&piece);
+    }
+}
+
+typedef struct {
+    const engine *run;
+    buffer names;
+} match_list;
+
+static pdlvm_status list_match(const pdlvm_match_info *match, void *user) {
+    match_list *list = user;
+    const engine *run = list->run;
+    buffer_add(&list->names, "%s%s", list->names.size ? " " : "",
+               pdlvm_op_name(run->ir, match->root));
+    if (pdlvm_program_rule_count(run->program) > 1)
+        buffer_add(&list->names, "@%s", pdlvm_program_rule_name(run->program, match->rule));
+    return PDLVM_OK;
+}
+
+static void check_matches(fixture *test, const engine *run, const char *expected) {
+    match_list list = {.run = run};
+    assert_ok(test, pdlvm_match(run->vm, run->ir, NULL, list_match, &list));
+    assert_same_text(buffer_text(&list.names), expected);
+    buffer_clear(&list.names);
+}
+
+/* The budgets are small, so that rules which never settle stop soon. */
+static pdlvm_run_options options_of(const table_case *row) {
+    pdlvm_run_options options = {sizeof options, .max_rewrites = 100, .max_edits = 10000,
+                                 .max_steps = 100000};
+    const char *driver = row->sections[SECTION_DRIVER];
+    if (driver && strcmp(driver, "top-down") == 0) {
+        options.driver = PDLVM_GREEDY_TOP_DOWN;
+    } else if (driver) {
+        assert_string_equal(driver, "single-walk");
+        options.driver = PDLVM_SINGLE_WALK;
+    }
+    return options;
+}
+
+static void check_rewriting(fixture *test, const engine *run, const table_case *row) {
+    buffer before = {0};
+    buffer after = {0};
+    pdlvm_run_options options = options_of(row);
+    add_snapshot(&before, run->ir);
+    pdlvm_status status = pdlvm_apply(run->vm, run->ir, &options);
+    add_snapshot(&after, run->ir);
+    if (row->sections[SECTION_ERROR]) {
+        assert_int_not_equal(status, PDLVM_OK);
+        assert_diagnostics(test, row->sections[SECTION_ERROR]);
+    } else {
+        assert_ok(test, status);
+    }
+    assert_ok(test, pdlvm_ir_verify(run->ir));
+    if (!pdlvm_vm_report(run->vm)->changed)
+        assert_same_text(after.data, before.data);
+    if (row->sections[SECTION_OUTPUT])
+        assert_module_is(test, run->ir, row->sections[SECTION_OUTPUT]);
+    buffer_clear(&before);
+    buffer_clear(&after);
+}
+
+static void run_loaded(fixture *test, engine *run, const table_case *row) {
+    const char *const *sections = row->sections;
+    assert_true(sections[SECTION_MATCHES] || sections[SECTION_OUTPUT] || sections[SECTION_ERROR]);
+    assert_ok(test, pdlvm_vm_create(run->program, &run->vm));
+    run->ir = module_from_text(test, sections[SECTION_INPUT], 0);
+    if (sections[SECTION_MATCHES])
+        check_matches(test, run, sections[SECTION_MATCHES]);
+    if (sections[SECTION_OUTPUT] || sections[SECTION_ERROR])
+        check_rewriting(test, run, row);
+    note_opcodes(run->program);
+}
+
+static void run_case(void **state) {
+    const table_case *row = *state;
+    fixture test;
+    assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
+    buffer rules = {0};
+    add_rules_of(&rules, row);
+    const char *more = row->sections[SECTION_MORE_RULES];
+    pdlvm_input files[] = {text_input("rules", buffer_text(&rules)),
+                           text_input("rules2", more ? more : "")};
+    engine run = {0};
+    pdlvm_status status = pdlvm_program_load(test.context, files, more ? 2 : 1, NULL, &run.program);
+    buffer_clear(&rules);
+    if (row->sections[SECTION_LOAD_ERROR]) {
+        assert_int_not_equal(status, PDLVM_OK);
+        assert_null(run.program);
+        assert_diagnostics(&test, row->sections[SECTION_LOAD_ERROR]);
+    } else {
+        assert_ok(&test, status);
+        run_loaded(&test, &run, row);
+    }
+    engine_close(&run);
+    fixture_close(&test);
+}
+
+static int run_table(const char *path) {
+    table read = table_read(path);
+    struct CMUnitTest *tests = calloc(read.count, sizeof *tests);
+    if (!tests)
+        abort();
+    for (size_t i = 0; i < read.count; i++)
+        tests[i] = (struct CMUnitTest){read.cases[i].title, run_case, NULL, NULL, &read.cases[i]};
+    int failures = _cmocka_run_group_tests(path, tests, read.count, NULL, NULL);
+    free(tests);
+    table_free(&read);
+    return failures;
+}
+
+static void every_opcode_is_in_a_case_that_passed(void **state) {
+    (void)state;
+    buffer unused = {0};
+    for (uint32_t opcode = 0; opcode < BC_OPCODE_LIMIT; opcode++)
+        if (bc_opcodes[opcode].mnemonic && !opcode_is_used[opcode])
+            buffer_add(&unused, "%s ", bc_opcodes[opcode].mnemonic);
+    assert_string_equal(buffer_text(&unused), "");
+}
+
+int main(void) {
+    glob_t paths;
+    if (glob("tests/tables/*.cases", 0, NULL, &paths) != 0)
+        return EXIT_FAILURE;
+    int failures = 0;
+    for (size_t i = 0; i < paths.gl_pathc; i++)
+        failures += run_table(paths.gl_pathv[i]);
+    globfree(&paths);
+    const struct CMUnitTest coverage[] = {cmocka_unit_test(every_opcode_is_in_a_case_that_passed)};
+    failures += cmocka_run_group_tests(coverage, NULL, NULL);
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
