@@ -81,7 +81,9 @@ static bool resolve_position(change *self, pdlvm_position position, ir_position 
 
 /* Gives 0 on failure. An empty name could be printed, but not read back. */
 static term_id attribute_name(change *self, const char *name) {
-    return name && *name ? name_of(self->job, name) : MISUSE(self, "an attribute needs a name");
+    if (!name || !*name)
+        return MISUSE(self, "an attribute needs a name");
+    return name_of(self->job, name);
 }
 
 static bool add_entries(change *self, const pdlvm_named_attr *attributes, size_t count) {
