@@ -103,6 +103,23 @@ static void dominance_agrees_with_its_definition_on_random_graphs(void **state) 
     pdlvm_ir_destroy(ir);
 }
 
+/* The function is first verified while an op hides the branch that reaches the bad use. */
+static void erasing_the_op_after_a_branch_makes_its_edges_count(void **state) {
+    fixture *test = *state;
+    pdlvm_ir *ir = module_from_text(test,
+                                    "func.func @f() { \"t.entry\"()[^middle] : () -> ()\n"
+                                    "^use: " USE "^unreachable: " DEFINE
+                                    "^middle: \"t.branch\"()[^use] : () -> ()\n"
+                                    "\"t.extra\"() : () -> () }",
+                                    PDLVM_READ_UNVERIFIED);
+    assert_int_equal(pdlvm_ir_verify(ir), PDLVM_ERR_INVALID_IR);
+    assert_reported(test, "must end its block");
+    assert_ok(test, pdlvm_op_erase(ir, op_named(ir, "t.extra")));
+    assert_int_equal(pdlvm_ir_verify(ir), PDLVM_ERR_INVALID_IR);
+    assert_reported(test, "does not dominate");
+    pdlvm_ir_destroy(ir);
+}
+
 /* Each op goes between the last two, which uses up the gaps between their numbers. */
 static void order_within_a_block_survives_many_insertions_at_one_place(void **state) {
     fixture *test = *state;
@@ -128,6 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_rule_of_validity_holds),
         FIXTURE_TEST(dominance_agrees_with_its_definition_on_random_graphs),
+        FIXTURE_TEST(erasing_the_op_after_a_branch_makes_its_edges_count),
         FIXTURE_TEST(order_within_a_block_survives_many_insertions_at_one_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

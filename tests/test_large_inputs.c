@@ -113,6 +113,31 @@ static void a_deep_tuple_unrolls_in_linear_work(void **state) {
     buffer_clear(&type);
 }
 
+/* Each computation of the dominator tree allocates, so the count shows whether it was kept. */
+static void replacing_the_exits_of_a_large_function_keeps_its_dominator_tree(void **state) {
+    enum { EXITS = 2000 };
+    fixture *test = *state;
+    buffer input = {0};
+    buffer_add(&input, "func.func @f(%%x: i8) {\n");
+    for (uint32_t i = 0; i < EXITS; i++)
+        buffer_add(&input,
+                   "\"t.branch\"()[^exit%u, ^next%u] : () -> ()\n"
+                   "^exit%u: \"t.exit\"(%%x) : (i8) -> ()\n^next%u:\n",
+                   i, i, i, i);
+    buffer_add(&input, "return }");
+    engine run = engine_open(
+        test,
+        "pdl.pattern : benefit(1) { %x = operand %op = operation \"t.exit\"(%x : !pdl.value)\n"
+        "rewrite %op { %new = operation \"t.leave\"(%x : !pdl.value) erase %op } }",
+        input.data);
+    size_t allocations = test->allocations;
+    assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
+    assert_int_equal(count_ops_named(run.ir, "t.leave"), EXITS);
+    assert_in_range(test->allocations - allocations, 0, EXITS / 10);
+    engine_close(&run);
+    buffer_clear(&input);
+}
+
 /* The reader limits nesting, but a host may build any depth. */
 static void deep_nesting_is_walked_verified_and_erased_without_recursion(void **state) {
     enum { DEPTH = 50000 };
@@ -140,6 +165,7 @@ int main(void) {
         FIXTURE_TEST(a_pattern_thousands_of_ops_deep_matches_only_the_whole_chain),
         FIXTURE_TEST(a_wide_tuple_unrolls_in_linear_work),
         FIXTURE_TEST(a_deep_tuple_unrolls_in_linear_work),
+        FIXTURE_TEST(replacing_the_exits_of_a_large_function_keeps_its_dominator_tree),
         FIXTURE_TEST(deep_nesting_is_walked_verified_and_erased_without_recursion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,11 +17,16 @@ static inline bool try_log_edit(job *job, pdlvm_ir *ir, ir_edit edit) {
     return VEC_PUSH(job, &ir->journal.edits, edit);
 }
 
-/* For a node that joins or leaves its parent: blocks and branches shape the dominator tree. */
+static inline bool is_branch(const pdlvm_ir *ir, ir_id op) {
+    return ir_successors(ir, ir_get(ir, op)).count != 0;
+}
+
+/* For a node that joins or leaves its parent. Blocks shape the dominator tree, and so does the
+ * branch that ends each, which another op at the end hides or uncovers. */
 static inline void forget_dominance(pdlvm_ir *ir, const ir_node *node) {
     if (!node->name)
         ir_parent(ir, node)->state &= ~(uint32_t)IR_ANALYSED;
-    else if (UNLIKELY(!node->next))
+    else if (UNLIKELY(!node->next) && (is_branch(ir, node->id) || is_branch(ir, node->prev)))
         ir_parent(ir, ir_parent(ir, node))->state &= ~(uint32_t)IR_ANALYSED;
 }
 
