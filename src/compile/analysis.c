@@ -215,11 +215,16 @@ static void expand_all(analysis *self) {
     self->stage += 2;
 }
 
-static path_id first_bound_operand(const analysis *self, const rule_node *node) {
-    for (uint32_t i = 0; i < node->operands.count; i++)
-        if (self->facts[node->operands.items[i]].path)
-            return self->facts[node->operands.items[i]].path;
-    return 0;
+/* A single value is preferred, since a range may be empty and then has no users to search. */
+static path_id bound_operand(const analysis *self, const rule_node *node) {
+    path_id range = 0;
+    for (uint32_t i = 0; i < node->operands.count; i++) {
+        path_id id = self->facts[node->operands.items[i]].path;
+        if (id && !leads_to_range(self, id))
+            return id;
+        range = range ? range : id;
+    }
+    return range;
 }
 
 /* Opens a loop that finds one more op, the nearest to a root. Gives false if none can. */
@@ -227,8 +232,7 @@ static bool search_users(analysis *self) {
     node_ref best = 0;
     for (node_ref ref = 1; ref < self->rule->first_rewrite; ref++) {
         const rule_node *node = rule_get(self->rule, ref);
-        if (node->form == NODE_OPERATION && !self->facts[ref].path &&
-            first_bound_operand(self, node) &&
+        if (node->form == NODE_OPERATION && !self->facts[ref].path && bound_operand(self, node) &&
             (!best || self->facts[ref].rise < self->facts[best].rise))
             best = ref;
     }
@@ -240,7 +244,7 @@ static bool search_users(analysis *self) {
         return JOB_FAIL(compiler->job, PDLVM_ERR_LIMIT, bc_place(compiler->module, self->origin),
                         "a pattern may find at most %d ops among the users of others",
                         BC_LOOP_DEPTH_LIMIT);
-    path_id value = first_value(self, first_bound_operand(self, rule_get(self->rule, best)));
+    path_id value = first_value(self, bound_operand(self, rule_get(self->rule, best)));
     path_id users = step(self, BC_GET_USERS, PDLVM_KIND_OPS, value, NO_NUMBERS);
     question_id loop = test_alone(self, BC_FOREACH, WORDS(users, self->loop_count));
     self->loop_count++;
