@@ -92,7 +92,7 @@ PDLVM_API pdlvm_op pdlvm_op_previous(const pdlvm_ir *ir, pdlvm_op op);
 /* Whether both lie in one block, and `op` comes first. It takes constant time. */
 PDLVM_API bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op other);
 
-/* Whether its definition says that it has no effect but its results. */
+/* Whether definitions show that it has no effects. For some ops that depends on what they hold. */
 PDLVM_API bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op);
 
 /* Finds the op that `symbol`, such as `@f` or `@m::@f`, names in the nearest symbol table around

@@ -2,6 +2,7 @@
 #include "ir/definition.h"
 #include "ir/handle.h"
 #include "ir/location.h"
+#include "ir/purity.h"
 #include "ir/symbols.h"
 #include "ir/walk.h"
 
@@ -110,7 +111,7 @@ bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op other) {
 }
 
 bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op) {
-    return op_has_trait(ir->context, node_of_op(ir, op)->name, TRAIT_PURE);
+    return op_is_pure(ir, node_of_op(ir, op));
 }
 
 pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol, pdlvm_op *found) {

@@ -18,6 +18,10 @@ static const ir_node *find_effect(const pdlvm_ir *ir, const ir_node *top, const 
     return op;
 }
 
+bool op_is_pure(const pdlvm_ir *ir, const ir_node *op) {
+    return op->id && !find_effect(ir, op, &(purity_memo){.round = 1})->id;
+}
+
 bool holds_only_pure_ops(job *job, const pdlvm_ir *ir, const ir_node *top, purity_memo *memo) {
     const ir_node *op = find_effect(ir, top, memo);
     if (!op->id)

@@ -11,6 +11,9 @@ typedef struct {
     uint32_t round; /* from 1 */
 } purity_memo;
 
+/* For one op, pure in itself or by its contents. It needs no memory. */
+bool op_is_pure(const pdlvm_ir *ir, const ir_node *op);
+
 /* Also false on failure, and for an op that has become pure during this round. */
 bool holds_only_pure_ops(job *job, const pdlvm_ir *ir, const ir_node *top, purity_memo *memo);
 
