@@ -187,7 +187,7 @@ static void dialect_files_define_ops(void **state) {
 
 static void help_and_version(void **state) {
     assert_prints(*state, "pdlvm --version", "pdlvm " PDLVM_VERSION "\n");
-    assert_contains(assert_runs(*state, "pdlvm --help"), "pdlvm disasm RULES...");
+    assert_contains(assert_runs(*state, "pdlvm --help"), "pdlvm disasm     RULES...");
     const char *help = assert_runs(*state, "pdlvm match -h");
     assert_contains(help, "--json");
     assert_null(strstr(help, "--top-down"));
