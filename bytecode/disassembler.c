@@ -33,6 +33,8 @@ static void write_field(disassembler *self, field_role role, uint32_t word) {
         write_constant(self, word);
     else if (role == FIELD_RULE)
         write_constant(self, self->module->rules.items[word].name);
+    else if (role == FIELD_FUNCTION)
+        write_constant(self, self->module->functions.items[word].procedure_name - 1);
     else
         text_add_format(self->out, role == FIELD_TARGET ? "@%u" : "%u", word);
 }
@@ -126,6 +128,13 @@ void bc_disassemble(text *out, const bc_module *module) {
         text_add(out, "\nrewriter ");
         write_constant(&self, module->rules.items[i].name);
         write_function(&self, module->rules.items[i].rewriter);
+    }
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        if (!module->functions.items[i].procedure_name)
+            continue;
+        text_add(out, "\nprocedure ");
+        write_field(&self, FIELD_FUNCTION, i);
+        write_function(&self, i);
     }
     bc_listing_free(out->job, &self.listing);
 }

@@ -10,6 +10,7 @@ static const struct {
     [PDLVM_KIND_VALUE] = {"value", "a value"},
     [PDLVM_KIND_TYPE] = {"type", "a type"},
     [PDLVM_KIND_ATTR] = {"attr", "an attribute"},
+    [PDLVM_KIND_REGION] = {"region", "a region"},
     [PDLVM_KIND_OPS] = {"ops", "a range of operations"},
     [PDLVM_KIND_VALUES] = {"values", "a range of values"},
     [PDLVM_KIND_TYPES] = {"types", "a range of types"},

@@ -15,13 +15,14 @@ enum {
     KINDS_VALUE = 1 << PDLVM_KIND_VALUE,
     KINDS_TYPE = 1 << PDLVM_KIND_TYPE,
     KINDS_ATTR = 1 << PDLVM_KIND_ATTR,
+    KINDS_REGION = 1 << PDLVM_KIND_REGION,
     KINDS_OPS = 1 << PDLVM_KIND_OPS,
     KINDS_VALUES = 1 << PDLVM_KIND_VALUES,
     KINDS_TYPES = 1 << PDLVM_KIND_TYPES,
     KINDS_ATTRS = 1 << PDLVM_KIND_ATTRS,
     KINDS_NAME = 1 << KIND_NAME,
-    KINDS_SINGLE = KINDS_OP | KINDS_VALUE | KINDS_TYPE | KINDS_ATTR,
-    KINDS_RANGE = KINDS_SINGLE << PDLVM_KIND_RANGE,
+    KINDS_SINGLE = KINDS_OP | KINDS_VALUE | KINDS_TYPE | KINDS_ATTR | KINDS_REGION,
+    KINDS_RANGE = KINDS_OPS | KINDS_VALUES | KINDS_TYPES | KINDS_ATTRS,
     KINDS_ANY = KINDS_SINGLE | KINDS_RANGE
 };
 
@@ -49,7 +50,7 @@ const char *kind_phrase(uint32_t kind);
 
 /* For messages: "a value or a range of values". */
 typedef struct {
-    char text[192];
+    char text[256];
 } kinds_phrase;
 kinds_phrase describe_kinds(kind_set kinds);
 

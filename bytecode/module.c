@@ -4,7 +4,7 @@ enum { LEB_BITS = 7, LEB_MORE = 1 << LEB_BITS, LEB_LONGEST = 5 };
 
 void bc_module_free(const job *job, bc_module *module) {
     for (uint32_t i = 0; i < module->sources.count; i++)
-        source_free(job, &module->sources.items[i]);
+        source_free(job, &module->sources.items[i].source);
     VEC_FREE(job, &module->code);
     VEC_FREE(job, &module->origins);
     VEC_FREE(job, &module->registers);
@@ -22,9 +22,9 @@ void bc_listing_free(const job *job, bc_listing *listing) {
 
 pdlvm_place bc_place(const bc_module *module, origin origin) {
     if (origin.file >= module->sources.count ||
-        origin.offset > module->sources.items[origin.file].size)
+        origin.offset > module->sources.items[origin.file].source.size)
         return NOWHERE;
-    return source_place(&module->sources.items[origin.file], origin.offset);
+    return source_place(&module->sources.items[origin.file].source, origin.offset);
 }
 
 static inline bool encode_word(job *job, bc_module *module, uint32_t word) {

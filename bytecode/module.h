@@ -21,11 +21,13 @@ typedef struct {
     uint32_t text_start, text_size; /* in `texts`, where a NUL follows it */
 } bc_constant;
 
-/* Each register has one kind. The parameters come first. */
+/* Each register has one kind. The parameters come first, and the kinds of a procedure's results
+ * follow those of its registers. */
 typedef struct {
     uint32_t code_start, code_size;
     uint32_t first_origin, instruction_count;
-    uint32_t first_register, register_count, parameter_count;
+    uint32_t first_register, register_count, parameter_count, result_count;
+    uint32_t procedure_name; /* a constant, plus 1; 0 for the matcher and for rewriters */
 } bc_function;
 
 typedef struct {
@@ -35,15 +37,22 @@ typedef struct {
 } bc_rule;
 
 typedef struct {
+    source source;
+    bool is_included;
+    origin included_at;
+} bc_source;
+
+typedef struct {
     VEC(uint8_t) code;
     VEC(origin) origins; /* one for each instruction */
     VEC(bc_kind) registers;
     VEC(bc_function) functions;
-    uint32_t matcher; /* the function that takes the root; all others are rewriters */
+    uint32_t
+        matcher; /* the function that takes the root; the others are rewriters and procedures */
     VEC(bc_rule) rules;
     VEC(bc_constant) constants;
     VEC(char) texts;
-    VEC(source) sources;
+    VEC(bc_source) sources;
 } bc_module;
 
 /* A function's instructions as words, with each target the index of an instruction. */

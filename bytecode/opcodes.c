@@ -6,9 +6,11 @@ enum {
     VALUE = KINDS_VALUE,
     TYPE = KINDS_TYPE,
     ATTR = KINDS_ATTR,
+    REGION = KINDS_REGION,
     OPS = KINDS_OPS,
     VALUES = KINDS_VALUES,
     TYPES = KINDS_TYPES,
+    ATTRS = KINDS_ATTRS,
     SINGLE = KINDS_SINGLE,
     ANY_RANGE = KINDS_RANGE,
     ANY = KINDS_ANY,
@@ -34,6 +36,7 @@ enum {
 #define NATIVE          {FIELD_NATIVE, KINDS_NAME}
 #define NUMBER          {FIELD_NUMBER, 0}
 #define RULE            {FIELD_RULE, 0}
+#define FUNCTION        {FIELD_FUNCTION, 0}
 #define TARGET          {FIELD_TARGET, 0}
 #define LIST            {FIELD_LIST, 0}
 #define PAIRS           {FIELD_PAIRS, 0}

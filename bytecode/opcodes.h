@@ -23,6 +23,9 @@ enum {
     BC_IN_LOOP = 1 << 7 /* valid within a loop only */
 };
 
+/* The number of `create_op` and `build_op`. */
+typedef enum { TYPES_AS_GIVEN, TYPES_INFERRED, TYPES_INFERRED_IF_KNOWN } bc_type_source;
+
 typedef enum {
     FIELD_END,
     FIELD_IN,
@@ -31,6 +34,7 @@ typedef enum {
     FIELD_NATIVE,
     FIELD_NUMBER,
     FIELD_RULE,
+    FIELD_FUNCTION,
     FIELD_TARGET,
     FIELD_LIST,
     FIELD_PAIRS
@@ -50,7 +54,7 @@ static inline kind_set resolve_kinds(kind_set kinds, bc_kind first) {
            (kinds & KINDS_ITS_RANGE ? 1U << kind_range_of(first) : 0) | kinds;
 }
 
-enum { BC_MOST_FIELD_SPECS = 11 };
+enum { BC_MOST_FIELD_SPECS = 15 };
 
 typedef struct {
     const char *mnemonic; /* NULL for a number that is no opcode */

@@ -10,11 +10,12 @@ static bool is_name(const bc_module *module, uint32_t constant) {
 }
 
 static bool is_sound_function(const bc_module *module, const bc_function *function) {
-    return (uint64_t)function->first_register + function->register_count <=
+    return (uint64_t)function->first_register + function->register_count + function->result_count <=
                module->registers.count &&
            (uint64_t)function->first_origin + function->instruction_count <=
                module->origins.count &&
            function->register_count <= BC_REGISTER_LIMIT &&
+           (!function->procedure_name || is_name(module, function->procedure_name - 1)) &&
            function->parameter_count <= function->register_count;
 }
 
@@ -35,11 +36,13 @@ bool bc_verify_tables(job *job, const bc_module *module) {
     for (uint32_t i = 0; i < module->rules.count; i++) {
         const bc_rule *rule = &module->rules.items[i];
         if (!is_name(module, rule->name) || rule->rewriter >= module->functions.count ||
-            rule->rewriter == module->matcher)
+            rule->rewriter == module->matcher ||
+            module->functions.items[rule->rewriter].procedure_name)
             return BC_MALFORMED(job, "rule %u has a bad name or rewriter", i);
     }
     if (module->matcher >= module->functions.count ||
         module->functions.items[module->matcher].parameter_count != 1 ||
+        module->functions.items[module->matcher].procedure_name ||
         bc_register_kind(module, &module->functions.items[module->matcher], 0) != PDLVM_KIND_OP)
         return BC_MALFORMED(job, "there is no matcher that takes one operation");
     return true;
@@ -146,6 +149,10 @@ static const char *check_field(const verifier *self, uint32_t index, const field
         break;
     case FIELD_RULE:
         return word < module->rules.count ? NULL : "names a rule that does not exist";
+    case FIELD_FUNCTION:
+        return word < module->functions.count && module->functions.items[word].procedure_name
+                   ? NULL
+                   : "names a procedure that does not exist";
     case FIELD_TARGET:
         return self->facts[word].loop <= index ? NULL : "jumps into a loop";
     default:
@@ -156,17 +163,37 @@ static const char *check_field(const verifier *self, uint32_t index, const field
                : "has an operand of the wrong kind";
 }
 
-static bool arguments_fit_rewriter(const verifier *self, const uint32_t *words) {
-    const bc_module *module = self->module;
-    const bc_function *rewriter = &module->functions.items[module->rules.items[words[1]].rewriter];
-    const uint32_t *arguments = words + 5 + words[4];
-    if (arguments[0] != rewriter->parameter_count)
-        return false;
-    for (uint32_t i = 0; i < rewriter->parameter_count; i++)
-        if (bc_register_kind(module, self->function, arguments[1 + i]) !=
-            bc_register_kind(module, rewriter, i))
+/* Whether a list of registers has the kinds that `other` declares from `first` on. */
+static bool list_fits(const verifier *self, const uint32_t *list, const bc_function *other,
+                      uint32_t first, uint32_t count) {
+    for (uint32_t i = 0; i < count && list[0] == count; i++)
+        if (bc_register_kind(self->module, self->function, list[1 + i]) !=
+            bc_register_kind(self->module, other, first + i))
             return false;
-    return true;
+    return list[0] == count;
+}
+
+static bool results_fit(const verifier *self, const uint32_t *list, const bc_function *procedure) {
+    return procedure->procedure_name &&
+           list_fits(self, list, procedure, procedure->register_count, procedure->result_count);
+}
+
+/* Gives what is wrong with the registers that pass from one function to another, or NULL. */
+static const char *check_passing(const verifier *self, const uint32_t *words) {
+    const bc_function *functions = self->module->functions.items;
+    if (words[0] == BC_RECORD_MATCH) {
+        const bc_function *rewriter = &functions[self->module->rules.items[words[1]].rewriter];
+        if (!list_fits(self, words + 5 + words[4], rewriter, 0, rewriter->parameter_count))
+            return "passes arguments that its rewriter does not take";
+    } else if (words[0] == BC_CALL) {
+        const bc_function *callee = &functions[words[1]];
+        if (!list_fits(self, words + 2, callee, 0, callee->parameter_count) ||
+            !results_fit(self, words + 3 + words[2], callee))
+            return "does not fit the procedure that it calls";
+    } else if (words[0] == BC_RETURN && !results_fit(self, words + 1, self->function)) {
+        return "does not give the results of a procedure";
+    }
+    return NULL;
 }
 
 static bool check_operands(verifier *self, uint32_t index, const uint32_t *words) {
@@ -178,8 +205,8 @@ static bool check_operands(verifier *self, uint32_t index, const uint32_t *words
         if (problem)
             return REFUSE(self, index, problem);
     }
-    return words[0] != BC_RECORD_MATCH || arguments_fit_rewriter(self, words) ||
-           REFUSE(self, index, "passes arguments that its rewriter does not take");
+    const char *problem = check_passing(self, words);
+    return !problem || REFUSE(self, index, problem);
 }
 
 static bool follow(verifier *self, uint32_t index, const uint32_t *words) {

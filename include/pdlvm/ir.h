@@ -188,7 +188,9 @@ PDLVM_API pdlvm_status pdlvm_value_set_type(pdlvm_ir *ir, pdlvm_value value, pdl
 PDLVM_API pdlvm_status pdlvm_value_replace_uses(pdlvm_ir *ir, pdlvm_value value,
                                                 pdlvm_value replacement);
 
-/* Moves all blocks of `from` to the end of `region`. */
+/* Moves, or copies, all blocks of `from` to the end of `region`, which must not lie in `from`. */
+PDLVM_API pdlvm_status pdlvm_region_clone_blocks(pdlvm_ir *ir, pdlvm_region region,
+                                                 pdlvm_region from);
 PDLVM_API pdlvm_status pdlvm_region_take_blocks(pdlvm_ir *ir, pdlvm_region region,
                                                 pdlvm_region from);
 

@@ -16,6 +16,7 @@ enum {
     PDLVM_KIND_VALUE = 2,
     PDLVM_KIND_TYPE = 3,
     PDLVM_KIND_ATTR = 4,
+    PDLVM_KIND_REGION = 5, /* there is no range of these */
     PDLVM_KIND_RANGE = 8,
     PDLVM_KIND_OPS = 9,
     PDLVM_KIND_VALUES = 10,
@@ -35,7 +36,7 @@ typedef struct {
     size_t struct_size;
     /* If given, rules that call the native with other kinds are refused at load. An example:
      * "op, type|types... -> attr". The kinds are op, value, type and attr, their plurals for
-     * ranges, and any. `|` joins alternatives, and `...` makes the last one repeat. */
+     * ranges, region, and any. `|` joins alternatives, and `...` makes the last one repeat. */
     const char *signature;
 } pdlvm_native_options;
 
@@ -72,6 +73,7 @@ PDLVM_API pdlvm_op pdlvm_call_op(pdlvm_call *call, size_t argument);
 PDLVM_API pdlvm_value pdlvm_call_value(pdlvm_call *call, size_t argument);
 PDLVM_API pdlvm_type pdlvm_call_type(pdlvm_call *call, size_t argument);
 PDLVM_API pdlvm_attr pdlvm_call_attr(pdlvm_call *call, size_t argument);
+PDLVM_API pdlvm_region pdlvm_call_region(pdlvm_call *call, size_t argument);
 
 /* A range argument, read in place. A single argument reads as a range of one. */
 PDLVM_API size_t pdlvm_call_length(pdlvm_call *call, size_t argument);
@@ -85,6 +87,7 @@ PDLVM_API pdlvm_status pdlvm_call_set_op(pdlvm_call *call, size_t result, pdlvm_
 PDLVM_API pdlvm_status pdlvm_call_set_value(pdlvm_call *call, size_t result, pdlvm_value value);
 PDLVM_API pdlvm_status pdlvm_call_set_type(pdlvm_call *call, size_t result, pdlvm_type type);
 PDLVM_API pdlvm_status pdlvm_call_set_attr(pdlvm_call *call, size_t result, pdlvm_attr attr);
+PDLVM_API pdlvm_status pdlvm_call_set_region(pdlvm_call *call, size_t result, pdlvm_region region);
 PDLVM_API pdlvm_status pdlvm_call_set_ops(pdlvm_call *call, size_t result, const pdlvm_op *ops,
                                           size_t count);
 PDLVM_API pdlvm_status pdlvm_call_set_values(pdlvm_call *call, size_t result,

@@ -4,7 +4,7 @@
 
 #include "vm/vm.h"
 
-enum { STEPS_PER_VISIT = 8 };
+
 
 typedef struct {
     pdlvm_vm *vm;

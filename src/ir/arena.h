@@ -84,11 +84,12 @@ typedef struct {
 /* The edits since the last commit. See edit.h. */
 typedef struct {
     VEC(struct ir_edit) edits;
-    job *rewrite;         /* the job of the rewrite under way, or NULL */
-    ir_position cursor;   /* where that rewrite puts new ops */
-    id_span matched;      /* the ops whose locations they inherit */
-    ir_location location; /* the fusion of those, once an op has needed it */
-    job *frozen_by;       /* the job of a run that is matching, when nothing may change */
+    job *rewrite;                   /* the job of the rewrite under way, or NULL */
+    ir_position cursor;             /* where that rewrite puts new ops */
+    VEC(ir_position) outer_cursors; /* where it put them before */
+    id_span matched;                /* the ops whose locations they inherit */
+    ir_location location;           /* the fusion of those, once an op has needed it */
+    job *frozen_by;                 /* the job of a run that is matching, when nothing may change */
 } ir_journal;
 
 struct pdlvm_ir {

@@ -305,15 +305,24 @@ pdlvm_status pdlvm_value_replace_uses(pdlvm_ir *ir, pdlvm_value value, pdlvm_val
     return finish(&self);
 }
 
-pdlvm_status pdlvm_region_take_blocks(pdlvm_ir *ir, pdlvm_region region, pdlvm_region from) {
+typedef bool block_transfer(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from);
+
+static pdlvm_status transfer_blocks(pdlvm_ir *ir, pdlvm_region region, pdlvm_region from,
+                                    block_transfer *transfer) {
     change self;
     ir_node *taker = node_of_region(ir, region);
     const ir_node *giver = node_of_region(ir, from);
-    bool ok =
-        begin(&self, ir) && require(&self, taker, "a region") && require(&self, giver, "a region");
-    while (ok && giver != taker && giver->first_child)
-        ok = edit_move(self.job, ir, ir_get(ir, giver->first_child), taker, 0);
+    if (begin(&self, ir) && require(&self, taker, "a region") && require(&self, giver, "a region"))
+        transfer(self.job, ir, taker, giver);
     return finish(&self);
+}
+
+pdlvm_status pdlvm_region_take_blocks(pdlvm_ir *ir, pdlvm_region region, pdlvm_region from) {
+    return transfer_blocks(ir, region, from, edit_take_blocks);
+}
+
+pdlvm_status pdlvm_region_clone_blocks(pdlvm_ir *ir, pdlvm_region region, pdlvm_region from) {
+    return transfer_blocks(ir, region, from, edit_clone_blocks);
 }
 
 pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **created) {

@@ -31,6 +31,7 @@ pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_con
             .sym_name = name_of(&job, "sym_name"),
             .operand_segment_sizes = name_of(&job, "operandSegmentSizes"),
             .result_segment_sizes = name_of(&job, "resultSegmentSizes"),
+            .loose_holder = name_of(&job, "pdlvm.loose_region"),
         };
     if (job_ok(&job))
         *created = context;

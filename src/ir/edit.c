@@ -40,6 +40,9 @@ static inline void take(pdlvm_ir *ir, ir_node *node) {
     ir_unlink(ir, node);
     if (ir->journal.cursor.before == node->id)
         ir->journal.cursor.before = node->next;
+    for (uint32_t i = 0; i < ir->journal.outer_cursors.count; i++)
+        if (ir->journal.outer_cursors.items[i].before == node->id)
+            ir->journal.outer_cursors.items[i].before = node->next;
 }
 
 static inline void log_if_block_end(pdlvm_ir *ir, const ir_node *parent, ir_id next) {
@@ -253,6 +256,13 @@ bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id bef
     take(ir, node);
     put(ir, node, parent, before);
     return index_symbol(job, ir, node);
+}
+
+bool edit_take_blocks(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from) {
+    while (from != region && from->first_child)
+        if (!edit_move(job, ir, ir_get(ir, from->first_child), region, 0))
+            return false;
+    return true;
 }
 
 void edits_commit(pdlvm_ir *ir) {

@@ -63,6 +63,11 @@ bool edit_set_type(job *job, pdlvm_ir *ir, ir_node *value, term_id type);
 /* Moves an op into a block, or a block into a region. */
 bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before);
 
+/* Moves, or copies, all blocks of `from` to the end of `region`. `region` must not lie in `from`.
+ */
+bool edit_take_blocks(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from);
+bool edit_clone_blocks(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from);
+
 /* The location of a new op: in a rewrite that of the match, else unknown. Check the job. */
 ir_location edit_inherited_location(job *job, pdlvm_ir *ir);
 

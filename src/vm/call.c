@@ -137,6 +137,10 @@ pdlvm_attr pdlvm_call_attr(pdlvm_call *call, size_t argument) {
     return (pdlvm_attr){single_argument(call, argument, KINDS_ATTR)};
 }
 
+pdlvm_region pdlvm_call_region(pdlvm_call *call, size_t argument) {
+    return region_handle(ir_get(call->vm->ir, single_argument(call, argument, KINDS_REGION)));
+}
+
 size_t pdlvm_call_length(pdlvm_call *call, size_t argument) {
     return argument_items(call, argument, KINDS_ANY).count;
 }
@@ -163,6 +167,8 @@ static uint32_t checked_id(const pdlvm_ir *ir, bc_kind kind, const void *handles
         return node_of_op(ir, ((const pdlvm_op *)handles)[index])->id;
     if (kind == PDLVM_KIND_VALUE)
         return node_of_value(ir, ((const pdlvm_value *)handles)[index])->id;
+    if (kind == PDLVM_KIND_REGION)
+        return node_of_region(ir, ((const pdlvm_region *)handles)[index])->id;
     if (kind == PDLVM_KIND_TYPE) {
         term_id type = ((const pdlvm_type *)handles)[index].id;
         return term_is_type(term_get_checked(ir->context, type)) ? type : 0;
@@ -216,6 +222,10 @@ pdlvm_status pdlvm_call_set_type(pdlvm_call *call, size_t result, pdlvm_type typ
 
 pdlvm_status pdlvm_call_set_attr(pdlvm_call *call, size_t result, pdlvm_attr attr) {
     return set_result(call, result, PDLVM_KIND_ATTR, &attr, 1);
+}
+
+pdlvm_status pdlvm_call_set_region(pdlvm_call *call, size_t result, pdlvm_region region) {
+    return set_result(call, result, PDLVM_KIND_REGION, &region, 1);
 }
 
 pdlvm_status pdlvm_call_set_ops(pdlvm_call *call, size_t result, const pdlvm_op *ops,

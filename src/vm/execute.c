@@ -3,7 +3,10 @@
 #include "ir/definition.h"
 #include "ir/type.h"
 #include "vm/call.h"
+#include "vm/creation.h"
+#include "vm/procedures.h"
 #include "vm/ranges.h"
+#include "vm/regions.h"
 #include "vm/rewriter.h"
 #include "vm/switch_table.h"
 
@@ -12,6 +15,7 @@
 #define ANY(at) register_at(frame, pc[at])
 #define OP(at) (OF_KIND(at, OP)->node)
 #define VALUE(at) (OF_KIND(at, VALUE)->node)
+#define REGION(at) (OF_KIND(at, REGION)->node)
 #define RANGE(at) ((id_span){ANY(at)->items, ANY(at)->count})
 
 #if defined(__GNUC__) && !defined(PDLVM_SWITCH_DISPATCH)
@@ -92,16 +96,6 @@ static ALWAYS_INLINE ir_id next_user(const pdlvm_ir *ir, vm_loop *loop) {
     return use->user;
 }
 
-static NOINLINE bool intern_indices(pdlvm_vm *vm, uint32_t last) {
-    term_id type = type_integer(&vm->job, 64, PDLVM_SIGNLESS);
-    while (type && vm->index_attributes.count <= last) {
-        term_id index = attr_integer(&vm->job, type, vm->index_attributes.count);
-        if (!index || !VEC_PUSH(&vm->job, &vm->index_attributes, index))
-            return false;
-    }
-    return type != 0;
-}
-
 /* Only a match that is the best so far needs its arguments kept. */
 static bool record_match(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
     vm_match match = {(uint64_t)pc[2] << PRIORITY_BENEFIT_SHIFT | (~pc[3] | 1U << 31), pc[1],
@@ -128,10 +122,6 @@ static bool record_match(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
             return false;
     }
     return true;
-}
-
-static const uint32_t *past_list(const uint32_t *list) {
-    return list + 1 + list[0];
 }
 
 static bool fail_as_not_holding(pdlvm_vm *vm, uint32_t native_index) {
@@ -200,9 +190,7 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
             GO_TO(code + pc[3]);
         }
         HANDLER(BC_GET_INDEX) {
-            uint32_t index = vm->loops[pc[2]].index;
-            TRY(index < vm->index_attributes.count || intern_indices(vm, index));
-            OF_KIND(1, ATTR)->id = vm->index_attributes.items[index];
+            TRY(OF_KIND(1, ATTR)->id = vm_number(vm, vm->loops[pc[2]].index));
             ADVANCE(3);
         }
         HANDLER(BC_LOAD) {
@@ -212,6 +200,21 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
         HANDLER(BC_LOAD_TYPES) {
             set_range(ANY(1), term_children(term_get(ir->context, pc[2])));
             ADVANCE(3);
+        }
+
+        HANDLER(BC_CALL) {
+            TRY(frame = procedure_enter(vm, frame, pc));
+            GO_TO(code + vm->program->entries.items[pc[1]]);
+        }
+        HANDLER(BC_RETURN) {
+            vm_resumption caller = procedure_leave(vm, frame, pc + 1);
+            frame = caller.frame;
+            GO_TO(caller.pc);
+        }
+        HANDLER(BC_FAIL) {
+            vm->pc = pc;
+            return JOB_FAIL(&vm->job, PDLVM_ERR_INVALID_IR, NOWHERE, "%s",
+                            name_text(ir->context, pc[1]));
         }
 
         HANDLER(BC_GET_OPERAND) {
@@ -349,8 +352,9 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
             TRY(record_match(vm, frame, pc));
             GO_TO(past_list(past_list(pc + 4)));
         }
-        HANDLER(BC_CREATE_OP) {
-            TRY(pc = rewrite_create(vm, frame, pc));
+        HANDLER(BC_CREATE_OP)
+        HANDLER(BC_BUILD_OP) {
+            TRY(pc = create_op(vm, frame, pc));
             DISPATCH();
         }
         HANDLER(BC_ERASE) {
@@ -358,8 +362,8 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
             ADVANCE(2);
         }
         HANDLER(BC_REPLACE) {
-            TRY(pc = rewrite_replace(vm, frame, pc));
-            DISPATCH();
+            TRY(rewrite_replace(vm, frame, OP(1), pc + 2));
+            GO_TO(past_list(pc + 2));
         }
 
         HANDLER(BC_GET_PRODUCER) {
@@ -404,6 +408,87 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
         HANDLER(BC_REPLACE_WITH_OP) {
             TRY(rewrite_replace_with_op(vm, OP(1), OP(2)));
             ADVANCE(3);
+        }
+
+        HANDLER(BC_GET_LENGTH) {
+            ANY(1)->id = 0;
+            TRY(!ANY(2)->items || (ANY(1)->id = vm_number(vm, ANY(2)->count)));
+            ADVANCE(3);
+        }
+        HANDLER(BC_EXTRACT_AT) {
+            set_single(ir, frame, pc[1], range_element_at(ir->context, RANGE(2), ANY(3)->id));
+            ADVANCE(4);
+        }
+        HANDLER(BC_SLICE) {
+            set_range(ANY(1), range_slice(ir->context, RANGE(2), ANY(3)->id, ANY(4)->id));
+            ADVANCE(5);
+        }
+        HANDLER(BC_GET_ELEMENTS) {
+            bool is_array = attr_kind(ir->context, ANY(2)->id) == PDLVM_ATTR_ARRAY;
+            set_range(ANY(1),
+                      is_array ? attr_array_elements(ir->context, ANY(2)->id) : (id_span){0});
+            ADVANCE(3);
+        }
+        HANDLER(BC_GET_OTHER_OPERAND) {
+            set_node(OF_KIND(1, VALUE),
+                     operand_of(ir, OP(2), OP(2)->head_operands[0] == VALUE(3)->id));
+            ADVANCE(4);
+        }
+        HANDLER(BC_GET_OTHER_ATTRIBUTES) {
+            TRY(other_attributes(vm, ANY(1), OP(2), (id_span){pc + 4, pc[3]}));
+            GO_TO(past_list(pc + 3));
+        }
+        HANDLER(BC_GET_NAME) {
+            ANY(1)->id = 0;
+            TRY(OP(2) == null || (ANY(1)->id = attr_string(&vm->job, OP(2)->name)));
+            ADVANCE(3);
+        }
+        HANDLER(BC_GET_PARENT) {
+            const ir_node *node = ANY(2)->node;
+            set_node(ANY(1), node->name ? ir_parent_op(ir, node) : ir_parent(ir, node));
+            ADVANCE(3);
+        }
+        HANDLER(BC_GET_REGION) {
+            set_node(ANY(1), ir_get(ir, id_span_at(ir_regions(ir, OP(2)), pc[3])));
+            ADVANCE(4);
+        }
+        HANDLER(BC_GET_ARGUMENTS) {
+            TRY(region_arguments(vm, ANY(1), REGION(2)));
+            ADVANCE(3);
+        }
+        HANDLER(BC_GET_TERMINATOR) {
+            set_node(ANY(1), region_terminator(ir, REGION(2)));
+            ADVANCE(3);
+        }
+        HANDLER(BC_GET_OPS) {
+            TRY(region_ops(vm, ANY(1), REGION(2)));
+            ADVANCE(3);
+        }
+
+        HANDLER(BC_NEW_REGION) {
+            TRY(region_new(vm, ANY(1)));
+            ADVANCE(2);
+        }
+        HANDLER(BC_CLONE_REGION) {
+            TRY(region_clone(vm, ANY(1), REGION(2)));
+            ADVANCE(3);
+        }
+        HANDLER(BC_ADD_ARGUMENTS) {
+            TRY(region_add_arguments(vm, ANY(1), REGION(2), register_items(frame, pc[3])));
+            ADVANCE(4);
+        }
+        HANDLER(BC_INLINE_REGION) {
+            TRY(gather_values(vm, frame, pc + 3, "argument", 0) &&
+                region_inline(vm, ANY(1), REGION(2), VEC_SPAN(&vm->operands)));
+            GO_TO(past_list(pc + 3));
+        }
+        HANDLER(BC_ENTER) {
+            TRY(cursor_enter(vm, ANY(1)->node, pc[2]));
+            ADVANCE(3);
+        }
+        HANDLER(BC_LEAVE) {
+            cursor_leave(vm);
+            ADVANCE(1);
         }
         HANDLER(BC_FINALIZE) {}
     }

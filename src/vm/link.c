@@ -147,6 +147,8 @@ static bool link_instruction(linker *self, uint32_t index) {
     if (opcode_is(words[0], BC_OPENS_LOOP)) {
         code->items[code->count++] = self->depth;
         self->loops[self->depth++] = (open_loop){words[0], code->items[start + 1], code->count++};
+        if (self->depth > self->program->loop_depth)
+            self->program->loop_depth = self->depth;
     } else if (opcode_is(words[0], BC_IN_LOOP)) {
         code->items[code->count++] = self->depth - 1;
     } else if (opcode_is(words[0], BC_CLOSES_LOOP)) {

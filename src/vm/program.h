@@ -21,7 +21,8 @@ struct pdlvm_program {
     id_vec code;
     id_vec entries; /* by function */
     uint32_t matcher_entry;
-    uint32_t matcher_registers, rewriter_registers;
+    uint32_t matcher_registers, rewriter_registers,
+        loop_depth; /* the most that any function needs */
     VEC(native) natives;
     id_vec instruction_starts; /* for errors */
     pdlvm_context *context;

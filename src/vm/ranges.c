@@ -92,6 +92,27 @@ bool range_concatenate(pdlvm_vm *vm, vm_register *frame, vm_register *to, const 
     return true;
 }
 
+/* Gives more than the count for an index that is no integer, or is out of bounds. */
+static uint64_t position_of(const pdlvm_context *context, id_span range, term_id index) {
+    int64_t value = 0;
+    if (!attr_integer_value(context, index, &value))
+        return UINT64_MAX;
+    return (uint64_t)value + (value < 0 ? range.count : 0);
+}
+
+uint32_t range_element_at(const pdlvm_context *context, id_span range, term_id index) {
+    uint64_t at = position_of(context, range, index);
+    return at < range.count ? range.items[at] : 0;
+}
+
+id_span range_slice(const pdlvm_context *context, id_span range, term_id start, term_id end) {
+    uint64_t from = position_of(context, range, start);
+    uint64_t to =
+        attr_kind(context, end) == PDLVM_ATTR_UNIT ? range.count : position_of(context, range, end);
+    return range.items && from <= to && to <= range.count ? slice_of(range, from, to - from)
+                                                          : NULL_RANGE;
+}
+
 bool range_detach(pdlvm_vm *vm, vm_register *held) {
     if (!held->items)
         return true;

@@ -14,6 +14,10 @@ bool range_of_users(pdlvm_vm *vm, vm_register *to, id_span values);
 /* `parts` are linked registers, after their count. */
 bool range_concatenate(pdlvm_vm *vm, vm_register *frame, vm_register *to, const uint32_t *parts);
 
+/* `index` is an attribute, as in `extract_at`. */
+uint32_t range_element_at(const pdlvm_context *context, id_span range, term_id index);
+id_span range_slice(const pdlvm_context *context, id_span range, term_id start, term_id end);
+
 /* Gives the register a copy of its range. */
 bool range_detach(pdlvm_vm *vm, vm_register *held);
 

@@ -1,6 +1,7 @@
 #include "vm/vm.h"
 
 #include "ir/location.h"
+#include "ir/type.h"
 
 #include <assert.h>
 
@@ -20,6 +21,7 @@ pdlvm_status pdlvm_vm_create(const pdlvm_program *program, pdlvm_vm **created) {
         return job.status;
     }
     vm->program = program;
+    vm->loops = vm->outermost_loops;
     vm->match_frame = frames;
     vm->rewrite_frame = frames + program->matcher_registers;
     vm->report.rule_counts = vm->rule_counts;
@@ -37,7 +39,11 @@ void pdlvm_vm_destroy(pdlvm_vm *vm) {
     VEC_FREE(&job, &vm->operands);
     VEC_FREE(&job, &vm->types);
     VEC_FREE(&job, &vm->entries);
-    VEC_FREE(&job, &vm->index_attributes);
+    VEC_FREE(&job, &vm->numbers);
+    VEC_FREE(&job, &vm->loose_holders);
+    for (uint32_t i = 0; i < vm->activations.count; i++)
+        job_free(&job, vm->activations.items[i]);
+    VEC_FREE(&job, &vm->activations);
     VEC_FREE(&job, &vm->worklist);
     job_free(&job, vm);
 }
@@ -103,6 +109,15 @@ bool vm_fail_out_of_edits(pdlvm_vm *vm) {
     return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
                     "the run has used up its budget of edits; either the rules never settle, or "
                     "they need a higher limit");
+}
+
+term_id vm_intern_number(pdlvm_vm *vm, uint32_t number) {
+    term_id type = type_integer(&vm->job, 64, PDLVM_SIGNLESS);
+    term_id attribute = type ? attr_integer(&vm->job, type, number) : 0;
+    while (vm->numbers.count <= number)
+        if (!VEC_PUSH(&vm->job, &vm->numbers, 0))
+            return 0;
+    return vm->numbers.items[number] = attribute;
 }
 
 uint32_t *vm_scratch(pdlvm_vm *vm, size_t count) {

@@ -11,7 +11,7 @@
  * its rewrite, and scratch is reclaimed only afterwards. */
 typedef struct {
     _Alignas(REGISTER_SIZE) union {
-        const ir_node *node;   /* of an op or value; the null node for null */
+        const ir_node *node;   /* of an op, value or region; the null node for null */
         const uint32_t *items; /* of a range; NULL for null */
     };
     union {
@@ -35,6 +35,9 @@ typedef struct {
 
 enum { PRIORITY_BENEFIT_SHIFT = 32 };
 
+/* What matching an op, or calling a procedure, costs of the budget. */
+enum { STEPS_PER_VISIT = 8 };
+
 struct pdlvm_vm {
     const pdlvm_program *program;
     pdlvm_ir *ir; /* NULL between runs */
@@ -56,8 +59,12 @@ struct pdlvm_vm {
     pool scratch;
     id_vec operands, types; /* of the op being created */
     VEC(attr_entry) entries;
-    id_vec index_attributes;
-    vm_loop loops[BC_LOOP_DEPTH_LIMIT];
+    id_vec numbers;       /* the i64 attributes of small counts, as they come to be needed */
+    id_vec loose_holders; /* the ops that hold this rewrite's loose regions */
+    vm_loop *loops;       /* of the running function */
+    vm_loop outermost_loops[BC_LOOP_DEPTH_LIMIT];
+    VEC(struct vm_activation *) activations; /* of procedures; kept for their memory */
+    uint32_t call_depth;
 
     id_vec worklist; /* the driver's, kept for its memory */
     pdlvm_report report;
@@ -99,7 +106,7 @@ static inline bc_kind register_kind(uint32_t field) {
 }
 
 static inline bool kind_is_node(uint32_t kind) {
-    return kind <= PDLVM_KIND_VALUE;
+    return (KINDS_OP | KINDS_VALUE | KINDS_REGION) >> kind & 1;
 }
 
 /* A single item reads as a range of one. */
@@ -136,6 +143,18 @@ COLD bool vm_fail_out_of_edits(pdlvm_vm *vm);
 static inline bool vm_spend_edits(pdlvm_vm *vm, size_t edits) {
     vm->edits_left -= (int64_t)edits;
     return LIKELY(vm->edits_left >= 0) || vm_fail_out_of_edits(vm);
+}
+
+term_id vm_intern_number(pdlvm_vm *vm, uint32_t number);
+
+/* The number as an i64 attribute; 0 on failure. */
+static inline term_id vm_number(pdlvm_vm *vm, uint32_t number) {
+    term_id known = number < vm->numbers.count ? vm->numbers.items[number] : 0;
+    return LIKELY(known) ? known : vm_intern_number(vm, number);
+}
+
+static inline const uint32_t *past_list(const uint32_t *list) {
+    return list + 1 + list[0];
 }
 
 /* Words that last until the next op is matched. Each costs a step. */

@@ -1,0 +1,119 @@
+/* Copies the blocks of a region, with all they hold. */
+#include "ir/edit.h"
+#include "ir/walk.h"
+
+typedef struct {
+    job *job;
+    pdlvm_ir *ir;
+    id_map copies; /* of blocks, ops and values, by the original */
+    id_vec ids;    /* the lists of the op being copied */
+    id_vec made;   /* the copied ops */
+} cloner;
+
+static ir_id copy_of(const cloner *self, ir_id original) {
+    ir_id copy = map_get(&self->copies, original);
+    return copy ? copy : original;
+}
+
+/* Makes the blocks and their arguments. The ops follow as the walk reaches them. */
+static bool clone_blocks(cloner *self, ir_node *region, const ir_node *from) {
+    pdlvm_ir *ir = self->ir;
+    for (const ir_node *block = ir_get(ir, from->first_child); block->id;
+         block = ir_get(ir, block->next)) {
+        ir_node *copy = edit_add_block(self->job, ir, region);
+        if (!copy || !map_put(self->job, &self->copies, block->id, copy->id))
+            return false;
+        for (uint32_t i = 0; i < block->argument_count; i++) {
+            const ir_node *original = ir_get(ir, ir_arguments(ir, block).items[i]);
+            const ir_node *argument = edit_add_argument(self->job, ir, copy, original->type);
+            if (!argument || !map_put(self->job, &self->copies, original->id, argument->id))
+                return false;
+            ir_get_cold(ir, argument->id)->location = ir_get_cold(ir, original->id)->location;
+        }
+    }
+    return true;
+}
+
+static bool gather_parts(cloner *self, const ir_node *op, ir_op_parts *parts) {
+    pdlvm_ir *ir = self->ir;
+    id_span operands = ir_operands(ir, op);
+    id_span results = ir_results(ir, op);
+    id_span successors = ir_successors(ir, op);
+    uint32_t region_count = ir_regions(ir, op).count;
+    if (!VEC_RESERVE(self->job, &self->ids,
+                     (size_t)operands.count + results.count + successors.count + region_count + 1))
+        return false;
+    uint32_t *next = self->ids.items;
+    parts->operands = (id_span){next, operands.count};
+    for (uint32_t i = 0; i < operands.count; i++)
+        *next++ = copy_of(self, operands.items[i]);
+    parts->result_types = (id_span){next, results.count};
+    for (uint32_t i = 0; i < results.count; i++)
+        *next++ = ir_get(ir, results.items[i])->type;
+    parts->successors = (id_span){next, successors.count};
+    for (uint32_t i = 0; i < successors.count; i++)
+        *next++ = copy_of(self, successors.items[i]);
+    parts->regions = (id_span){next, region_count};
+    for (uint32_t i = 0; i < region_count; i++) {
+        const ir_node *region = ir_region_build(self->job, ir);
+        if (!region)
+            return false;
+        *next++ = region->id;
+    }
+    return true;
+}
+
+static bool clone_op(cloner *self, const ir_node *op) {
+    pdlvm_ir *ir = self->ir;
+    ir_op_parts parts = {op->name, op->properties, op->attributes,
+                         .location = ir_get_cold(ir, op->id)->location};
+    if (!gather_parts(self, op, &parts))
+        return false;
+    const ir_node *copy =
+        edit_create_op(self->job, ir, (ir_position){copy_of(self, op->parent), 0}, &parts);
+    bool ok = copy && VEC_PUSH(self->job, &self->made, copy->id);
+    for (uint32_t i = 0; ok && i < op->result_count; i++)
+        ok = map_put(self->job, &self->copies, ir_results(ir, op).items[i],
+                     ir_results(ir, copy).items[i]);
+    for (uint32_t i = 0; ok && i < parts.regions.count; i++)
+        ok = clone_blocks(self, ir_get(ir, parts.regions.items[i]),
+                          ir_get(ir, ir_regions(ir, op).items[i]));
+    return ok;
+}
+
+static bool clone_ops(cloner *self, const ir_node *from) {
+    const pdlvm_ir *ir = self->ir;
+    for (const ir_node *block = ir_get(ir, from->first_child); block->id;
+         block = ir_get(ir, block->next))
+        for (const ir_node *top = ir_get(ir, block->first_child); top->id;
+             top = ir_get(ir, top->next))
+            for (const ir_node *op = top; op->id; op = ir_next_preorder(ir, op, top))
+                if (!clone_op(self, op))
+                    return false;
+    return true;
+}
+
+/* A use that comes before its definition was copied as a use of the original. */
+static bool mend_early_uses(cloner *self) {
+    for (uint32_t i = 0; i < self->made.count; i++) {
+        ir_node *op = ir_get(self->ir, self->made.items[i]);
+        for (uint32_t k = 0; k < op->operand_count; k++)
+            if (!edit_set_operand(self->job, self->ir, op, k,
+                                  ir_get(self->ir, copy_of(self, ir_operand(self->ir, op, k)))))
+                return false;
+    }
+    return true;
+}
+
+bool edit_clone_blocks(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from) {
+    for (const ir_node *above = region; above->id; above = ir_parent(ir, above))
+        if (above == from)
+            return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE,
+                            "a region cannot be copied into itself");
+    cloner self = {.job = job, .ir = ir};
+    bool ok = clone_blocks(&self, region, from) && clone_ops(&self, from) && mend_early_uses(&self);
+    map_free(job, &self.copies);
+    VEC_FREE(job, &self.ids);
+    VEC_FREE(job, &self.made);
+    return ok;
+}

@@ -1,0 +1,20 @@
+/* Calls of procedures. Their frames lie on the heap, so recursion costs the host no stack. */
+#ifndef PDLVM_VM_PROCEDURES_H
+#define PDLVM_VM_PROCEDURES_H
+
+#include "vm/vm.h"
+
+enum { CALL_DEPTH_LIMIT = 10000 };
+
+typedef struct {
+    vm_register *frame;
+    const uint32_t *pc;
+} vm_resumption;
+
+/* `pc` is the `call`. Gives the callee's frame, or NULL on failure. */
+vm_register *procedure_enter(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc);
+
+/* `results` are linked registers, after their count. */
+vm_resumption procedure_leave(pdlvm_vm *vm, vm_register *frame, const uint32_t *results);
+
+#endif

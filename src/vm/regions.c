@@ -1,0 +1,150 @@
+#include "vm/regions.h"
+
+#include "vm/ranges.h"
+#include "vm/rewriter.h"
+
+/* The lists are copied, since the rewrite may go on to change them. */
+bool region_arguments(pdlvm_vm *vm, vm_register *to, const ir_node *region) {
+    const ir_node *block = ir_get(vm->ir, region->first_child);
+    set_range(to, block->id ? ir_arguments(vm->ir, block) : (id_span){0});
+    return range_detach(vm, to);
+}
+
+const ir_node *region_terminator(const pdlvm_ir *ir, const ir_node *region) {
+    bool has_one_block = region->first_child == region->last_child;
+    return ir_get(ir, has_one_block ? ir_get(ir, region->first_child)->last_child : 0);
+}
+
+static uint32_t list_ops(const pdlvm_ir *ir, const ir_node *region, ir_id *ops) {
+    uint32_t count = 0;
+    for (ir_id block = region->first_child; block; block = ir_get(ir, block)->next)
+        for (ir_id op = ir_get(ir, block)->first_child; op; op = ir_get(ir, op)->next, count++)
+            if (ops)
+                ops[count] = op;
+    return count;
+}
+
+bool region_ops(pdlvm_vm *vm, vm_register *to, const ir_node *region) {
+    ir_id *ops = region->id ? vm_scratch(vm, list_ops(vm->ir, region, NULL)) : NULL;
+    set_range(to, (id_span){ops, ops ? list_ops(vm->ir, region, ops) : 0});
+    return ops || !region->id;
+}
+
+/* A loose region belongs to a stand-in op, so that every edit can treat it as any other. That op
+ * lies where the root does, outside all that the rewrite builds. */
+static ir_node *add_loose_region(pdlvm_vm *vm, vm_register *to) {
+    const ir_journal *journal = &vm->ir->journal;
+    ir_position position =
+        journal->outer_cursors.count ? journal->outer_cursors.items[0] : journal->cursor;
+    ir_op_parts parts = {.name = vm->job.context->names.loose_holder};
+    ir_node *region = verify_position(vm, position) ? ir_region_build(&vm->job, vm->ir) : NULL;
+    if (!region)
+        return NULL;
+    parts.regions = (id_span){&region->id, 1};
+    const ir_node *holder = edit_create_op(&vm->job, vm->ir, position, &parts);
+    set_node(to, region);
+    return holder && VEC_PUSH(&vm->job, &vm->loose_holders, holder->id) && vm_spend_edits(vm, 1)
+               ? region
+               : NULL;
+}
+
+bool regions_erase_loose(pdlvm_vm *vm) {
+    while (vm->loose_holders.count) {
+        ir_node *holder = ir_get(vm->ir, vm->loose_holders.items[--vm->loose_holders.count]);
+        if (!(holder->state & IR_ERASED) && !edit_erase_op(&vm->job, vm->ir, holder))
+            return false;
+    }
+    return true;
+}
+
+bool region_new(pdlvm_vm *vm, vm_register *to) {
+    ir_node *region = add_loose_region(vm, to);
+    return region && edit_add_block(&vm->job, vm->ir, region);
+}
+
+bool region_clone(pdlvm_vm *vm, vm_register *to, const ir_node *region) {
+    uint32_t edits_before = vm->ir->journal.edits.count;
+    ir_node *copy = verify_usable(vm, region, "region to clone") ? add_loose_region(vm, to) : NULL;
+    return copy && edit_clone_blocks(&vm->job, vm->ir, copy, region) &&
+           vm_spend_edits(vm, vm->ir->journal.edits.count - edits_before);
+}
+
+/* NULL, after an error, if the region has none. */
+static ir_node *first_block(pdlvm_vm *vm, const ir_node *region, const char *role) {
+    if (!verify_usable(vm, region, role) ||
+        (!region->first_child &&
+         !REWRITE_ERROR(vm, "the %s has no block; was it moved already?", role)))
+        return NULL;
+    return ir_get(vm->ir, region->first_child);
+}
+
+bool region_add_arguments(pdlvm_vm *vm, vm_register *to, const ir_node *region, id_span types) {
+    ir_node *block = first_block(vm, region, "region that gets arguments");
+    ir_id *added = block ? vm_scratch(vm, types.count) : NULL;
+    if (!added || !vm_spend_edits(vm, types.count))
+        return false;
+    for (uint32_t i = 0; i < types.count || !types.items; i++) {
+        if (!id_span_at(types, i))
+            return REWRITE_ERROR(vm, "the type of a block argument is null");
+        const ir_node *argument = edit_add_argument(&vm->job, vm->ir, block, types.items[i]);
+        if (!argument)
+            return false;
+        added[i] = argument->id;
+    }
+    set_range(to, (id_span){added, types.count});
+    return true;
+}
+
+static bool verify_inlinable(pdlvm_vm *vm, const ir_node *block, id_span arguments) {
+    if (block->next || !block->last_child)
+        return REWRITE_ERROR(vm, "only a region of one block, with a terminator, can be inlined");
+    if (block->id == vm->ir->journal.cursor.block)
+        return REWRITE_ERROR(vm, "a region cannot be inlined into itself");
+    return block->argument_count == arguments.count ||
+           REWRITE_ERROR(vm, "the region has %u argument%s, but is inlined with %u value%s",
+                         block->argument_count, PLURAL(block->argument_count), arguments.count,
+                         PLURAL(arguments.count));
+}
+
+bool region_inline(pdlvm_vm *vm, vm_register *to, const ir_node *region, id_span arguments) {
+    pdlvm_ir *ir = vm->ir;
+    const ir_position *cursor = &ir->journal.cursor;
+    const ir_node *block = first_block(vm, region, "region to inline");
+    bool ok = block && verify_position(vm, *cursor) && verify_inlinable(vm, block, arguments);
+    for (uint32_t i = 0; ok && i < arguments.count; i++)
+        ok = edit_replace_uses(&vm->job, ir, ir_get(ir, ir_arguments(ir, block).items[i]),
+                               ir_get(ir, arguments.items[i]));
+    while (ok && block->first_child != block->last_child)
+        ok = edit_move(&vm->job, ir, ir_get(ir, block->first_child), ir_get(ir, cursor->block),
+                       cursor->before);
+    if (!ok)
+        return false;
+    ir_node *terminator = ir_get(ir, block->last_child);
+    set_range(to, ir_operands(ir, terminator));
+    return edit_erase_op(&vm->job, ir, terminator);
+}
+
+bool cursor_enter(pdlvm_vm *vm, const ir_node *op_or_region, bool at_end) {
+    ir_journal *journal = &vm->ir->journal;
+    ir_position position = {op_or_region->parent, at_end ? op_or_region->next : op_or_region->id};
+    if (ir_kind(op_or_region) == IR_REGION) {
+        const ir_node *block = first_block(vm, op_or_region, "region to put ops in");
+        if (!block)
+            return false;
+        position = (ir_position){block->id, at_end ? 0 : block->first_child};
+    } else if (!verify_usable(vm, op_or_region, "place for new ops")) {
+        return false;
+    } else if (!position.block) {
+        return REWRITE_ERROR(vm, "no op can be put beside the outermost one");
+    }
+    if (!VEC_PUSH(&vm->job, &journal->outer_cursors, journal->cursor))
+        return false;
+    journal->cursor = position;
+    return true;
+}
+
+void cursor_leave(pdlvm_vm *vm) {
+    ir_journal *journal = &vm->ir->journal;
+    if (journal->outer_cursors.count)
+        journal->cursor = journal->outer_cursors.items[--journal->outer_cursors.count];
+}

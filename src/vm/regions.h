@@ -1,0 +1,22 @@
+/* The instructions on regions, and on where new ops go. */
+#ifndef PDLVM_VM_REGIONS_H
+#define PDLVM_VM_REGIONS_H
+
+#include "vm/vm.h"
+
+bool region_arguments(pdlvm_vm *vm, vm_register *to, const ir_node *region);
+const ir_node *region_terminator(const pdlvm_ir *ir, const ir_node *region);
+bool region_ops(pdlvm_vm *vm, vm_register *to, const ir_node *region);
+
+bool region_new(pdlvm_vm *vm, vm_register *to);
+bool region_clone(pdlvm_vm *vm, vm_register *to, const ir_node *region);
+bool region_add_arguments(pdlvm_vm *vm, vm_register *to, const ir_node *region, id_span types);
+bool region_inline(pdlvm_vm *vm, vm_register *to, const ir_node *region, id_span arguments);
+
+/* Ends a rewrite's loose regions. */
+bool regions_erase_loose(pdlvm_vm *vm);
+
+bool cursor_enter(pdlvm_vm *vm, const ir_node *op_or_region, bool at_end);
+void cursor_leave(pdlvm_vm *vm);
+
+#endif
