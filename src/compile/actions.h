@@ -1,10 +1,12 @@
-/* Drafts the rewriter of a pattern. */
+/* Drafts the rewrite of a pattern, or a procedure, in the compiler's `rewriter`. */
 #ifndef PDLVM_COMPILE_ACTIONS_H
 #define PDLVM_COMPILE_ACTIONS_H
 
-#include "compile/analysis.h"
+#include "compile/facts.h"
 
-/* Fills the compiler's `rewriter`, and appends the paths of its arguments to `recorded_paths`. */
-bool draft_actions(compiler *self, const rule *rule, node_facts *facts);
+/* Also appends the paths of the rewriter's arguments to `recorded_paths`. */
+bool draft_rewriter(compiler *self, const rule *rule, node_facts *facts);
+
+bool draft_procedure(compiler *self, const rule *procedure, node_facts *facts);
 
 #endif

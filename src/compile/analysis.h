@@ -1,19 +1,15 @@
-/* Turns the match part of a pattern into tests, and finds the path to each of its nodes. */
+/* Turns a match into tests, and finds the path to each of its nodes. */
 #ifndef PDLVM_COMPILE_ANALYSIS_H
 #define PDLVM_COMPILE_ANALYSIS_H
 
-#include "compile/compiler.h"
+#include "compile/facts.h"
 
-typedef struct {
-    path_id path;
-    uint32_t rise; /* of a matched op: the fewest steps up through its users to one that has none */
-    uint32_t mentions;     /* how often other nodes refer to it */
-    draft_register holder; /* in the rewriter */
-    node_ref replaces;     /* of a created op: the op that it directly replaces */
-} node_facts;
+/* Appends the tests of a pattern's match to the compiler's. Gives its root, or 0 on failure. */
+node_ref analyse_pattern(compiler *self, const rule *rule, node_facts *facts);
 
-/* Appends to the compiler's tests. Gives facts for all the rule's nodes, which last until the next
- * call, or NULL on failure. */
-node_facts *analyse_match(compiler *self, const rule *rule);
+/* For a NODE_MATCH within `loop_count` loops: appends to the compiler's nested tests, and gives
+ * where those start. What it mentions from outside must have paths. */
+uint32_t analyse_nested(compiler *self, const rule *rule, node_facts *facts, node_ref match,
+                        uint32_t loop_count);
 
 #endif

@@ -30,12 +30,12 @@ typedef struct {
     uint32_t next_rank;  /* patterns and hand-written matchers take one each, as they are written */
 
     interner paths;
-    VEC(rule_test) tests;
+    VEC(rule_test) tests, nested_tests;
     VEC(tree_rule) tree_rules;
     id_vec recorded_paths;
 
     /* Reused from one pattern to the next. */
-    id_vec node_facts, worklist;
+    id_vec node_facts, worklist, words;
     VEC(rule_test) late_tests;
     path_cache rewriter_paths;
 } compiler;
@@ -46,6 +46,9 @@ void compiler_close(compiler *self);
 
 /* The rule's origins must lie in the module's sources. */
 bool compile_rule(compiler *self, const rule *rule);
+
+/* Gives the number by which rules invoke it. */
+bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function);
 
 /* Makes the drafted rewriter the module's next rule. Without a name it is called `file:line`. */
 bool compiler_add_rewriter(compiler *self, term_id name, origin origin);

@@ -79,8 +79,8 @@ static bool compile_file(compiler *self, pdlvm_ir *ir) {
 
 bool compile_mlir_rules(compiler *self, const pdlvm_input *input) {
     pdlvm_ir *ir = mlir_read_module(self->job, input);
-    bool ok =
-        ir && ir_verify(self->job, ir) && VEC_PUSH(self->job, &self->module->sources, (bc_source){.source = ir->source});
+    bool ok = ir && ir_verify(self->job, ir) &&
+              VEC_PUSH(self->job, &self->module->sources, (bc_source){.source = ir->source});
     if (ok) {
         ok = compile_file(self, ir);
         ir->source = (source){0};

@@ -1,28 +1,33 @@
 #include "compile/paths.h"
 
-enum { TERM_PATH = PATH_GIVEN };
-
-path_id path_step(job *job, interner *table, uint32_t opcode, bc_kind kind, path_id parent,
-                  id_span numbers) {
-    path step = {opcode, kind, parent, numbers.count, {0}};
-    for (uint32_t i = 0; i < numbers.count; i++)
-        step.numbers[i] = numbers.items[i];
-    return interner_add(job, table,
-                        &(term_key){TERM_PATH, .data = &step, .data_size = sizeof step});
+uint32_t words_intern(job *job, interner *table, id_span words) {
+    term_key key = {.kind = 1, .data = words.items, .data_size = words.count * sizeof(uint32_t)};
+    return job_ok(job) ? interner_add(job, table, &key) : 0;
 }
 
-path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t index) {
-    return path_step(job, table, PATH_GIVEN, kind, 0, WORDS(question, index));
+id_span interned_words(const interner *table, uint32_t id) {
+    static const uint32_t nothing[] = {PATH_GIVEN, PDLVM_KIND_NONE, 0, 0};
+    const term *found = interner_get(table, id);
+    return id ? (id_span){term_data(found), found->data_size / (uint32_t)sizeof(uint32_t)}
+              : (id_span){nothing, COUNT_OF(nothing)};
 }
 
-const path *path_get(const interner *table, path_id id) {
-    static const path nowhere = {0};
-    return id ? term_data(interner_get(table, id)) : &nowhere;
+path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t number) {
+    return words_intern(job, table, WORDS(PATH_GIVEN, kind, question, number));
 }
 
-question_id question_of(job *job, interner *table, bc_opcode opcode, id_span words) {
-    term_key key = {opcode, .data = words.items, .data_size = words.count * sizeof(uint32_t)};
-    return interner_add(job, table, &key);
+uint32_t path_inputs(const interner *table, path_id id, path_id *last) {
+    const uint32_t *words = interned_words(table, id).items;
+    uint32_t count = 0;
+    if (words[0] == PATH_GIVEN)
+        return 0;
+    FOR_EACH_FIELD (cursor, words) {
+        if (cursor.spec->role == FIELD_IN) {
+            *last = words[cursor.at];
+            count++;
+        }
+    }
+    return count;
 }
 
 draft_register path_register(const path_cache *cache, path_id id) {
@@ -37,22 +42,38 @@ void path_provide(job *job, path_cache *cache, path_id id, draft_register holder
         cache->registers.items[id] = holder;
 }
 
+/* Adds the path's last step; or else stacks the inputs that are missing for it. */
+static void try_step(draft *code, const interner *table, path_cache *cache, path_id id) {
+    const uint32_t *words = interned_words(table, id).items;
+    uint32_t waiting = cache->pending.count;
+    FOR_EACH_FIELD (cursor, words) {
+        if (cursor.spec->role == FIELD_IN && !path_register(cache, words[cursor.at]))
+            (void)VEC_PUSH(code->job, &cache->pending, words[cursor.at]);
+    }
+    if (cache->pending.count > waiting)
+        return;
+    draft_register output =
+        draft_compute(code, (bc_opcode)words[0], (bc_kind)words[1], (id_span){0});
+    FOR_EACH_FIELD (cursor, words) {
+        uint32_t word = words[cursor.at];
+        if (cursor.spec->role != FIELD_OUT)
+            draft_add_field(code,
+                            cursor.spec->role == FIELD_IN ? path_register(cache, word) : word);
+    }
+    path_provide(code->job, cache, id, output);
+}
+
 draft_register path_load(draft *code, const interner *table, path_cache *cache, path_id id) {
     cache->pending.count = 0;
-    for (; id && !path_register(cache, id); id = path_get(table, id)->parent)
-        if (!VEC_PUSH(code->job, &cache->pending, id))
-            return 0;
-    draft_register loaded = id ? path_register(cache, id) : 0;
-    while (cache->pending.count) {
-        id = cache->pending.items[--cache->pending.count];
-        const path *step = path_get(table, id);
-        id_span parent = {&loaded, step->parent != 0};
-        loaded = draft_compute(code, (bc_opcode)step->opcode, (bc_kind)step->kind, parent);
-        for (uint32_t i = 0; i < step->number_count; i++)
-            draft_add_field(code, step->numbers[i]);
-        path_provide(code->job, cache, id, loaded);
+    if (!path_register(cache, id))
+        (void)VEC_PUSH(code->job, &cache->pending, id);
+    while (cache->pending.count && job_ok(code->job)) {
+        if (path_register(cache, VEC_LAST(&cache->pending)))
+            cache->pending.count--;
+        else
+            try_step(code, table, cache, VEC_LAST(&cache->pending));
     }
-    return loaded;
+    return path_register(cache, id);
 }
 
 void path_cache_rewind(path_cache *cache, uint32_t mark) {

@@ -10,39 +10,30 @@
 typedef uint32_t path_id;
 typedef uint32_t question_id;
 
+/* Each is the words of an instruction, with a path for each input and a kind for each output.
+ * A path's is the pure instruction that takes its last step. A question's target is 0 for failure
+ * and 1 for success; it ends early if it has an answer; and a loop's has one more word, which says
+ * how many loops are around it. Two more forms have no opcode: */
 enum {
-    /* In place of an opcode: the root, a loop's element or a native's result. The numbers are the
-     * question that provides it and an index; 0 and 0 for the root. */
+    /* The root, a loop's element or index, a native's result, or what a rewriter holds: a kind, the
+     * question that provides it or 0, and a number. */
     PATH_GIVEN = BC_OPCODE_LIMIT,
-    PATH_MOST_NUMBERS = 3
+    /* Whether it is negated, and the start and count of its tests among the nested ones. */
+    QUESTION_MATCH
 };
 
-/* The pure instruction that takes the last step. */
-typedef struct {
-    uint32_t opcode, kind;
-    path_id parent; /* 0 for a constant or a given path */
-    uint32_t number_count, numbers[PATH_MOST_NUMBERS];
-} path;
+/* Gives 0 on failure, which reads as a given path of no kind. */
+uint32_t words_intern(job *job, interner *table, id_span words);
+id_span interned_words(const interner *table, uint32_t id);
 
-/* These give 0 on failure, and path 0 reads as all zeros. */
-path_id path_step(job *job, interner *table, uint32_t opcode, bc_kind kind, path_id parent,
-                  id_span numbers);
-path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t index);
-const path *path_get(const interner *table, path_id id);
+path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t number);
 
-/* A question's words are its opcode's fields up to the answer, with paths for registers. For a call
- * they are the native, the negation, the count of arguments, their paths and the results' kinds.
- * For a loop they are the range, and how many loops came before it. */
-question_id question_of(job *job, interner *table, bc_opcode opcode, id_span words);
-
-static inline bc_opcode question_opcode(const interner *table, question_id id) {
-    return (bc_opcode)interner_get(table, id)->kind;
+static inline bc_kind path_kind(const interner *table, path_id id) {
+    return (bc_kind)interned_words(table, id).items[1];
 }
 
-static inline id_span question_words(const interner *table, question_id id) {
-    const term *found = interner_get(table, id);
-    return (id_span){term_data(found), found->data_size / (uint32_t)sizeof(uint32_t)};
-}
+/* Gives how many inputs the path has, and the last of them. */
+uint32_t path_inputs(const interner *table, path_id id, path_id *last);
 
 /* Which paths are in registers at the point that a draft has reached. Start it zeroed. */
 typedef struct {

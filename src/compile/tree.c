@@ -6,6 +6,8 @@
  * than the rules' tests together. */
 #include "compile/tree.h"
 
+#include "compile/questions.h"
+
 #include <stdlib.h>
 
 /* A rule picks among its next few tests only, which keeps huge patterns linear. */
@@ -34,6 +36,7 @@ typedef struct {
     uint32_t *askers; /* by question */
     VEC(task) tasks;  /* a stack, as a pattern's tests are too many to recurse on */
     path_cache cache;
+    asker asker;
 } tree;
 
 static tree_rule *rule_at(const tree *self, uint32_t at) {
@@ -100,14 +103,10 @@ static void load_paths(tree *self, id_span paths) {
         path_load(self->code, &self->compiler->paths, &self->cache, paths.items[i]);
 }
 
-static void add_registers(tree *self, id_span paths) {
-    for (uint32_t i = 0; i < paths.count; i++)
-        draft_add_field(self->code, path_register(&self->cache, paths.items[i]));
-}
-
 static void add_register_list(tree *self, id_span paths) {
     draft_add_field(self->code, paths.count);
-    add_registers(self, paths);
+    for (uint32_t i = 0; i < paths.count; i++)
+        draft_add_field(self->code, path_register(&self->cache, paths.items[i]));
 }
 
 static void draft_record(tree *self, const tree_rule *rule) {
@@ -125,59 +124,6 @@ static void draft_record(tree *self, const tree_rule *rule) {
 static void push_task(tree *self, task added) {
     added.cache_mark = self->cache.trail.count;
     (void)VEC_PUSH(self->code->job, &self->tasks, added);
-}
-
-static draft_register provide(tree *self, bc_kind kind, question_id question, uint32_t index) {
-    draft_register holder = draft_new_register(self->code, kind);
-    path_provide(self->code->job, &self->cache,
-                 path_given(self->code->job, &self->compiler->paths, kind, question, index),
-                 holder);
-    return holder;
-}
-
-/* The paths that a question reads. */
-static id_span inputs_of(bc_opcode opcode, id_span words) {
-    if (opcode == BC_CALL_CONSTRAINT)
-        return (id_span){words.items + 3, words.items[2]};
-    return (id_span){words.items,
-                     opcode == BC_CHECK_EQUAL || opcode == BC_CHECK_RANGES_EQUAL ? 2 : 1};
-}
-
-static bc_opcode switch_for(bc_opcode check) {
-    switch (check) {
-    case BC_CHECK_NAME:
-        return BC_SWITCH_NAME;
-    case BC_CHECK_CONSTANT:
-        return BC_SWITCH_CONSTANT;
-    case BC_CHECK_TYPES:
-        return BC_SWITCH_TYPES;
-    case BC_CHECK_OPERAND_COUNT:
-        return BC_SWITCH_OPERAND_COUNT;
-    case BC_CHECK_RESULT_COUNT:
-        return BC_SWITCH_RESULT_COUNT;
-    default:
-        return check; /* its answer is yes or no */
-    }
-}
-
-static void draft_check(tree *self, const choice *asked, bc_opcode opcode, id_span words,
-                        draft_label otherwise) {
-    id_span inputs = inputs_of(opcode, words);
-    const uint32_t *rest = inputs.items + inputs.count;
-    uint32_t rest_count = (uint32_t)(words.items + words.count - rest);
-    if (opcode == BC_CALL_CONSTRAINT) {
-        DRAFT_ADD(self->code, opcode, words.items[0], words.items[1]);
-        add_register_list(self, inputs);
-        draft_add_field(self->code, rest_count);
-        for (uint32_t i = 0; i < rest_count; i++)
-            draft_add_field(self->code, provide(self, (bc_kind)rest[i], asked->question, i));
-    } else {
-        DRAFT_ADD(self->code, opcode);
-        add_registers(self, inputs);
-        if (rest_count || switch_for(opcode) != opcode)
-            draft_add_field(self->code, rest_count ? rest[0] : asked->answer);
-    }
-    draft_add_field(self->code, otherwise);
 }
 
 static bool starts_answer(const tree *self, const task *asking, uint32_t at) {
@@ -214,26 +160,22 @@ static void draft_question(tree *self, task run) {
     while (asking.end < run.end && self->choices[asking.end].question == asked->question)
         rule_at(self, asking.end++)->next_test++;
 
-    bc_opcode opcode = question_opcode(&self->compiler->paths, asked->question);
-    id_span words = question_words(&self->compiler->paths, asked->question);
-    load_paths(self, inputs_of(opcode, words));
+    const uint32_t *words = interned_words(&self->compiler->paths, asked->question).items;
+    load_inputs(&self->asker, asked->question);
     if (asking.end < run.end) {
         asking.next = draft_new_label(self->code);
         push_task(self, (task){TASK_QUESTIONS, asking.end, run.end, asking.next, .next = run.next});
     }
     if (self->choices[asking.end - 1].answer != asked->answer) {
-        draft_switch(self, &asking, switch_for(opcode), words.items[0]);
+        draft_switch(self, &asking, switch_for(words[0]), words[1]);
         return;
     }
-    if (opcode == BC_FOREACH) {
+    if (words[0] == BC_FOREACH) {
         task close = {TASK_CLOSE_LOOP, .entry = draft_new_label(self->code), .next = asking.next};
         push_task(self, close);
         asking.next = close.entry;
-        draft_register element = provide(self, PDLVM_KIND_OP, asked->question, 0);
-        DRAFT_ADD(self->code, BC_FOREACH, element, path_register(&self->cache, words.items[0]));
-    } else {
-        draft_check(self, asked, opcode, words, asking.next);
     }
+    ask(&self->asker, asked->question, asked->answer, asking.next);
     push_task(self, asking);
 }
 
@@ -269,6 +211,7 @@ static void run_task(tree *self, task current) {
 bool draft_tree(compiler *self) {
     job *job = self->job;
     tree state = {.compiler = self, .code = &self->matcher};
+    state.asker = (asker){self, state.code, &state.cache};
     state.choices = job_alloc(job, self->tree_rules.count, sizeof *state.choices);
     state.askers = job_alloc_zeroed(job, self->paths.count, sizeof *state.askers);
     for (uint32_t i = 0; state.choices && i < self->tree_rules.count; i++)

@@ -63,8 +63,10 @@ static void read_attribute(pdl_reader *reader, const ir_node *op, rule_node *nod
 }
 
 static void read_operation(pdl_reader *reader, const ir_node *op, rule_node *node) {
-    node->form = NODE_OPERATION;
-    node->name = name_property(reader->file, op, "opName");
+    term_id name = name_property(reader->file, op, "opName");
+    node->form = reader->rule.first_rewrite ? NODE_CREATE : NODE_OPERATION;
+    node->names.items = pool_copy(reader->file->job, &reader->rule.lists, &name, sizeof name);
+    node->names.count = name != 0;
     node->operands = read_list(reader, op, 0, KINDS_VALUE | KINDS_VALUES);
     node->attribute_values = read_list(reader, op, 1, KINDS_ATTR);
     node->types = read_list(reader, op, 2, KINDS_TYPE | KINDS_TYPES);
@@ -163,7 +165,7 @@ static bool read_statement(pdl_reader *reader, const ir_node *op, unsigned place
         return false;
     id_span results = ir_results(file->ir, op);
     for (uint32_t i = 0; node.form == NODE_CALL && i < results.count; i++) {
-        rule_node result = {NODE_CALL_RESULT, expect_kind(file, op, results.items[i], KINDS_ANY),
+        rule_node result = {NODE_OUTPUT, expect_kind(file, op, results.items[i], KINDS_ANY),
                             .origin = node.origin};
         if (!add_node(reader, &result, results.items[i]))
             return false;
@@ -209,7 +211,7 @@ bool pdl_read_pattern(pdl_reader *reader, const rule_file *file, const ir_node *
     job *job = file->job;
     rule *rule = &reader->rule;
     reader->file = file;
-    rule->nodes.count = 0;
+    rule->nodes.count = rule->first_rewrite = 0;
     pool_reset(job, &rule->lists);
     rule->name = name_property(file, pattern, "sym_name");
     rule->benefit = number_property(file, pattern, "benefit", RULE_BENEFIT_LIMIT, 0);

@@ -13,6 +13,8 @@ group_cut rule_cut_of_list(const rule *rule, id_span list) {
 }
 
 group_cut rule_cut_of_results(const rule *rule, const rule_node *results) {
+    if (results->has_cut)
+        return results->cut;
     group_cut cut = rule_cut_of_list(rule, rule_get(rule, results->parent)->types);
     bool has_one_range = cut.range_at < cut.group_count;
     return has_one_range && cut.group_count > 1 && results->index < cut.group_count

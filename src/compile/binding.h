@@ -1,0 +1,41 @@
+/* Within the analysis of a match: follows the structure of nodes whose paths are known, which gives
+ * more paths and the tests on them. Failures are left in the job. */
+#ifndef PDLVM_COMPILE_BINDING_H
+#define PDLVM_COMPILE_BINDING_H
+
+#include "compile/facts.h"
+
+typedef struct {
+    compiler *compiler;
+    const rule *rule;
+    node_facts *facts;
+    node_ref first, end; /* the nodes of this match */
+    node_ref root;       /* 0 in a nested match */
+    uint32_t stage, loop_count;
+    origin origin; /* of the node that the next tests stand for */
+} analysis;
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `ref` is declared here */
+#define FOR_EACH_NODE(ref, match) \
+    for (node_ref ref = (match)->first; ref < (match)->end; ref = rule_skip((match)->rule, ref))
+
+static inline path_id intern_path(const analysis *self, id_span words) {
+    return words_intern(self->compiler->job, &self->compiler->paths, words);
+}
+
+#define PATH(self, ...) intern_path((self), WORDS(__VA_ARGS__))
+
+path_id path_of_constant(analysis *self, bc_kind kind, term_id constant);
+
+/* A value itself, or the first of a range. */
+path_id path_of_first_value(analysis *self, path_id values);
+
+question_id add_test(analysis *self, id_span question, uint32_t answer);
+
+/* States that a node is what lies at a path. */
+void bind_node(analysis *self, node_ref ref, path_id id);
+
+/* Follows what is bound as far as it goes without a loop or a call, and closes the stage. */
+void settle(analysis *self);
+
+#endif

@@ -1,0 +1,57 @@
+#include "compile/facts.h"
+
+static void note_rises(const rule *rule, node_facts *facts, node_ref op) {
+    id_span operands = rule_get(rule, op)->operands;
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const rule_node *operand = rule_get(rule, operands.items[i]);
+        uint32_t *rise = &facts[operand->parent].rise;
+        if (is_result(operand) && (!*rise || facts[op].rise < *rise))
+            *rise = facts[op].rise + 1;
+    }
+}
+
+node_facts *gather_facts(compiler *self, const rule *rule) {
+    size_t size = rule->nodes.count * sizeof(node_facts);
+    if (!VEC_RESERVE(self->job, &self->node_facts, size / sizeof(uint32_t)))
+        return NULL;
+    node_facts *facts = memset(self->node_facts.items, 0, size);
+    for (node_ref ref = rule->nodes.count; --ref;) {
+        const rule_node *node = rule_get(rule, ref);
+        node_mentions mentions = mentions_of(node);
+        FOR_EACH_MENTION (mentioned, mentions)
+            facts[*mentioned].mentions++;
+        if (node->form == NODE_REPLACE && node->operands.count)
+            facts[node->operands.items[0]].replaces = node->parent;
+        if (node->form == NODE_OPERATION)
+            note_rises(rule, facts, ref);
+    }
+    return facts;
+}
+
+id_span instruction_words(compiler *self, const rule_node *node, uint32_t output,
+                          node_mapper *input, void *state) {
+    id_vec *words = &self->words;
+    words->count = 0;
+    if (!VEC_RESERVE(self->job, words,
+                     (size_t)BC_MOST_FIELD_SPECS + node->operands.count + node->names.count))
+        return (id_span){0};
+    words->items[0] = node->form == NODE_RANGE ? BC_CONCATENATE : node->opcode;
+    uint32_t inputs = 0;
+    uint32_t names = 0;
+    field cursor = first_field(words->items);
+    for (; cursor.spec->role; next_field(&cursor, words->items)) {
+        uint32_t *word = &words->items[cursor.at];
+        if (cursor.spec->role == FIELD_OUT)
+            *word = output;
+        else if (cursor.spec->role == FIELD_IN)
+            *word = input(state, node->operands.items[inputs++]);
+        else if (cursor.spec->role == FIELD_CONSTANT)
+            *word = constant_number(&self->constants, KIND_NAME, node->names.items[names++]);
+        else if (cursor.spec->role == FIELD_LIST)
+            *word = cursor.spec[1].role == FIELD_IN ? node->operands.count - inputs
+                                                    : node->names.count - names;
+        else
+            *word = node->index;
+    }
+    return (id_span){words->items, cursor.at};
+}
