@@ -1,0 +1,364 @@
+/* Patterns, Constraints, Rewrites, and the constraint lists of variables. */
+#include "pdll/parser.h"
+
+static bool parse_signature(parser *self, callable *declared, bool needs_names);
+
+variable *new_variable(parser *self, term_id name, origin origin) {
+    variable *made = job_ok(self->job) ? allocate(self, sizeof *made) : NULL;
+    if (made) {
+        made->name = name;
+        made->origin = origin;
+    }
+    return made;
+}
+
+static callable *new_callable(parser *self) {
+    callable *made = allocate(self, sizeof *made);
+    if (!made)
+        return NULL;
+    made->origin = origin_here(self);
+    made->result_type = NOTHING;
+    made->role = take_word(self, "Rewrite")      ? CALLABLE_REWRITE
+                 : take_word(self, "Constraint") ? CALLABLE_CONSTRAINT
+                                                 : CALLABLE_PATTERN;
+    return made;
+}
+
+static bool refine(parser *self, variable *constrained, pdll_type type, origin origin) {
+    pdll_type *known = &constrained->type;
+    if (known->kind && (known->kind != type.kind || type.kind == KIND_CALLABLE ||
+                        !type_converts(self->job->context, *known, type)))
+        return PDLL_ERROR(self, origin, "the constraint `%s` does not agree with the earlier `%s`",
+                          TYPE_TEXT(self, type), TYPE_TEXT(self, *known));
+    type.op_name = type.op_name ? type.op_name : known->op_name;
+    *known = type;
+    return true;
+}
+
+/* The word of a core constraint. Those that PDLL lacks are not reserved. */
+static bc_kind take_core_kind(parser *self) {
+    for (bc_kind kind = 1; kind <= KIND_MASK; kind++) {
+        const char *word = type_word(kind);
+        if (word && slice_is(peek_word(self), word) &&
+            (is_keyword(peek_word(self)) || !find_symbol(self, name_find(self->job->context, word))) &&
+            take_word(self, word))
+            return kind;
+    }
+    return PDLVM_KIND_NONE;
+}
+
+static bool parse_type_constraint(parser *self, variable *constrained, bc_kind kind, bool of_signature) {
+    origin at = origin_here(self);
+    if (of_signature)
+        return PDLL_ERROR(self, at, "a parameter or result cannot have a type in `<>`");
+    if (constrained->its_type)
+        return PDLL_ERROR(self, at, "the type of this variable is already constrained");
+    bc_kind wanted = kind_is_range(kind) ? PDLVM_KIND_TYPES : PDLVM_KIND_TYPE;
+    expr *type = parse_postfix(self);
+    if (type && is_register_kind(type->type.kind) && type->type.kind != wanted)
+        return PDLL_ERROR(self, at, "expected a `%s` here, but this is `%s`", type_word(wanted), TYPE_TEXT(self, type->type));
+    constrained->its_type = convert(self, type, TYPE_OF_KIND(wanted));
+    return constrained->its_type && scan_expect(self->in, '>');
+}
+
+static bool parse_user_constraint(parser *self, variable *constrained, origin at) {
+    term_id name = expect_identifier(self, "a constraint");
+    expr *reference = name ? resolve_name(self, name, at, "constraint") : NULL;
+    if (!reference)
+        return false;
+    const callable *callee = reference->type.signature;
+    if (!callee || callee->role != CALLABLE_CONSTRAINT)
+        return PDLL_ERROR(self, at, "'%s' is not a constraint", NAME_TEXT(self, name));
+    if (!takes_argument_count(callee, 1))
+        return PDLL_ERROR(self, at, "a constraint on a variable must take one argument, and '%s' does not",
+                          NAME_TEXT(self, name));
+    if (!callee->is_undeclared)
+        return refine(self, constrained, callee->parameters.items[0]->type, at) && push_item(self, reference);
+    kind_set kinds = accepted_kinds(callee, 0);
+    bc_kind kind = constrained->type.kind;
+    for (bc_kind only = 1; !kind && only <= KIND_MASK; only++)
+        kind = kinds == 1U << only ? only : kind;
+    if (!choose_kind(self->job->context, TYPE_OF_KIND(kind), kinds))
+        return PDLL_ERROR(self, at, "'%s' takes %s: list that first, as in `[Value, %s]`", NAME_TEXT(self, name),
+                          describe_kinds(kinds).text, NAME_TEXT(self, name));
+    constrained->type.kind = kind;
+    return push_item(self, reference);
+}
+
+static bool parse_constraint(parser *self, variable *constrained, bool of_signature) {
+    origin at = origin_here(self);
+    slice word = peek_word(self);
+    if (of_signature && (slice_is(word, "Rewrite") || slice_is(word, "Constraint"))) {
+        callable *signature = new_callable(self);
+        return signature && parse_signature(self, signature, false) &&
+               refine(self, constrained, (pdll_type){KIND_CALLABLE, .signature = signature}, at);
+    }
+    pdll_type type = TYPE_OF_KIND(take_core_kind(self));
+    if (!type.kind)
+        return parse_user_constraint(self, constrained, at);
+    if (type.kind == PDLVM_KIND_OP && scan_take(self->in, '<')) {
+        id_span names = {0};
+        if (*self->in->at != '>' && !parse_op_names(self, &names))
+            return false;
+        type.op_name = names.count == 1 ? names.items[0] : 0;
+        constrained->op_names = names.count ? names : constrained->op_names;
+        return scan_expect(self->in, '>') && refine(self, constrained, type, at);
+    }
+    if (kind_in(type.kind, KINDS_ATTR | KINDS_VALUE | KINDS_VALUES) && scan_take(self->in, '<') &&
+        !parse_type_constraint(self, constrained, type.kind, of_signature))
+        return false;
+    return refine(self, constrained, type, at);
+}
+
+bool parse_constraints(parser *self, variable *constrained, bool of_signature) {
+    uint32_t mark = self->stack.count;
+    bool is_list = scan_take(self->in, '[');
+    if (!nest(self))
+        return false;
+    do {
+        if (!parse_constraint(self, constrained, of_signature))
+            return false;
+    } while (is_list && scan_take(self->in, ','));
+    unnest(self);
+    constrained->constraints = take_exprs(self, mark);
+    return (!is_list || scan_expect(self->in, ']')) && job_ok(self->job);
+}
+
+static bool initialise(parser *self, variable *declared) {
+    expr *value = parse_expression(self);
+    if (!value)
+        return false;
+    if (declared->its_type)
+        return PDLL_ERROR(self, declared->origin,
+                          "a variable with a value cannot have a type in `<>`: compare its type_of instead");
+    if (value->type.kind == KIND_CALLABLE)
+        return PDLL_ERROR(self, value->origin, "a variable cannot hold a `%s`: give that a name of its own",
+                          TYPE_TEXT(self, value->type));
+    if (!declared->type.kind)
+        declared->type = value->type;
+    else if (declared->type.kind == value->type.kind && !declared->type.op_name)
+        declared->type.op_name = value->type.op_name;
+    declared->initial = convert(self, value, declared->type);
+    return declared->initial != NULL;
+}
+
+variable *parse_variable(parser *self, const char *what) {
+    origin at = origin_here(self);
+    variable *declared = new_variable(self, expect_identifier(self, what), at);
+    if (!declared || (scan_take(self->in, ':') && !parse_constraints(self, declared, false)) ||
+        (take_equals(self) && !initialise(self, declared)))
+        return NULL;
+    if (!declared->type.kind)
+        return REJECT(self, at, "'%s' needs a constraint or a value, to give it a type", NAME_TEXT(self, declared->name));
+    return declared;
+}
+
+/* `name: constraints`, or without `needs_name` also the constraints alone. */
+static variable *parse_slot(parser *self, bool needs_name) {
+    variable *slot = new_variable(self, 0, origin_here(self));
+    if (slot && (needs_name || (peek_word(self).size && *peek_past_word(self) == ':'))) {
+        slot->name = expect_identifier(self, "the name of a parameter");
+        if (!slot->name || !scan_expect(self->in, ':'))
+            return NULL;
+    }
+    return slot && parse_constraints(self, slot, true) ? slot : NULL;
+}
+
+static bool type_results(parser *self, callable *declared) {
+    variable_list results = declared->results;
+    tuple_field *fields = allocate(self, results.count * sizeof *fields);
+    for (uint32_t i = 0; fields && i < results.count; i++) {
+        fields[i] = (tuple_field){results.items[i]->name, results.items[i]->type};
+        if (fields[i].type.kind == KIND_CALLABLE)
+            return PDLL_ERROR(self, results.items[i]->origin, "a result cannot be a Constraint or a Rewrite");
+        for (uint32_t k = 0; fields[i].label && k < i; k++)
+            if (fields[k].label == fields[i].label)
+                return PDLL_ERROR(self, results.items[i]->origin, "two results are named '%s'",
+                                  NAME_TEXT(self, fields[i].label));
+    }
+    if (fields && results.count == 1 && fields[0].label)
+        return PDLL_ERROR(self, results.items[0]->origin, "a single result cannot have a name");
+    if (fields)
+        declared->result_type = results.count == 1 ? fields[0].type
+                                                   : (pdll_type){KIND_TUPLE, .count = results.count, .fields = fields};
+    return job_ok(self->job);
+}
+
+static bool parse_slots(parser *self, bool needs_names) {
+    do {
+        if (!push_item(self, parse_slot(self, needs_names)))
+            return false;
+    } while (scan_take(self->in, ','));
+    return scan_expect(self->in, ')');
+}
+
+static bool parse_signature(parser *self, callable *declared, bool needs_names) {
+    uint32_t mark = self->stack.count;
+    if (!scan_expect(self->in, '(') || (!scan_take(self->in, ')') && !parse_slots(self, needs_names)))
+        return false;
+    declared->parameters = take_variables(self, mark);
+    if (scan_take_text(self->in, "->") &&
+        !(scan_take(self->in, '(') ? parse_slots(self, false) : push_item(self, parse_slot(self, false))))
+        return false;
+    declared->results = take_variables(self, mark);
+    return type_results(self, declared);
+}
+
+static expr *parse_lambda_body(parser *self, callable *declared) {
+    origin at = origin_here(self);
+    slice word = peek_word(self);
+    bool is_statement = slice_is(word, "erase") || slice_is(word, "replace") || slice_is(word, "rewrite");
+    if (declared->role == CALLABLE_PATTERN && !is_statement)
+        return REJECT_TOKEN(self, "`erase`, `replace` or `rewrite`");
+    if (is_statement)
+        return parse_statement(self);
+    expr *value = parse_expression(self);
+    return value ? new_return(self, value, at) : NULL;
+}
+
+/* Past the signature. A body after `=>` leaves its `;` to the caller. */
+static bool parse_body(parser *self, callable *declared) {
+    surroundings outer = self->here;
+    uint32_t mark = self->symbols.count;
+    self->here = (surroundings){declared, .is_rewrite = declared->role == CALLABLE_REWRITE};
+    for (uint32_t i = 0; i < declared->parameters.count; i++)
+        if (!declare_variable(self, declared->parameters.items[i]))
+            return false;
+    if (scan_take_text(self->in, "=>"))
+        declared->body = parse_lambda_body(self, declared);
+    else
+        declared->body = *self->in->at == '{' ? parse_block(self) : REJECT_TOKEN(self, "`{` or `=>`");
+    close_scope(self, mark);
+    self->here = outer;
+    return declared->body && job_ok(self->job);
+}
+
+static bool verify_results(parser *self, const callable *declared) {
+    bool gives_nothing = declared->result_type.kind == KIND_TUPLE && !declared->result_type.count;
+    if (!gives_nothing && !never_continues(declared->body))
+        return PDLL_ERROR(self, declared->origin, "this must return `%s`, but can end without `return`",
+                          TYPE_TEXT(self, declared->result_type));
+    if (!gives_nothing && !declared->results.count && (declared->is_recursive || declared->returns_early))
+        return PDLL_ERROR(self, declared->origin,
+                          "a Rewrite that calls itself or returns early must declare its results");
+    for (uint32_t i = 0; declared->is_recursive && i < declared->parameters.count; i++)
+        if (declared->parameters.items[i]->type.kind == KIND_CALLABLE)
+            return PDLL_ERROR(self, declared->parameters.items[i]->origin,
+                              "a Rewrite that calls itself cannot take a Constraint or a Rewrite");
+    return true;
+}
+
+/* The host's own native comes first, then the prelude, and then a built-in. */
+static bool bind_to_prelude(parser *self, callable *declared) {
+    const native *registered = native_find(self->job->context, declared->name, declared->role == CALLABLE_REWRITE);
+    const symbol *found = find_symbol(self, declared->name);
+    if (!found || !found->may_be_hidden || !found->callable->body || found->callable->role == CALLABLE_PATTERN ||
+        (registered && !registered->is_built_in))
+        return true;
+    declared->implementation = found->callable;
+    return callable_fits(self->job->context, found->callable, declared) ||
+           PDLL_ERROR(self, declared->origin, "this declaration of '%s' does not fit its definition in the prelude",
+                      NAME_TEXT(self, declared->name)) ||
+           PDLL_NOTE(self, found->origin, "that definition is here");
+}
+
+static bool skip_native_code(parser *self) {
+    slice code;
+    if (*self->in->at == '"')
+        return scan_expect_string(self->in, &code);
+    if (self->in->at[0] != '[' || self->in->at[1] != '{')
+        return true;
+    const char *end = strstr(self->in->at, "}]");
+    if (!end)
+        return SCAN_FAIL(self->in, self->in->at, "this code has no closing `}]`");
+    scan_resume(self->in, end + 2);
+    return true;
+}
+
+static bool parse_native(parser *self, callable *declared, bool is_top_level) {
+    if (!is_top_level && *self->in->at == ';')
+        return PDLL_ERROR(self, declared->origin, "a native without code must be declared at the top level");
+    if (!declared->name) {
+        /* A host can still bind it, by this name. */
+        pdlvm_place place = bc_place(self->sink.module, declared->origin);
+        text name = {.job = self->job};
+        text_add_format(&name, "%s:%u", place.file, place.line);
+        declared->name = name_of(self->job, text_string(&name));
+        text_finish(&name);
+    }
+    for (uint32_t i = 0; i < declared->parameters.count; i++)
+        if (declared->parameters.items[i]->type.kind == KIND_CALLABLE)
+            return PDLL_ERROR(self, declared->parameters.items[i]->origin, "a native cannot take a Constraint or a Rewrite");
+    return job_ok(self->job) && skip_native_code(self) && (!is_top_level || scan_expect(self->in, ';')) &&
+           bind_to_prelude(self, declared);
+}
+
+static bool parse_definition(parser *self, callable *declared, bool is_top_level) {
+    uint32_t mark = self->symbols.count;
+    bool is_lambda = *self->in->at != '{';
+    declared->is_being_parsed = true;
+    if (is_top_level && declared->role == CALLABLE_REWRITE &&
+        !declare(self, (symbol){declared->name, declared->origin, .callable = declared, .may_be_hidden = true}))
+        return false;
+    bool ok = parse_body(self, declared) && verify_results(self, declared);
+    declared->is_being_parsed = false;
+    declared->always_fails = ok && never_continues(declared->body) && !ends_in_return(declared->body);
+    close_scope(self, mark);
+    return ok && (!is_top_level || !is_lambda || scan_expect(self->in, ';'));
+}
+
+callable *parse_callable(parser *self, bool is_top_level) {
+    callable *declared = new_callable(self);
+    bool has_name = is_top_level || peek_word(self).size;
+    if (declared && has_name) {
+        declared->origin = origin_here(self);
+        declared->name = expect_identifier(self, "a name");
+    }
+    if (!declared || !job_ok(self->job) || !parse_signature(self, declared, true))
+        return NULL;
+    bool has_body = *self->in->at == '{' || *self->in->at == '=';
+    bool ok = has_body ? parse_definition(self, declared, is_top_level) : parse_native(self, declared, is_top_level);
+    return ok && (!has_name || declare(self, (symbol){declared->name, declared->origin, .callable = declared})) ? declared : NULL;
+}
+
+/* `recursion` changes nothing, since every pattern may match its own output. */
+static bool parse_metadata(parser *self, callable *pattern) {
+    static const char *const words[] = {"benefit", "recursion", "commutative"};
+    bool is_given[COUNT_OF(words)] = {false};
+    do {
+        origin at = origin_here(self);
+        size_t which = 0;
+        while (which < COUNT_OF(words) && !take_word(self, words[which]))
+            which++;
+        if (which == COUNT_OF(words))
+            return SCAN_EXPECTED(self->in, "`benefit`, `recursion` or `commutative`");
+        if (is_given[which])
+            return PDLL_ERROR(self, at, "`%s` is given twice", words[which]);
+        is_given[which] = true;
+        uint64_t benefit = pattern->benefit;
+        if (which == 0 && !(scan_expect(self->in, '(') && scan_expect_number(self->in, RULE_BENEFIT_LIMIT, &benefit) &&
+                            scan_expect(self->in, ')')))
+            return false;
+        pattern->benefit = (uint32_t)benefit;
+    } while (scan_take(self->in, ','));
+    pattern->is_commutative = is_given[2];
+    return true;
+}
+
+callable *parse_pattern(parser *self) {
+    callable *pattern = new_callable(self);
+    if (!pattern || !take_word(self, "Pattern"))
+        return NULL;
+    origin name_origin = origin_here(self);
+    pattern->benefit = NO_INDEX;
+    if (peek_word(self).size && !is_keyword(peek_word(self)))
+        pattern->name = expect_identifier(self, "a name");
+    if (take_word(self, "with") && !parse_metadata(self, pattern))
+        return NULL;
+    bool is_lambda = *self->in->at != '{';
+    if (!parse_body(self, pattern) || (is_lambda && !scan_expect(self->in, ';')))
+        return NULL;
+    if (!ends_in_rewrite(pattern->body))
+        return REJECT(self, pattern->origin, "a Pattern must end with `erase`, `replace` or `rewrite`");
+    return !pattern->name || declare(self, (symbol){pattern->name, name_origin, .callable = pattern}) ? pattern : NULL;
+}

@@ -1,0 +1,158 @@
+/* Expands the expressions and statements that hold no control flow. */
+#include "pdll/expansion.h"
+
+node_ref expand_to_node(expander *self, const expr *source, bc_kind kind) {
+    return node_of(self, expand(self, source), kind);
+}
+
+static meaning *slot_of(const expander *self, const variable *wanted) {
+    activation *holder = self->current;
+    while (holder->owner != wanted->owner)
+        holder = holder->enclosing;
+    return &holder->slots[wanted->slot];
+}
+
+void assign(expander *self, const variable *assigned, meaning value) {
+    *slot_of(self, assigned) = value;
+}
+
+void apply_constraints(expander *self, const variable *constrained, meaning value) {
+    for (uint32_t i = 0; i < constrained->constraints.count; i++)
+        call_callable(self, expand(self, constrained->constraints.items[i]), &value, 1, false);
+}
+
+/* One name is the concern of the variable's type. */
+void apply_op_names(expander *self, const variable *constrained, meaning value) {
+    if (constrained->op_names.count < 2)
+        return;
+    nested_match requirement = open_requirement(self, "an op has none of the names listed for", constrained->name);
+    add_same(self, value.node, add_any_op(self, constrained->op_names));
+    close_match(self, requirement);
+}
+
+static node_ref add_variable(expander *self, const variable *defined) {
+    bc_kind kind = defined->type.kind;
+    node_ref its_type = defined->its_type ? expand_to_node(self, defined->its_type, defined->its_type->type.kind) : 0;
+    self->origin = defined->origin;
+    if (kind != PDLVM_KIND_OP || self->is_rewrite)
+        return add_node(self, (rule_node){NODE_VARIABLE, kind, .name = defined->name, .parent = its_type});
+    return add_any_op(self, defined->op_names.count || !defined->type.op_name ? defined->op_names : LIST(self, defined->type.op_name));
+}
+
+static meaning expand_definition(expander *self, const variable *defined) {
+    meaning value = defined->initial ? expand(self, defined->initial) : meaning_of(self, add_variable(self, defined));
+    assign(self, defined, value);
+    if (defined->initial)
+        apply_op_names(self, defined, value);
+    apply_constraints(self, defined, value);
+    return value;
+}
+
+static meaning expand_tuple(expander *self, expr_list list) {
+    meaning *items = new_meanings(self, list.count);
+    for (uint32_t i = 0; items && i < list.count; i++)
+        items[i] = expand(self, list.items[i]);
+    return items ? (meaning){KIND_TUPLE, .count = list.count, .items = items} : NO_MEANING;
+}
+
+static node_ref expand_instruction(expander *self, const expr *source) {
+    uint32_t mark = self->refs.count;
+    for (uint32_t i = 0; i < source->list.count; i++)
+        push_ref(self, expand_to_node(self, source->list.items[i], source->list.items[i]->type.kind));
+    rule_node node = {NODE_INSTRUCTION, source->type.kind, source->opcode, .index = source->number, .cut = source->cut};
+    node.operands = take_refs(self, mark);
+    node.names = source->term ? LIST(self, source->term) : (id_span){0};
+    return insist(self, add_node(self, node), source->complaint);
+}
+
+static node_ref expand_result(expander *self, const expr *source) {
+    node_ref op = expand_to_node(self, source->subject, PDLVM_KIND_OP);
+    return add_node(self, (rule_node){source->form == EXPR_RESULT ? NODE_RESULT : NODE_RESULTS, source->type.kind,
+                                      .has_cut = true, .parent = op, .index = source->number, .cut = source->cut});
+}
+
+static void expand_rewrite_statement(expander *self, const expr *statement) {
+    node_ref op = expand_to_node(self, statement->subject, PDLVM_KIND_OP);
+    if (!self->is_rewrite)
+        begin_rewrite(self, op);
+    meaning body = statement->body ? expand(self, statement->body) : NO_MEANING;
+    uint32_t mark = self->refs.count;
+    if (statement->form == EXPR_REPLACE && body.kind == PDLVM_KIND_OP)
+        push_ref(self, body.node);
+    else if (statement->form == EXPR_REPLACE)
+        push_items(self, body, PDLVM_KIND_VALUES);
+    if (statement->form != EXPR_REWRITE)
+        add_node(self, (rule_node){statement->form == EXPR_ERASE ? NODE_ERASE : NODE_REPLACE, .parent = op,
+                                   .operands = take_refs(self, mark)});
+}
+
+static void expand_comparison(expander *self, const expr *source) {
+    bc_kind kind = source->subject->type.kind;
+    node_ref left = expand_to_node(self, source->subject, kind);
+    nested_match requirement = open_requirement(self, "the comparison does not hold", 0);
+    nested_match negation = {0};
+    if (source->is_negated)
+        negation = open_match(self, (rule_node){.is_negated = true});
+    add_same(self, left, expand_to_node(self, source->body, kind));
+    close_match(self, negation);
+    close_match(self, requirement);
+}
+
+static meaning expand_form(expander *self, const expr *source) {
+    switch (source->form) {
+    case EXPR_CONSTANT:
+        return meaning_of(self, add_node(self, (rule_node){NODE_VARIABLE, source->type.kind, .constant = source->term}));
+    case EXPR_VARIABLE:
+        return *slot_of(self, source->variable);
+    case EXPR_DEFINITION:
+        return expand_definition(self, source->variable);
+    case EXPR_CALLABLE:
+        return (meaning){KIND_CALLABLE, .callable = source->callable, .closure = self->current};
+    case EXPR_CONVERSION:
+        return coerce(self, expand(self, source->subject), source->type);
+    case EXPR_TUPLE:
+        return expand_tuple(self, source->list);
+    case EXPR_FIELD: {
+        meaning tuple = expand(self, source->subject);
+        return source->number < tuple.count ? tuple.items[source->number] : NO_MEANING;
+    }
+    case EXPR_RESULT:
+    case EXPR_RESULTS:
+        return meaning_of(self, expand_result(self, source));
+    case EXPR_INSTRUCTION:
+        return meaning_of(self, expand_instruction(self, source));
+    case EXPR_CALL:
+        return expand_call(self, source);
+    case EXPR_OPERATION:
+        return meaning_of(self, expand_operation(self, source->operation));
+    case EXPR_SEQUENCE:
+        for (uint32_t i = 0; i < source->list.count; i++)
+            expand(self, source->list.items[i]);
+        return NO_MEANING;
+    case EXPR_RETURN:
+        expand_return(self, source);
+        return NO_MEANING;
+    case EXPR_ERASE:
+    case EXPR_REPLACE:
+    case EXPR_REWRITE:
+        expand_rewrite_statement(self, source);
+        return NO_MEANING;
+    case EXPR_SAME:
+        expand_comparison(self, source);
+        return NO_MEANING;
+    default:
+        return expand_control(self, source);
+    }
+}
+
+meaning expand(expander *self, const expr *source) {
+    origin outer = self->origin;
+    self->origin = source->origin;
+    meaning result = NO_MEANING;
+    if (enter_expansion(self)) {
+        result = expand_form(self, source);
+        self->depth--;
+    }
+    self->origin = outer;
+    return job_ok(self->job) ? result : NO_MEANING;
+}

@@ -1,0 +1,140 @@
+/* Expands `op<...>`, to match an op or to create one. */
+#include "pdll/expansion.h"
+
+static const op_definition *definition_for(const expander *self, const operation *op) {
+    return op->names.count == 1 ? definition_of(self->job->context, op->names.items[0]) : NULL;
+}
+
+/* An op of which nothing says how many results it has, ahead of another operand in a match, stands
+ * for its one result. */
+static meaning one_result_of(expander *self, meaning op) {
+    const rule_node *node = node_at(self, op.node);
+    if (node->form == NODE_OPERATION) {
+        rule_node *types = node_at(self, id_span_at(node->types, 0));
+        if (!types->is_filler || definition_of(self->job->context, id_span_at(node->names, 0)))
+            return op;
+        /* An op of an outer match must not be narrowed by an inner one. */
+        if (op.node > self->match_start) {
+            types->kind = PDLVM_KIND_TYPE;
+            return op;
+        }
+    }
+    return meaning_of(self, add_node(self, (rule_node){NODE_RESULTS, PDLVM_KIND_VALUE, .has_cut = true, .parent = op.node, .cut = cut_from(0)}));
+}
+
+static id_span expand_items(expander *self, const operation *op, expr_list list, part_role role) {
+    const op_definition *definition = definition_for(self, op);
+    bc_kind range = role == ROLE_OPERAND ? PDLVM_KIND_VALUES : PDLVM_KIND_TYPES;
+    bool are_groups = definition && definition->roles[role].count == list.count;
+    /* With segment sizes, each item must stay one group. */
+    bool keeps_groups = are_groups && definition_segments_name(self->job->context, definition, role);
+    uint32_t mark = self->refs.count;
+    for (uint32_t i = 0; i < list.count && job_ok(self->job); i++) {
+        meaning item = expand(self, list.items[i]);
+        if (item.kind == PDLVM_KIND_OP && are_groups && defined_group(definition, role, i)->arity == ARITY_ONE)
+            item = coerce(self, item, TYPE_OF_KIND(PDLVM_KIND_VALUE));
+        else if (item.kind == PDLVM_KIND_OP && !self->is_rewrite && !are_groups && i + 1 < list.count)
+            item = one_result_of(self, item);
+        if (keeps_groups && !item.node)
+            push_ref(self, node_of(self, item, range));
+        else
+            push_items(self, item, range);
+    }
+    return take_refs(self, mark);
+}
+
+static bool is_listed(const expander *self, const attribute_entry *entry) {
+    return entry->mode == ATTRIBUTE_PRESENT || (self->is_rewrite && entry->mode == ATTRIBUTE_OPTIONAL);
+}
+
+/* Pushes a name or a value for each entry that the op's node lists itself, or for each `...`. */
+static id_span pick(expander *self, const operation *op, const node_ref *values, bool wants_rest) {
+    uint32_t mark = self->refs.count;
+    for (uint32_t i = 0; i < op->attribute_count; i++)
+        if (wants_rest ? op->attributes[i].mode == ATTRIBUTE_REST : is_listed(self, &op->attributes[i]))
+            push_ref(self, values ? values[i] : op->attributes[i].name);
+    return take_refs(self, mark);
+}
+
+static id_span named_attributes(expander *self, const operation *op) {
+    uint32_t mark = self->refs.count;
+    for (uint32_t i = 0; i < op->attribute_count; i++)
+        if (op->attributes[i].name)
+            push_ref(self, op->attributes[i].name);
+    return take_refs(self, mark);
+}
+
+static void match_attribute(expander *self, const operation *op, node_ref matched, const attribute_entry *entry, node_ref value) {
+    bool is_rest = entry->mode == ATTRIBUTE_REST;
+    nested_match absence = {0};
+    if (entry->mode == ATTRIBUTE_ABSENT)
+        absence = open_match(self, (rule_node){.is_negated = true});
+    rule_node getter = {NODE_INSTRUCTION, PDLVM_KIND_ATTR, is_rest ? BC_GET_OTHER_ATTRIBUTES : BC_GET_ATTRIBUTE,
+                        .may_be_null = entry->mode != ATTRIBUTE_ABSENT};
+    getter.operands = LIST(self, matched);
+    getter.names = is_rest ? named_attributes(self, op) : LIST(self, entry->name);
+    node_ref found = add_node(self, getter);
+    if (value)
+        add_same(self, found, value);
+    close_match(self, absence);
+}
+
+static void match_regions(expander *self, node_ref matched, id_span regions) {
+    for (uint32_t i = 0; i < regions.count; i++)
+        add_same(self, add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), i), regions.items[i]);
+    nested_match no_more = open_match(self, (rule_node){.is_negated = true});
+    add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), regions.count);
+    close_match(self, no_more);
+}
+
+static bool may_commute(const expander *self, const operation *op, id_span operands) {
+    bool is_asked = op->is_commutative || (self->subject->is_commutative && op->names.count);
+    for (uint32_t i = 0; !op->is_commutative && i < op->names.count; i++)
+        is_asked = is_asked && op_has_trait(self->job->context, op->names.items[i], TRAIT_COMMUTATIVE);
+    return is_asked && operands.count == 2 && node_at(self, operands.items[0])->kind == PDLVM_KIND_VALUE &&
+           node_at(self, operands.items[1])->kind == PDLVM_KIND_VALUE;
+}
+
+static id_span expand_singles(expander *self, expr_list list, bc_kind kind) {
+    uint32_t mark = self->refs.count;
+    for (uint32_t i = 0; i < list.count; i++)
+        push_ref(self, expand_to_node(self, list.items[i], kind));
+    return take_refs(self, mark);
+}
+
+static id_span expand_attribute_values(expander *self, const operation *op) {
+    uint32_t mark = self->refs.count;
+    for (uint32_t i = 0; i < op->attribute_count; i++)
+        push_ref(self, op->attributes[i].value ? expand_to_node(self, op->attributes[i].value, PDLVM_KIND_ATTR) : 0);
+    return take_refs(self, mark);
+}
+
+node_ref expand_operation(expander *self, const operation *op) {
+    bool is_match = !self->is_rewrite;
+    node_ref name = op->computed_name ? expand_to_node(self, op->computed_name, PDLVM_KIND_ATTR) : 0;
+    id_span operands = op->is_commutative              ? expand_singles(self, op->operands, PDLVM_KIND_VALUE)
+                       : is_match && !op->has_operands ? any_operands(self)
+                                                       : expand_items(self, op, op->operands, ROLE_OPERAND);
+    id_span values = expand_attribute_values(self, op);
+    id_span types = is_match && !op->has_types ? any_types(self, op->names) : expand_items(self, op, op->types, ROLE_RESULT);
+    id_span regions = expand_singles(self, op->regions, PDLVM_KIND_REGION);
+    if (!job_ok(self->job))
+        return 0;
+    rule_node node = {is_match ? NODE_OPERATION : NODE_CREATE, PDLVM_KIND_OP, .parent = name, .names = op->names,
+                      .operands = operands, .types = types};
+    node.attribute_names = pick(self, op, NULL, false);
+    node.attribute_values = pick(self, op, values.items, false);
+    if (!is_match) {
+        node.dictionaries = pick(self, op, values.items, true);
+        node.regions = regions;
+        return add_node(self, node);
+    }
+    node.is_commutative = may_commute(self, op, operands);
+    node_ref matched = add_node(self, node);
+    for (uint32_t i = 0; i < op->attribute_count; i++)
+        if (op->attributes[i].mode != ATTRIBUTE_PRESENT)
+            match_attribute(self, op, matched, &op->attributes[i], values.items[i]);
+    if (op->has_regions)
+        match_regions(self, matched, regions);
+    return matched;
+}

@@ -1,0 +1,17 @@
+/* Expands a checked Pattern into the rule model. A call is replaced by the callee's body, unless
+ * that calls itself: then it becomes a procedure. */
+#ifndef PDLVM_PDLL_EXPANDER_H
+#define PDLVM_PDLL_EXPANDER_H
+
+#include "pdll/ast.h"
+#include "pdll/pdll.h"
+
+typedef struct expander expander;
+
+expander *expander_create(job *job, const rule_sink *sink);
+void expander_destroy(expander *self);
+
+/* Hands the rule to the sink, after any procedures that it is the first to call. */
+bool expand_pattern(expander *self, const callable *pattern);
+
+#endif

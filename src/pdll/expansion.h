@@ -1,0 +1,143 @@
+/* What the expander's files share. After a failure, which is left in the job, they add no more nodes
+ * and give empty meanings. */
+#ifndef PDLVM_PDLL_EXPANSION_H
+#define PDLVM_PDLL_EXPANSION_H
+
+#include "pdll/expander.h"
+#include "pdll/types.h"
+
+enum { EXPANSION_DEPTH_LIMIT = 512, EXPANSION_SIZE_LIMIT = 1000000 };
+
+/* What an expression stands for. Conversions are put off until a node of one exact kind is needed,
+ * so that a match can still bind what lies within: a range may be `items`, or a single node, and a
+ * single thing may be the node of a range. */
+typedef struct meaning {
+    bc_kind kind;
+    node_ref node;
+    uint32_t count;
+    const struct meaning *items; /* of a tuple, or of a range without a node */
+    callable *callable;
+    struct activation *closure;
+} meaning;
+
+#define NO_MEANING ((meaning){.kind = KIND_TUPLE})
+
+/* One expansion of a callable's body. */
+typedef struct activation {
+    const callable *owner;
+    struct activation *enclosing;
+    node_ref exit; /* the block that an early return leaves, or 0 */
+    meaning result;
+    meaning slots[];
+} activation;
+
+struct expander {
+    job *job;
+    const rule_sink *sink;
+    rule rule;
+    id_vec refs; /* the items of the lists being built */
+    const callable *subject;  /* the pattern or procedure */
+    activation *current;
+    node_ref yield_target;
+    bool is_rewrite;
+    node_ref match_start; /* the first node of the innermost match */
+    uint32_t depth, size;
+    origin origin; /* of the nodes added next */
+};
+
+/* expand.c */
+
+meaning expand(expander *self, const expr *source);
+node_ref expand_to_node(expander *self, const expr *source, bc_kind kind);
+void assign(expander *self, const variable *assigned, meaning value);
+void apply_op_names(expander *self, const variable *constrained, meaning value);
+void apply_constraints(expander *self, const variable *constrained, meaning value);
+
+/* nodes.c */
+
+/* Gives 0 on failure. The pointer lasts until the next node is added. */
+node_ref add_node(expander *self, rule_node node);
+static inline rule_node *node_at(const expander *self, node_ref ref) {
+    return &self->rule.nodes.items[ref];
+}
+
+/* Makes a node hold all that were added after it. */
+void close_node(expander *self, node_ref ref);
+
+id_span keep_list(expander *self, id_span items);
+#define LIST(self, ...) keep_list((self), WORDS(__VA_ARGS__))
+
+/* A list is what was pushed since `refs.count` was `mark`. */
+void push_ref(expander *self, node_ref ref);
+id_span take_refs(expander *self, uint32_t mark);
+
+node_ref add_instruction(expander *self, bc_opcode opcode, bc_kind kind, id_span inputs, uint32_t number);
+node_ref add_output(expander *self, bc_kind kind);
+void add_same(expander *self, node_ref a, node_ref b);
+
+/* Has a rewrite fail with these words if the node is null. */
+node_ref insist(expander *self, node_ref ref, const char *complaint);
+
+/* An op of one of those names, or of any, with anything for operands and results. */
+node_ref add_any_op(expander *self, id_span names);
+id_span any_operands(expander *self);
+id_span any_types(expander *self, id_span names);
+
+/* The state to go back to after a nested match. Closing a zeroed one does nothing. */
+typedef struct {
+    node_ref node, outer_start;
+    bool was_rewrite;
+} nested_match;
+
+nested_match open_match(expander *self, rule_node header);
+void close_match(expander *self, nested_match opened);
+
+/* In a rewrite, opens a match that must hold. In a match, does nothing. */
+nested_match open_requirement(expander *self, const char *complaint, term_id about);
+
+/* meanings.c */
+
+meaning meaning_of(const expander *self, node_ref ref);
+meaning *new_meanings(expander *self, uint32_t count);
+meaning coerce(expander *self, meaning value, pdll_type type);
+node_ref node_of(expander *self, meaning value, bc_kind kind);
+
+/* Pushes the nodes that make up a range. */
+void push_items(expander *self, meaning value, bc_kind range);
+
+/* A node for each of the type's fields, or one if it is no tuple; and back. */
+uint32_t width_of(pdll_type type);
+id_span spread(expander *self, meaning value, pdll_type type);
+node_ref add_outputs_for(expander *self, pdll_type type);
+meaning gather(expander *self, node_ref first, pdll_type type);
+
+/* expand_calls.c */
+
+meaning expand_call(expander *self, const expr *call);
+meaning call_callable(expander *self, meaning callee, const meaning *given, uint32_t count, bool is_negated);
+void expand_return(expander *self, const expr *statement);
+
+/* Expands the body with the parameters bound. */
+meaning activate(expander *self, const callable *callee, activation *enclosing, const meaning *arguments);
+
+/* expander.c */
+
+/* Counts a step of expansion, and a level of `depth`, which the caller takes off again. */
+bool enter_expansion(expander *self);
+void report_expansion_limit(expander *self);
+
+/* The number by which to invoke it. */
+uint32_t procedure_of(expander *self, callable *callee);
+
+/* Ends the match of a Pattern, whose rewrite is on that op. */
+void begin_rewrite(expander *self, node_ref op);
+
+/* expand_operations.c */
+
+node_ref expand_operation(expander *self, const operation *op);
+
+/* expand_control.c */
+
+meaning expand_control(expander *self, const expr *source);
+
+#endif

@@ -1,0 +1,105 @@
+/* Comparisons, postfix expressions and conversions. */
+#include "pdll/parser.h"
+
+expr *convert(parser *self, expr *value, pdll_type type) {
+    if (!value)
+        return NULL;
+    const pdlvm_context *context = self->job->context;
+    if (!type_converts(context, value->type, type)) {
+        bool are_callable = value->type.kind == KIND_CALLABLE && type.kind == KIND_CALLABLE;
+        bool is_op_for_value = value->type.kind == PDLVM_KIND_OP && type.kind == PDLVM_KIND_VALUE;
+        return REJECT(self, value->origin, "expected `%s`, but this is `%s`%s", TYPE_TEXT(self, type),
+                      TYPE_TEXT(self, value->type),
+                      are_callable      ? " with other parameters or results"
+                      : is_op_for_value ? ", which by its definition does not have one result"
+                                        : "");
+    }
+    if (value->type.kind == type.kind && type.kind != KIND_TUPLE && (!type.op_name || value->type.op_name))
+        return value;
+    expr *conversion = new_expr(self, EXPR_CONVERSION, value->origin, type);
+    if (conversion)
+        conversion->subject = value;
+    return conversion;
+}
+
+expr *convert_to_range(parser *self, expr *value) {
+    if (value && !range_kind_of(value->type))
+        return REJECT(self, value->origin, "expected a range or an array attribute, but this is `%s`",
+                      TYPE_TEXT(self, value->type));
+    return value ? convert(self, value, TYPE_OF_KIND(range_kind_of(value->type))) : NULL;
+}
+
+expr *new_instruction(parser *self, bc_opcode opcode, bc_kind kind, origin origin, expr *first) {
+    enum { MOST_INPUTS = 3 };
+    expr *made = first ? new_expr(self, EXPR_INSTRUCTION, origin, TYPE_OF_KIND(kind)) : NULL;
+    expr **inputs = made ? allocate(self, MOST_INPUTS * sizeof *inputs) : NULL;
+    if (!inputs)
+        return NULL;
+    inputs[0] = first;
+    made->opcode = (uint8_t)opcode;
+    made->list = (expr_list){inputs, 1};
+    return made;
+}
+
+bool parse_expression_list(parser *self, char close, expr_list *list) {
+    uint32_t mark = self->stack.count;
+    if (*self->in->at != close) {
+        do {
+            if (!push_item(self, parse_expression(self)))
+                return false;
+        } while (scan_take(self->in, ','));
+    }
+    *list = take_exprs(self, mark);
+    return scan_expect(self->in, close) && job_ok(self->job);
+}
+
+expr *parse_postfix(parser *self) {
+    expr *value = nest(self) ? parse_operand(self) : NULL;
+    while (value) {
+        if (*self->in->at == '(')
+            value = parse_call(self, value);
+        else if (self->in->at[1] != '.' && scan_take(self->in, '.'))
+            value = parse_member(self, value);
+        else if (scan_take(self->in, '['))
+            value = parse_index(self, value);
+        else
+            break;
+    }
+    unnest(self);
+    return value;
+}
+
+/* The right side describes what the left must be, so it is part of a match even in a rewrite. What
+ * it declares after `!=` is not bound, and so not visible. */
+static expr *parse_comparison(parser *self, expr *left, bool is_negated, origin at) {
+    surroundings outer = self->here;
+    uint32_t scope = self->symbols.count;
+    self->here = (surroundings){outer.owner, .barrier = "a condition"};
+    expr *right = parse_postfix(self);
+    self->here = outer;
+    if (is_negated)
+        close_scope(self, scope);
+    expr *comparison = right ? new_expr(self, EXPR_SAME, at, NOTHING) : NULL;
+    if (!comparison)
+        return NULL;
+    pdll_type common = left->type;
+    bool ok = widen_type(self->job, &self->storage, &common, right->type);
+    common = TYPE_OF_KIND(common.kind == KIND_TUPLE ? range_kind_of(common) : common.kind);
+    if (!ok || !kind_in(common.kind, KINDS_ANY))
+        return REJECT(self, at, "`%s` cannot be compared with `%s`", TYPE_TEXT(self, left->type), TYPE_TEXT(self, right->type));
+    comparison->is_negated = is_negated;
+    comparison->subject = convert(self, left, common);
+    comparison->body = convert(self, right, common);
+    return job_ok(self->job) ? comparison : NULL;
+}
+
+expr *parse_expression(parser *self) {
+    if (slice_is(peek_word(self), "not"))
+        return parse_negation(self);
+    expr *left = parse_postfix(self);
+    origin at = origin_here(self);
+    bool is_negated = *self->in->at == '!';
+    if (left && (scan_take_text(self->in, "==") || scan_take_text(self->in, "!=")))
+        return parse_comparison(self, left, is_negated, at);
+    return left;
+}

@@ -1,0 +1,177 @@
+/* PDLL files: their top level, and what they include. */
+#include "base/hash.h"
+#include "dialects/dialect_reader.h"
+#include "dialects/shipped.h"
+#include "pdll/expander.h"
+#include "pdll/parser.h"
+
+#include <unistd.h>
+
+enum { INCLUDE_DEPTH_LIMIT = 64 };
+enum { NOT_READ, BEING_READ, WAS_READ };
+
+static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at);
+
+static bool has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
+
+static bool try_path(text *path, slice folder, slice name, const char *extension) {
+    path->size = 0;
+    text_add_format(path, "%.*s%s%.*s%s", SLICE_ARGS(folder), folder.size && folder.data[folder.size - 1] != '/' ? "/" : "",
+                    SLICE_ARGS(name), extension);
+    return access(text_string(path), F_OK) == 0;
+}
+
+/* Looks beside the including file, in the include folders, and in the working folder. */
+static bool find_file(parser *self, text *path, slice name, const char *extension) {
+    const char *includer = self->in->source->name;
+    const char *slash = strrchr(includer, '/');
+    if (*name.data != '/') {
+        if (slash && try_path(path, (slice){includer, (size_t)(slash + 1 - includer)}, name, extension))
+            return true;
+        for (size_t i = 0; i < self->options->include_dir_count; i++) {
+            const char *folder = self->options->include_dirs[i];
+            if (try_path(path, (slice){folder, strlen(folder)}, name, extension))
+                return true;
+        }
+    }
+    return try_path(path, (slice){"", 0}, name, extension);
+}
+
+/* A .td file stands for a dialect file: the host's, or else one of that name with `.dialect`. */
+static bool find_input(parser *self, const char *name, bool is_td, origin at, text *path, pdlvm_input *input) {
+    const pdlvm_load_options *options = self->options;
+    pdlvm_status answer =
+        options->on_include ? options->on_include(name, self->in->source->name, input, options->include_user) : PDLVM_NO_MATCH;
+    pdlvm_place place = bc_place(self->sink.module, at);
+    if (answer != PDLVM_NO_MATCH) {
+        input->name = input->name ? input->name : name;
+        return answer == PDLVM_OK || JOB_FAIL(self->job, answer, place, "cannot include '%s': %s", name, pdlvm_status_text(answer));
+    }
+    slice stem = {name, strlen(name) - (is_td ? strlen(".td") : 0)};
+    if (!find_file(self, path, stem, is_td ? ".dialect" : ""))
+        return JOB_FAIL(self->job, PDLVM_ERR_IO, place, "cannot find '%.*s%s' beside this file or in an include folder%s",
+                        SLICE_ARGS(stem), is_td ? ".dialect" : "", is_td ? "; `pdlvm import-ods` writes it from the .td file" : "");
+    *input = (pdlvm_input){.name = text_string(path)};
+    return job_ok(self->job);
+}
+
+static bool parse_include(parser *self) {
+    origin at = origin_here(self);
+    term_id quoted = *self->in->at == '"' ? scan_expect_name(self->in, "a file name") : SCAN_EXPECTED(self->in, "a file name in quotes");
+    const char *name = NAME_TEXT(self, quoted);
+    bool is_td = has_extension(name, ".td");
+    bool is_dialect = is_td || has_extension(name, ".dialect");
+    bool is_shipped = false;
+    if (!quoted || (is_td && !dialects_include_shipped(self->job, name, &is_shipped)))
+        return false;
+    if (!is_dialect && !has_extension(name, ".pdll"))
+        return PDLL_ERROR(self, at, "an included file's name must end in .pdll, .td or .dialect");
+    self->has_op_definitions |= is_dialect;
+    text path = {.job = self->job};
+    pdlvm_input input = {0};
+    bool ok = is_shipped || (find_input(self, name, is_td, at, &path, &input) &&
+                             (is_dialect ? dialect_load(self->job, &input) : read_file(self, &input, &at)));
+    text_finish(&path);
+    return ok;
+}
+
+static bool parse_top_level(parser *self) {
+    slice word = peek_word(self);
+    if (scan_take_text(self->in, "#include"))
+        return parse_include(self);
+    if (slice_is(word, "Constraint") || slice_is(word, "Rewrite"))
+        return parse_callable(self, true) != NULL;
+    if (!slice_is(word, "Pattern"))
+        return SCAN_EXPECTED(self->in, "`Pattern`, `Constraint`, `Rewrite` or `#include`");
+    const callable *pattern = parse_pattern(self);
+    return pattern && expand_pattern(self->expander, pattern);
+}
+
+static bool parse_source(parser *self, bc_source added) {
+    bc_module *module = self->sink.module;
+    if (!VEC_PUSH(self->job, &module->sources, added)) {
+        source_free(self->job, &added.source);
+        return false;
+    }
+    scanner *outer = self->in;
+    uint32_t outer_file = self->file;
+    scanner in;
+    scanner_open(&in, self->job, &added.source);
+    self->in = &in;
+    self->file = module->sources.count - 1;
+    self->include_depth++;
+    while (!scan_at_end(&in) && parse_top_level(self))
+        ;
+    self->include_depth--;
+    self->file = outer_file;
+    self->in = outer;
+    scanner_close(&in);
+    return job_ok(self->job);
+}
+
+/* A file is known by its text, so it is read once by whatever path it is reached. */
+static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at) {
+    bc_source added = {.is_included = included_at != NULL, .included_at = included_at ? *included_at : (origin){0}};
+    if (!source_load(self->job, input, &added.source))
+        return false;
+    uint64_t key = hash_bytes(added.source.text, added.source.size, 0) | 1;
+    uint32_t state = map_get(&self->included, key);
+    if (state == BEING_READ)
+        (void)PDLL_ERROR(self, added.included_at, "'%s' includes itself", added.source.name);
+    else if (self->include_depth > INCLUDE_DEPTH_LIMIT)
+        (void)JOB_FAIL(self->job, PDLVM_ERR_LIMIT, bc_place(self->sink.module, added.included_at),
+                       "includes nest deeper than the limit of %d", INCLUDE_DEPTH_LIMIT);
+    if (state != NOT_READ || !job_ok(self->job) || !map_put(self->job, &self->included, key, BEING_READ)) {
+        source_free(self->job, &added.source);
+        return job_ok(self->job);
+    }
+    return parse_source(self, added) && map_put(self->job, &self->included, key, WAS_READ);
+}
+
+static void end_unit(parser *self) {
+    map_free(self->job, &self->included);
+    self->has_op_definitions = false;
+}
+
+bool pdll_read(pdll_reader *reader, const pdlvm_input *input) {
+    uint32_t scope = reader->symbols.count;
+    bool ok = read_file(reader, input, NULL);
+    close_scope(reader, scope);
+    end_unit(reader);
+    return ok && job_ok(reader->job);
+}
+
+pdll_reader *pdll_open(job *job, const rule_sink *sink, const pdlvm_load_options *options) {
+    parser *self = job_alloc_zeroed(job, 1, sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (parser){.job = job, .sink = *sink, .options = options};
+    self->expander = expander_create(job, &self->sink);
+    for (size_t i = 0; self->expander && i < options->prelude_count && read_file(self, &options->preludes[i], NULL); i++) {
+        for (uint32_t k = 0; k < self->symbols.count; k++)
+            self->symbols.items[k].may_be_hidden = true;
+        end_unit(self);
+    }
+    if (job_ok(job))
+        return self;
+    pdll_close(self);
+    return NULL;
+}
+
+void pdll_close(pdll_reader *reader) {
+    if (!reader)
+        return;
+    job *job = reader->job;
+    expander_destroy(reader->expander);
+    pool_free(job, &reader->storage);
+    VEC_FREE(job, &reader->stack);
+    VEC_FREE(job, &reader->ids);
+    VEC_FREE(job, &reader->symbols);
+    map_free(job, &reader->included);
+    map_free(job, &reader->visible);
+    map_free(job, &reader->literals);
+    job_free(job, reader);
+}

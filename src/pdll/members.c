@@ -1,0 +1,146 @@
+/* What follows `.` or `[`: the parts of tuples, ops, regions and ranges. */
+#include "pdll/parser.h"
+
+static expr *part_of(parser *self, expr_form form, expr *subject, uint32_t number, pdll_type type, origin at) {
+    expr *part = new_expr(self, form, at, type);
+    if (part) {
+        part->subject = subject;
+        part->number = number;
+    }
+    return part;
+}
+
+/* Where no segment sizes say otherwise, one flexible group takes what the single ones leave. */
+static group_cut cut_of(const op_definition *definition, part_role role) {
+    part_range range = definition->roles[role];
+    group_cut cut = {0, range.flexible_count == 1 ? range.count : 0};
+    while (cut.range_at < range.count && definition->parts[range.first + cut.range_at].arity == ARITY_ONE)
+        cut.range_at++;
+    return cut;
+}
+
+static expr *operand_group(parser *self, expr *op, const op_part *part, uint32_t number, group_cut cut, origin at) {
+    bool is_fixed = number < cut.range_at;
+    expr *group = new_instruction(self, is_fixed ? BC_GET_OPERAND : BC_GET_OPERAND_GROUP,
+                                  is_fixed ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES, at, op);
+    if (group) {
+        group->number = number;
+        group->cut = cut;
+    }
+    return convert(self, group, TYPE_OF_KIND(part->arity == ARITY_ONE ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES));
+}
+
+static expr *defined_part(parser *self, expr *op, const op_definition *definition, const op_part *part, origin at) {
+    uint32_t number = (uint32_t)(part - definition->parts) - definition->roles[part->role].first;
+    group_cut cut = cut_of(definition, part->role);
+    expr *made = NULL;
+    if (part->role == ROLE_OPERAND)
+        return operand_group(self, op, part, number, cut, at);
+    if (part->role == ROLE_RESULT) {
+        made = part_of(self, number < cut.range_at ? EXPR_RESULT : EXPR_RESULTS, op, number,
+                       TYPE_OF_KIND(part->arity == ARITY_ONE ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES), at);
+    } else if (part->role == ROLE_ATTRIBUTE) {
+        made = new_instruction(self, BC_GET_ATTRIBUTE, PDLVM_KIND_ATTR, at, op);
+    } else if (part->role == ROLE_REGION && number < cut.range_at) {
+        made = new_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, at, op);
+    } else {
+        return REJECT(self, at, "a rule cannot name successors, or a list of regions");
+    }
+    if (made) {
+        made->number = number;
+        made->cut = cut;
+        made->term = part->name;
+    }
+    return made;
+}
+
+static expr *numbered_member(parser *self, expr *subject, origin at) {
+    uint64_t number = 0;
+    if (!scan_expect_number(self->in, NO_INDEX - 1, &number))
+        return NULL;
+    pdll_type type = subject->type;
+    if (type.kind == KIND_TUPLE && number < type.count)
+        return part_of(self, EXPR_FIELD, subject, (uint32_t)number, type.fields[number].type, at);
+    /* In MLIR the number means a group only where the op's definition was included. */
+    const op_definition *definition = self->has_op_definitions ? definition_of(self->job->context, type.op_name) : NULL;
+    const op_part *group = defined_group(definition, ROLE_RESULT, (uint32_t)number);
+    if (group)
+        return defined_part(self, subject, definition, group, at);
+    if (type.kind == PDLVM_KIND_OP && (!definition || definition->roles[ROLE_RESULT].flexible_count))
+        return part_of(self, EXPR_RESULT, subject, (uint32_t)number, TYPE_OF_KIND(PDLVM_KIND_VALUE), at);
+    return REJECT(self, at, "`%s` has no member %u%s", TYPE_TEXT(self, type), (uint32_t)number,
+                  kind_in(type.kind, KINDS_RANGE) ? "; a range is indexed with `[]`" : "");
+}
+
+static expr *region_member(parser *self, expr *region, term_id name, spelling *search, origin at) {
+    static const struct {
+        const char *name;
+        bc_opcode opcode;
+        bc_kind kind;
+        const char *complaint;
+    } members[] = {
+        {"arguments", BC_GET_ARGUMENTS, PDLVM_KIND_VALUES, "the region has no block"},
+        {"terminator", BC_GET_TERMINATOR, PDLVM_KIND_OP, "the region is not one block with a terminator"},
+        {"ops", BC_GET_OPS, PDLVM_KIND_OPS, NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        spelling_consider(search, members[i].name);
+        if (strcmp(members[i].name, NAME_TEXT(self, name)) != 0)
+            continue;
+        expr *member = new_instruction(self, members[i].opcode, members[i].kind, at, region);
+        if (member)
+            member->complaint = members[i].complaint;
+        return member;
+    }
+    return NULL;
+}
+
+expr *parse_member(parser *self, expr *subject) {
+    origin at = origin_here(self);
+    if (char_is(*self->in->at, CHAR_DIGIT))
+        return numbered_member(self, subject, at);
+    term_id name = expect_any_word(self, "the name or number of a member");
+    if (!name)
+        return NULL;
+    pdll_type type = subject->type;
+    spelling search = {.written = NAME_TEXT(self, name)};
+    for (uint32_t i = 0; i < type.count; i++) {
+        if (type.fields[i].label == name)
+            return part_of(self, EXPR_FIELD, subject, i, type.fields[i].type, at);
+        spelling_consider(&search, NAME_TEXT(self, type.fields[i].label));
+    }
+    const op_definition *definition = definition_of(self->job->context, type.op_name);
+    for (uint32_t i = 0; definition && i < definition->part_count; i++) {
+        if (definition->parts[i].name == name)
+            return defined_part(self, subject, definition, &definition->parts[i], at);
+        spelling_consider(&search, NAME_TEXT(self, definition->parts[i].name));
+    }
+    expr *member = type.kind == PDLVM_KIND_REGION ? region_member(self, subject, name, &search, at) : NULL;
+    return member ? member
+                  : REJECT(self, at, "`%s` has no member '%s'%s%s%s%s", TYPE_TEXT(self, type), search.written,
+                           type.kind == PDLVM_KIND_OP && !definition ? ", as no definition of the op is known" : "",
+                           SPELLING_HINT(search));
+}
+
+static expr *parse_bound(parser *self) {
+    return convert(self, parse_postfix(self), TYPE_OF_KIND(PDLVM_KIND_ATTR));
+}
+
+expr *parse_index(parser *self, expr *subject) {
+    origin at = origin_here(self);
+    expr *range = convert_to_range(self, subject);
+    expr *start = !range ? NULL : *self->in->at == '.' ? new_number(self, 0, at) : parse_bound(self);
+    if (!start)
+        return NULL;
+    bool is_slice = scan_take_text(self->in, "..");
+    expr *made = new_instruction(self, is_slice ? BC_SLICE : BC_EXTRACT_AT,
+                                 is_slice ? range->type.kind : kind_element(range->type.kind), at, range);
+    if (!made)
+        return NULL;
+    made->complaint = is_slice ? "the slice is out of range" : "the index is out of range";
+    made->list.items[made->list.count++] = start;
+    if (is_slice)
+        made->list.items[made->list.count++] =
+            *self->in->at == ']' ? new_constant(self, PDLVM_KIND_ATTR, attr_unit(self->job), at) : parse_bound(self);
+    return job_ok(self->job) && scan_expect(self->in, ']') ? made : NULL;
+}

@@ -1,0 +1,146 @@
+/* The expressions that others are built from: literals, names and tuples. */
+#include "ir/type.h"
+#include "mlir/terms.h"
+#include "pdll/parser.h"
+
+expr *new_constant(parser *self, bc_kind kind, term_id constant, origin origin) {
+    expr *made = constant ? new_expr(self, EXPR_CONSTANT, origin, TYPE_OF_KIND(kind)) : NULL;
+    if (made)
+        made->term = constant;
+    return made;
+}
+
+expr *new_number(parser *self, int64_t number, origin origin) {
+    term_id i64 = type_integer(self->job, 64, PDLVM_SIGNLESS);
+    return new_constant(self, PDLVM_KIND_ATTR, i64 ? attr_integer(self->job, i64, number) : 0, origin);
+}
+
+typedef struct {
+    parser *parser;
+    origin origin;
+    const char *what;
+} literal_site;
+
+static void report_in_literal(const pdlvm_diagnostic *cause, void *user) {
+    const literal_site *site = user;
+    if (cause->severity == PDLVM_ERROR)
+        (void)JOB_FAIL(site->parser->job, cause->status, bc_place(site->parser->sink.module, site->origin),
+                       "bad %s literal: %s", site->what, cause->message);
+}
+
+/* Past `attr` or `type`. */
+static expr *parse_literal(parser *self, bc_kind kind, origin at) {
+    slice spelling;
+    scan_take(self->in, '<');
+    literal_site site = {self, origin_here(self), kind == PDLVM_KIND_ATTR ? "attribute" : "type"};
+    term_id text = scan_expect_string(self->in, &spelling) ? name_intern(self->job, spelling.data, spelling.size) : 0;
+    uint32_t *known = text && scan_expect(self->in, '>') ? map_cell(self->job, &self->literals, map_key(kind, text)) : NULL;
+    if (!known)
+        return NULL;
+    if (!*known) {
+        job inner = {self->job->context, self->job->heap, report_in_literal, &site, .status = PDLVM_OK};
+        *known = (kind == PDLVM_KIND_ATTR ? mlir_read_attribute : mlir_read_type)(&inner, spelling.data, spelling.size);
+    }
+    return new_constant(self, kind, *known, at);
+}
+
+static expr *parse_integer(parser *self, origin at) {
+    bool is_negative = scan_take(self->in, '-');
+    uint64_t magnitude = 0;
+    if (!scan_expect_number(self->in, (uint64_t)INT64_MAX + is_negative, &magnitude))
+        return NULL;
+    if (self->in->at[0] == '.' && char_is(self->in->at[1], CHAR_DIGIT))
+        return REJECT(self, at, "a float is written with its type, as in attr<\"1.5 : f32\">");
+    return new_number(self, (int64_t)(is_negative ? 0 - magnitude : magnitude), at);
+}
+
+static expr *parse_string(parser *self, origin at) {
+    slice bytes;
+    term_id name = scan_expect_string(self->in, &bytes) ? name_intern(self->job, bytes.data, bytes.size) : 0;
+    return new_constant(self, PDLVM_KIND_ATTR, name ? attr_string(self->job, name) : 0, at);
+}
+
+static bool parse_field(parser *self, uint32_t first_label) {
+    origin at = origin_here(self);
+    const char *next = peek_past_word(self);
+    term_id label = 0;
+    if (peek_word(self).size && next[0] == '=' && next[1] != '=' && next[1] != '>') {
+        label = expect_identifier(self, "a label");
+        take_equals(self);
+    }
+    for (uint32_t i = first_label; label && i < self->ids.count; i++)
+        if (self->ids.items[i] == label)
+            return PDLL_ERROR(self, at, "the label '%s' is used twice in this tuple", NAME_TEXT(self, label));
+    expr *value = job_ok(self->job) && VEC_PUSH(self->job, &self->ids, label) ? parse_expression(self) : NULL;
+    if (value && !is_register_kind(value->type.kind))
+        return PDLL_ERROR(self, value->origin, "a tuple cannot hold a `%s`", TYPE_TEXT(self, value->type));
+    return push_item(self, value);
+}
+
+static expr *parse_tuple(parser *self, origin at) {
+    uint32_t mark = self->stack.count;
+    uint32_t first_label = self->ids.count;
+    if (*self->in->at != ')') {
+        do {
+            if (!parse_field(self, first_label))
+                return NULL;
+        } while (scan_take(self->in, ','));
+    }
+    expr_list items = take_exprs(self, mark);
+    tuple_field *fields = scan_expect(self->in, ')') ? allocate(self, items.count * sizeof *fields) : NULL;
+    expr *tuple = new_expr(self, EXPR_TUPLE, at, (pdll_type){KIND_TUPLE, .count = items.count, .fields = fields});
+    if (!tuple || !fields)
+        return NULL;
+    for (uint32_t i = 0; i < items.count; i++)
+        fields[i] = (tuple_field){self->ids.items[first_label + i], items.items[i]->type};
+    self->ids.count = first_label;
+    tuple->list = items;
+    return tuple;
+}
+
+/* `name: constraints` or `_: constraints`, at the name. */
+static expr *parse_inline_variable(parser *self, origin at) {
+    term_id name = take_word(self, "_") ? 0 : expect_identifier(self, "an expression");
+    variable *declared = new_variable(self, name, at);
+    if (!declared || !scan_expect(self->in, ':') || !parse_constraints(self, declared, false) ||
+        !declare_variable(self, declared))
+        return NULL;
+    expr *definition = new_expr(self, EXPR_DEFINITION, at, declared->type);
+    if (definition)
+        definition->variable = declared;
+    return definition;
+}
+
+static expr *parse_word(parser *self, slice word, origin at) {
+    char next = *peek_past_word(self);
+    expr *parsed = NULL;
+    if (next == '<' && slice_is(word, "op"))
+        return parse_operation(self);
+    if (next == '<' && (take_word(self, "attr") || take_word(self, "type")))
+        return parse_literal(self, *word.data == 'a' ? PDLVM_KIND_ATTR : PDLVM_KIND_TYPE, at);
+    if (slice_is(word, "Constraint") || slice_is(word, "Rewrite"))
+        return refer_to_callable(self, parse_callable(self, false), at);
+    if (next == ':' || slice_is(word, "_"))
+        return parse_inline_variable(self, at);
+    if (parse_control(self, false, &parsed))
+        return parsed;
+    if (is_keyword(word))
+        return REJECT_TOKEN(self, "an expression");
+    term_id name = name_intern(self->job, word.data, word.size);
+    if (name && next == '(' && !find_symbol(self, name) && is_intrinsic(word))
+        return parse_intrinsic(self);
+    scan_resume(self->in, word.data + word.size);
+    return name ? resolve_name(self, name, at, "name") : NULL;
+}
+
+expr *parse_operand(parser *self) {
+    origin at = origin_here(self);
+    const char *next = self->in->at;
+    if (scan_take(self->in, '('))
+        return parse_tuple(self, at);
+    if (*next == '"')
+        return parse_string(self, at);
+    if (char_is(next[*next == '-'], CHAR_DIGIT))
+        return parse_integer(self, at);
+    return peek_word(self).size ? parse_word(self, peek_word(self), at) : REJECT_TOKEN(self, "an expression");
+}

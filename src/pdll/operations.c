@@ -1,0 +1,165 @@
+/* `op<name>(operands) {attributes} -> (types) regions(regions)`. */
+#include "pdll/parser.h"
+
+static term_id parse_op_name(parser *self) {
+    if (*self->in->at == '"') {
+        term_id quoted = scan_expect_name(self->in, "the name of an op");
+        return !quoted || *NAME_TEXT(self, quoted) ? quoted : PDLL_ERROR(self, origin_here(self), "an op's name cannot be empty");
+    }
+    slice name = scan_peek_word(self->in);
+    const char *dot = memchr(name.data, '.', name.size);
+    if (!dot || name.data[name.size - 1] == '.')
+        return SCAN_EXPECTED(self->in, "the name of an op, as `dialect.op`");
+    scan_take_word(self->in);
+    return name_intern(self->job, name.data, name.size);
+}
+
+bool parse_op_names(parser *self, id_span *names) {
+    uint32_t mark = self->ids.count;
+    do {
+        origin at = origin_here(self);
+        term_id name = parse_op_name(self);
+        for (uint32_t i = mark; i < self->ids.count; i++)
+            if (self->ids.items[i] == name)
+                return PDLL_ERROR(self, at, "'%s' is listed twice", NAME_TEXT(self, name));
+        if (!name || !VEC_PUSH(self->job, &self->ids, name))
+            return false;
+    } while (scan_take(self->in, '|'));
+    names->count = self->ids.count - mark;
+    names->items = pool_copy(self->job, &self->storage, self->ids.items + mark, names->count * sizeof(term_id));
+    self->ids.count = mark;
+    return names->items != NULL;
+}
+
+static bool parse_name_part(parser *self, operation *op, origin at) {
+    bool is_rewrite = self->here.is_rewrite;
+    if (is_rewrite && scan_take(self->in, '(')) {
+        op->computed_name = convert(self, parse_expression(self), TYPE_OF_KIND(PDLVM_KIND_ATTR));
+        return op->computed_name && scan_expect(self->in, ')') && scan_expect(self->in, '>');
+    }
+    if ((is_rewrite || *self->in->at != '>') && !parse_op_names(self, &op->names))
+        return false;
+    if (is_rewrite && op->names.count > 1)
+        return PDLL_ERROR(self, at, "an op that is created has one name");
+    return scan_expect(self->in, '>');
+}
+
+/* A list that can never fit the op's definition is refused, once definitions were asked for. */
+static bool verify_count(parser *self, const operation *op, part_role role, expr_list list, origin at) {
+    const op_definition *definition = op->names.count == 1 ? definition_of(self->job->context, op->names.items[0]) : NULL;
+    if (!definition || !self->has_op_definitions || !list.count)
+        return true;
+    part_range groups = definition->roles[role];
+    uint32_t singles = 0;
+    for (uint32_t i = 0; i < list.count; i++)
+        singles += kind_in(list.items[i]->type.kind, KINDS_VALUE | KINDS_TYPE);
+    if ((groups.flexible_count || singles <= groups.count) &&
+        (singles < list.count || singles >= groups.count - groups.flexible_count))
+        return true;
+    return PDLL_ERROR(self, at, "'%s' has %u %s group%s by its definition, but is given %u", NAME_TEXT(self, definition->name),
+                      groups.count, role_noun(role), PLURAL(groups.count), list.count);
+}
+
+/* Items are converted when they are expanded, as an op among operands depends on its place. */
+static bool parse_items(parser *self, const operation *op, part_role role, expr_list *list) {
+    origin at = origin_here(self);
+    bc_kind kind = role == ROLE_OPERAND ? PDLVM_KIND_VALUES : role == ROLE_RESULT ? PDLVM_KIND_TYPES : PDLVM_KIND_REGION;
+    if (!scan_expect(self->in, '(') || !parse_expression_list(self, ')', list))
+        return false;
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!convert(self, list->items[i], TYPE_OF_KIND(kind)))
+            return false;
+    return role == ROLE_REGION || verify_count(self, op, role, *list, at);
+}
+
+static bool parse_operands(parser *self, operation *op) {
+    const char *start = self->in->at;
+    op->has_operands = true;
+    scan_take(self->in, '(');
+    origin at = origin_here(self);
+    op->is_commutative = take_contextual(self, "commutative", '(');
+    if (!op->is_commutative)
+        self->in->at = start;
+    if (!parse_items(self, op, ROLE_OPERAND, &op->operands))
+        return false;
+    if (op->is_commutative && (self->here.is_rewrite || op->operands.count != 2))
+        return PDLL_ERROR(self, at, "`commutative` takes the two operands of an op that is matched");
+    for (uint32_t i = 0; op->is_commutative && i < op->operands.count; i++)
+        if (!(op->operands.items[i] = convert(self, op->operands.items[i], TYPE_OF_KIND(PDLVM_KIND_VALUE))))
+            return false;
+    return !op->is_commutative || scan_expect(self->in, ')');
+}
+
+static term_id parse_attribute_name(parser *self) {
+    origin at = origin_here(self);
+    term_id name = scan_expect_name(self->in, "the name of an attribute");
+    return !name || *NAME_TEXT(self, name) ? name : PDLL_ERROR(self, at, "an attribute's name cannot be empty");
+}
+
+static attribute_entry *parse_attribute(parser *self, uint32_t mark) {
+    origin at = origin_here(self);
+    attribute_entry *entry = allocate(self, sizeof *entry);
+    if (!entry)
+        return NULL;
+    if (scan_take_text(self->in, "...")) {
+        entry->mode = ATTRIBUTE_REST;
+    } else {
+        if (slice_is(peek_word(self), "not") && !strchr("=,}?.", *peek_past_word(self)) && take_word(self, "not"))
+            entry->mode = ATTRIBUTE_ABSENT;
+        if (!(entry->name = parse_attribute_name(self)))
+            return NULL;
+        if (entry->mode != ATTRIBUTE_ABSENT && scan_take(self->in, '?'))
+            entry->mode = ATTRIBUTE_OPTIONAL;
+    }
+    if (self->here.is_rewrite && entry->mode == ATTRIBUTE_ABSENT)
+        return REJECT(self, at, "an op that is created lacks whatever attribute it is not given");
+    for (uint32_t i = mark; entry->name && i < self->stack.count; i++)
+        if (((attribute_entry *)self->stack.items[i])->name == entry->name)
+            return REJECT(self, at, "attribute '%s' is given twice", NAME_TEXT(self, entry->name));
+    if (entry->mode == ATTRIBUTE_OPTIONAL && !take_equals(self))
+        return REJECT_TOKEN(self, "'='");
+    if (entry->mode == ATTRIBUTE_ABSENT)
+        return entry;
+    entry->value = entry->mode != ATTRIBUTE_PRESENT || take_equals(self)
+                       ? convert(self, parse_expression(self), TYPE_OF_KIND(PDLVM_KIND_ATTR))
+                       : new_constant(self, PDLVM_KIND_ATTR, attr_unit(self->job), at);
+    return entry->value ? entry : NULL;
+}
+
+static bool parse_attributes(parser *self, operation *op) {
+    uint32_t mark = self->stack.count;
+    if (*self->in->at != '}') {
+        do {
+            if (!push_item(self, parse_attribute(self, mark)))
+                return false;
+        } while (scan_take(self->in, ','));
+    }
+    op->attribute_count = self->stack.count - mark;
+    attribute_entry *entries = allocate(self, op->attribute_count * sizeof *entries);
+    for (uint32_t i = 0; entries && i < op->attribute_count; i++)
+        entries[i] = *(attribute_entry *)self->stack.items[mark + i];
+    op->attributes = entries;
+    self->stack.count = mark;
+    return entries && scan_expect(self->in, '}');
+}
+
+expr *parse_operation(parser *self) {
+    origin at = origin_here(self);
+    operation *op = allocate(self, sizeof *op);
+    take_word(self, "op");
+    scan_take(self->in, '<');
+    if (!op || !parse_name_part(self, op, at) || (*self->in->at == '(' && !parse_operands(self, op)) ||
+        (scan_take(self->in, '{') && !parse_attributes(self, op)))
+        return NULL;
+    op->has_types = scan_take_text(self->in, "->");
+    if (op->has_types && !parse_items(self, op, ROLE_RESULT, &op->types))
+        return NULL;
+    op->has_regions = take_word(self, "regions");
+    if (op->has_regions && !parse_items(self, op, ROLE_REGION, &op->regions))
+        return NULL;
+    expr *made = new_expr(self, EXPR_OPERATION, at,
+                          (pdll_type){PDLVM_KIND_OP, .op_name = op->names.count == 1 ? op->names.items[0] : 0});
+    if (made)
+        made->operation = op;
+    return made;
+}

@@ -1,0 +1,197 @@
+/* What the parser's files share. Types are checked while parsing, so a declaration that is never
+ * used is checked too. A function that gives a pointer gives NULL on failure. */
+#ifndef PDLVM_PDLL_PARSER_H
+#define PDLVM_PDLL_PARSER_H
+
+#include "base/spelling.h"
+#include "mlir/scanner.h"
+#include "pdll/pdll.h"
+#include "pdll/types.h"
+
+enum { NESTING_LIMIT = 128 };
+
+typedef struct {
+    term_id name;
+    origin origin;
+    variable *variable;
+    callable *callable;
+    bool may_be_hidden; /* by a later declaration, which is otherwise an error */
+    uint32_t hidden;    /* the symbol that this one hides, plus 1 */
+} symbol;
+
+/* What may be written at the point that the parser has reached. */
+typedef struct {
+    callable *owner;
+    bool is_rewrite;
+    bool is_nested;      /* in an `if` or a loop of a rewrite */
+    const char *barrier; /* what no `return`, `yield` or rewrite may leave; or NULL */
+    expr *yield_target;
+} surroundings;
+
+typedef struct parser {
+    job *job;
+    rule_sink sink;
+    const pdlvm_load_options *options;
+    pool storage;
+    VEC(void *) stack; /* the items of the lists being parsed */
+    id_vec ids;
+
+    scanner *in;
+    uint32_t file, include_depth, nesting;
+    surroundings here;
+    id_map included; /* by a hash of its text: whether a file is being read, or was */
+    bool has_op_definitions; /* a .td file was included */
+
+    VEC(symbol) symbols;
+    id_map visible;  /* by name: its symbol, plus 1 */
+    id_map literals; /* by kind and text */
+    struct expander *expander;
+} parser;
+
+#define PDLL_ERROR(self, origin, ...) \
+    JOB_FAIL((self)->job, PDLVM_ERR_INVALID_RULES, bc_place((self)->sink.module, origin), __VA_ARGS__)
+#define PDLL_NOTE(self, origin, ...) JOB_NOTE((self)->job, bc_place((self)->sink.module, origin), __VA_ARGS__)
+
+/* The same, for a function that gives a pointer. */
+#define REJECT(self, origin, ...) ((void)PDLL_ERROR(self, origin, __VA_ARGS__), NULL)
+#define REJECT_TOKEN(self, what) (scan_report_expected((self)->in, (what)), NULL)
+
+#define TYPE_TEXT(self, type) (describe_type((self)->job->context, type).text)
+#define NAME_TEXT(self, name) name_text((self)->job->context, name)
+
+/* tokens.c */
+
+static inline origin origin_here(const parser *self) {
+    return (origin){self->file, scan_offset(self->in, self->in->at)};
+}
+
+/* The identifier or keyword that is next; empty if there is none. */
+slice peek_word(const parser *self);
+
+/* The first byte of the token after that word. */
+const char *peek_past_word(const parser *self);
+
+bool is_keyword(slice word);
+bool take_word(parser *self, const char *word);
+
+/* An extension's keyword, which counts only if nothing has that name and `mark`, unless it is 0,
+ * follows. */
+bool peek_contextual(parser *self, const char *word, char mark);
+bool take_contextual(parser *self, const char *word, char mark);
+
+/* `=` alone, and not the start of `==` or `=>`. */
+bool take_equals(parser *self);
+
+/* These give 0 on failure. Only the second accepts a keyword. */
+term_id expect_identifier(parser *self, const char *what);
+term_id expect_any_word(parser *self, const char *what);
+
+/* Between these two, the parser may recurse. */
+bool nest(parser *self);
+static inline void unnest(parser *self) {
+    self->nesting--;
+}
+
+void *allocate(parser *self, size_t size);
+expr *new_expr(parser *self, expr_form form, origin origin, pdll_type type);
+
+/* A list is what was pushed since `stack.count` was `mark`. Pushing NULL fails. */
+bool push_item(parser *self, void *item);
+expr_list take_exprs(parser *self, uint32_t mark);
+variable_list take_variables(parser *self, uint32_t mark);
+
+/* scope.c */
+
+/* NULL if the name is not declared. The pointer lasts until the next declaration. */
+const symbol *find_symbol(const parser *self, term_id name);
+bool declare(parser *self, symbol declared);
+
+/* Forgets what was declared since `symbols.count` was `mark`. */
+void close_scope(parser *self, uint32_t mark);
+
+/* Gives the variable its slot, and declares its name unless it has none. */
+bool declare_variable(parser *self, variable *declared);
+
+expr *refer_to_callable(parser *self, callable *named, origin origin);
+
+/* A reference to what is declared; or else to a dialect's constraint or a registered native. */
+expr *resolve_name(parser *self, term_id name, origin origin, const char *what);
+
+/* declarations.c */
+
+callable *parse_pattern(parser *self);
+
+/* At `Constraint` or `Rewrite`. */
+callable *parse_callable(parser *self, bool is_top_level);
+
+/* What follows the colon. With `of_signature`, `Value<t>` is refused and a callable allowed. */
+bool parse_constraints(parser *self, variable *constrained, bool of_signature);
+variable *new_variable(parser *self, term_id name, origin origin);
+
+/* `name: constraints = value`, where either part may be left out. It is not yet declared. */
+variable *parse_variable(parser *self, const char *what);
+
+/* statements.c */
+
+expr *parse_statement(parser *self);
+
+/* `{ ... }`, in a scope of its own. */
+expr *parse_block(parser *self);
+
+/* Whether control never gets past it. */
+bool never_continues(const expr *statement);
+bool all_branches_leave(const expr *choice);
+bool ends_in_return(const expr *statement);
+bool ends_in_rewrite(const expr *statement);
+expr *new_return(parser *self, expr *value, origin origin);
+
+/* expressions.c */
+
+expr *parse_expression(parser *self);
+
+/* With no comparison: an operand and its calls, members and indices. */
+expr *parse_postfix(parser *self);
+
+/* Up to and including `close`. */
+bool parse_expression_list(parser *self, char close, expr_list *list);
+
+/* These pass NULL through. */
+expr *convert(parser *self, expr *value, pdll_type type);
+expr *convert_to_range(parser *self, expr *value);
+expr *new_instruction(parser *self, bc_opcode opcode, bc_kind kind, origin origin, expr *first);
+
+/* operands.c */
+
+expr *parse_operand(parser *self);
+expr *new_constant(parser *self, bc_kind kind, term_id constant, origin origin);
+expr *new_number(parser *self, int64_t number, origin origin);
+
+/* calls.c */
+
+/* At the opening parenthesis. */
+expr *parse_call(parser *self, expr *callee);
+
+bool is_intrinsic(slice name);
+expr *parse_intrinsic(parser *self);
+void suggest_intrinsics(spelling *search);
+
+/* members.c. Past the `.` or `[`. */
+
+expr *parse_member(parser *self, expr *subject);
+expr *parse_index(parser *self, expr *subject);
+
+/* operations.c */
+
+/* `a.b | c.d`, up to the closing `>`. */
+bool parse_op_names(parser *self, id_span *names);
+expr *parse_operation(parser *self);
+
+/* control.c */
+
+/* If an `if`, loop, quantifier, region or placement is next: parses it into `parsed`, which is NULL
+ * on failure, and gives true. */
+bool parse_control(parser *self, bool is_statement, expr **parsed);
+expr *parse_yield(parser *self, origin origin);
+expr *parse_negation(parser *self);
+
+#endif

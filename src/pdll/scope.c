@@ -1,0 +1,129 @@
+/* What names mean. As in MLIR, a declaration may not hide another; but it may hide all that the
+ * file did not declare: the prelude's names, a dialect's constraints, and natives. */
+#include "dialects/constraints.h"
+#include "pdll/parser.h"
+
+const symbol *find_symbol(const parser *self, term_id name) {
+    uint32_t number = name ? map_get(&self->visible, name) : 0;
+    return number ? &self->symbols.items[number - 1] : NULL;
+}
+
+bool declare(parser *self, symbol declared) {
+    const symbol *earlier = find_symbol(self, declared.name);
+    if (earlier && !earlier->may_be_hidden)
+        return PDLL_ERROR(self, declared.origin, "'%s' is already defined", NAME_TEXT(self, declared.name)) ||
+               PDLL_NOTE(self, earlier->origin, "the first definition is here");
+    declared.hidden = map_get(&self->visible, declared.name);
+    uint32_t *visible = map_cell(self->job, &self->visible, declared.name);
+    if (!visible || !VEC_PUSH(self->job, &self->symbols, declared))
+        return false;
+    *visible = self->symbols.count;
+    return true;
+}
+
+void close_scope(parser *self, uint32_t mark) {
+    while (self->symbols.count > mark && job_ok(self->job)) {
+        const symbol *last = &self->symbols.items[--self->symbols.count];
+        map_put(self->job, &self->visible, last->name, last->hidden);
+    }
+}
+
+bool declare_variable(parser *self, variable *declared) {
+    declared->owner = self->here.owner;
+    declared->slot = self->here.owner->slot_count++;
+    return !declared->name || declare(self, (symbol){declared->name, declared->origin, .variable = declared});
+}
+
+static bool is_one_kind(kind_set kinds) {
+    return !(kinds & (kinds - 1));
+}
+
+static bc_kind lowest_kind(kind_set kinds) {
+    bc_kind kind = 0;
+    while (!kind_in(kind, kinds))
+        kind++;
+    return kind;
+}
+
+static callable *undeclared(parser *self, term_id name, origin origin, native_side accepted) {
+    callable *made = allocate(self, sizeof *made);
+    if (made)
+        *made = (callable){CALLABLE_CONSTRAINT, name, origin, .result_type = NOTHING, .accepted = accepted,
+                           .is_undeclared = true};
+    return made;
+}
+
+/* A native needs no declaration if its signature gives each result one kind. */
+static callable *from_native(parser *self, const native *found, origin origin) {
+    id_span results = found->results.kinds;
+    callable *made = undeclared(self, found->name, origin, found->arguments);
+    tuple_field *fields = made ? allocate(self, results.count * sizeof *fields) : NULL;
+    if (!fields)
+        return NULL;
+    for (uint32_t i = 0; i < results.count; i++) {
+        if (found->results.last_repeats || !is_one_kind(results.items[i]))
+            return REJECT(self, origin, "native '%s' must be declared, as its signature leaves its results open",
+                          NAME_TEXT(self, found->name));
+        fields[i].type = TYPE_OF_KIND(lowest_kind(results.items[i]));
+    }
+    made->role = found->is_rewrite ? CALLABLE_REWRITE : CALLABLE_CONSTRAINT;
+    made->result_type = results.count == 1 ? fields[0].type
+                                           : (pdll_type){KIND_TUPLE, .count = results.count, .fields = fields};
+    return made;
+}
+
+static callable *from_dialect(parser *self, const dialect_constraint *found, origin origin) {
+    kind_set *subject = allocate(self, sizeof *subject);
+    if (!subject)
+        return NULL;
+    *subject = 1U << found->subject;
+    return undeclared(self, found->name, origin, (native_side){{subject, 1}, false});
+}
+
+static expr *reject_unknown(parser *self, term_id name, origin origin, const char *what) {
+    const pdlvm_context *context = self->job->context;
+    spelling search = {.written = name_text(context, name)};
+    for (uint32_t i = self->symbols.count; i--;)
+        spelling_consider(&search, name_text(context, self->symbols.items[i].name));
+    for (bc_kind kind = 0; kind <= KIND_MASK; kind++)
+        if (type_word(kind))
+            spelling_consider(&search, type_word(kind));
+    suggest_intrinsics(&search);
+    for (uint32_t i = 0; i < context->natives.count; i++)
+        spelling_consider(&search, name_text(context, context->natives.items[i].name));
+    for (uint32_t i = 0; i < context->constraints.count; i++)
+        spelling_consider(&search, name_text(context, context->constraints.items[i]->name));
+    if (is_intrinsic((slice){search.written, strlen(search.written)}))
+        return REJECT(self, origin, "'%s' is part of the language, and can only be called", search.written);
+    return REJECT(self, origin, "unknown %s '%s'%s%s%s", what, search.written, SPELLING_HINT(search));
+}
+
+expr *refer_to_callable(parser *self, callable *named, origin origin) {
+    expr *reference = named ? new_expr(self, EXPR_CALLABLE, origin, (pdll_type){KIND_CALLABLE, .signature = named}) : NULL;
+    if (reference)
+        reference->callable = named;
+    return reference;
+}
+
+expr *resolve_name(parser *self, term_id name, origin origin, const char *what) {
+    const pdlvm_context *context = self->job->context;
+    const symbol *found = find_symbol(self, name);
+    if (found && found->variable) {
+        expr *reference = new_expr(self, EXPR_VARIABLE, origin, found->variable->type);
+        if (reference)
+            reference->variable = found->variable;
+        return reference;
+    }
+    callable *named = found ? found->callable : NULL;
+    if (named && named->role == CALLABLE_PATTERN)
+        return REJECT(self, origin, "'%s' is a Pattern, which nothing can refer to", NAME_TEXT(self, name));
+    if (named && named->is_being_parsed)
+        named->is_recursive = true;
+    if (!named && dialect_constraint_find(context, name))
+        named = from_dialect(self, dialect_constraint_find(context, name), origin);
+    else if (!named && native_find(context, name, true))
+        named = from_native(self, native_find(context, name, self->here.is_rewrite || !native_find(context, name, false)), origin);
+    else if (!named)
+        return reject_unknown(self, name, origin, what);
+    return refer_to_callable(self, named, origin);
+}

@@ -1,0 +1,146 @@
+#include "pdll/parser.h"
+
+static const expr *last_of(const expr *sequence) {
+    return sequence->list.count ? sequence->list.items[sequence->list.count - 1] : NULL;
+}
+
+/* The statement that runs last, looking into the loops of a match; or NULL. */
+static const expr *innermost_last(const expr *statement) {
+    while (statement && (statement->form == EXPR_SEQUENCE || statement->form == EXPR_EACH))
+        statement = statement->form == EXPR_EACH ? statement->body : last_of(statement);
+    return statement;
+}
+
+bool ends_in_rewrite(const expr *statement) {
+    statement = innermost_last(statement);
+    return statement && (statement->form == EXPR_ERASE || statement->form == EXPR_REPLACE || statement->form == EXPR_REWRITE);
+}
+
+bool ends_in_return(const expr *statement) {
+    statement = innermost_last(statement);
+    return statement && statement->form == EXPR_RETURN;
+}
+
+bool all_branches_leave(const expr *choice) {
+    for (uint32_t i = 1; i < choice->list.count; i += 2)
+        if (!never_continues(choice->list.items[i]))
+            return false;
+    return never_continues(choice->body);
+}
+
+bool never_continues(const expr *statement) {
+    statement = innermost_last(statement);
+    if (statement && statement->form == EXPR_IF)
+        return !statement->is_value && all_branches_leave(statement);
+    return statement && (statement->form == EXPR_RETURN || statement->form == EXPR_YIELD || statement->never_returns);
+}
+
+expr *new_return(parser *self, expr *value, origin origin) {
+    callable *owner = self->here.owner;
+    if (value->type.kind == KIND_CALLABLE)
+        return REJECT(self, origin, "a Constraint or a Rewrite cannot be returned");
+    bool gives_nothing = value->type.kind == KIND_TUPLE && !value->type.count;
+    if (!owner->results.count && !gives_nothing)
+        owner->result_type = value->type;
+    owner->returns_early |= self->here.is_nested;
+    expr *statement = new_expr(self, EXPR_RETURN, origin, NOTHING);
+    if (statement)
+        statement->subject = convert(self, value, owner->result_type);
+    return job_ok(self->job) ? statement : NULL;
+}
+
+static expr *parse_return(parser *self, origin at) {
+    if (self->here.owner->role == CALLABLE_PATTERN)
+        return REJECT(self, at, "only a Constraint or a Rewrite can `return`");
+    if (self->here.barrier)
+        return REJECT(self, at, "`return` cannot leave %s", self->here.barrier);
+    expr *value = *self->in->at == ';' ? new_expr(self, EXPR_TUPLE, at, NOTHING) : parse_expression(self);
+    return value ? new_return(self, value, at) : NULL;
+}
+
+static expr *parse_let(parser *self, origin at) {
+    variable *declared = parse_variable(self, "the name of a variable");
+    expr *statement = declared && declare_variable(self, declared) ? new_expr(self, EXPR_DEFINITION, at, NOTHING) : NULL;
+    if (statement)
+        statement->variable = declared;
+    return statement;
+}
+
+/* One op, or values. */
+static expr *parse_replacement(parser *self) {
+    expr *value = parse_expression(self);
+    if (value && value->form == EXPR_TUPLE && !value->list.count)
+        return REJECT(self, value->origin, "`replace` needs at least one value; to give none, use `erase`");
+    if (value && value->form == EXPR_TUPLE && value->list.count == 1)
+        value = value->list.items[0];
+    return value && value->type.kind == PDLVM_KIND_OP ? value : convert(self, value, TYPE_OF_KIND(PDLVM_KIND_VALUES));
+}
+
+/* `erase`, `replace` or `rewrite`. In a Pattern, its op is the last thing that is matched. */
+static expr *parse_rewrite_statement(parser *self, expr_form form, const char *word, origin at) {
+    surroundings outer = self->here;
+    if (!outer.is_rewrite && (outer.owner->role != CALLABLE_PATTERN || outer.barrier))
+        return REJECT(self, at, "`%s` cannot be used in %s", word, outer.barrier ? outer.barrier : "a Constraint");
+    expr *statement = new_expr(self, form, at, NOTHING);
+    if (!statement)
+        return NULL;
+    statement->subject = convert(self, parse_postfix(self), TYPE_OF_KIND(PDLVM_KIND_OP));
+    if (!statement->subject || form == EXPR_ERASE)
+        return statement->subject ? statement : NULL;
+    if (!take_word(self, "with"))
+        return REJECT_TOKEN(self, "`with`");
+    self->here.is_rewrite = true;
+    self->here.is_nested = true;
+    statement->body = form == EXPR_REWRITE ? parse_block(self) : parse_replacement(self);
+    self->here = outer;
+    return statement->body ? statement : NULL;
+}
+
+expr *parse_statement(parser *self) {
+    origin at = origin_here(self);
+    if (take_word(self, "let"))
+        return parse_let(self, at);
+    if (take_word(self, "return"))
+        return parse_return(self, at);
+    if (take_word(self, "erase"))
+        return parse_rewrite_statement(self, EXPR_ERASE, "erase", at);
+    if (take_word(self, "replace"))
+        return parse_rewrite_statement(self, EXPR_REPLACE, "replace", at);
+    if (take_word(self, "rewrite"))
+        return parse_rewrite_statement(self, EXPR_REWRITE, "rewrite", at);
+    if (take_contextual(self, "yield", 0))
+        return parse_yield(self, at);
+    return parse_expression(self);
+}
+
+static bool parse_statements(parser *self) {
+    for (const expr *previous = NULL; !scan_take(self->in, '}');) {
+        if (scan_at_end(self->in))
+            return SCAN_EXPECTED(self->in, "'}'");
+        if (previous && !self->here.is_rewrite && ends_in_rewrite(previous))
+            return PDLL_ERROR(self, origin_here(self), "nothing can follow the rewrite that ends a Pattern");
+        if (previous && previous->form != EXPR_CALL && never_continues(previous))
+            return PDLL_ERROR(self, origin_here(self), "this cannot be reached: a `return` or `yield` comes before it");
+        expr *statement = NULL;
+        if (parse_control(self, true, &statement))
+            scan_take(self->in, ';');
+        else if ((statement = parse_statement(self)) && !scan_expect(self->in, ';'))
+            return false;
+        if (!push_item(self, statement))
+            return false;
+        previous = statement;
+    }
+    return true;
+}
+
+expr *parse_block(parser *self) {
+    expr *block = new_expr(self, EXPR_SEQUENCE, origin_here(self), NOTHING);
+    uint32_t mark = self->stack.count;
+    uint32_t scope = self->symbols.count;
+    if (!block || !scan_expect(self->in, '{') || !nest(self) || !parse_statements(self))
+        return NULL;
+    unnest(self);
+    close_scope(self, scope);
+    block->list = take_exprs(self, mark);
+    return job_ok(self->job) ? block : NULL;
+}

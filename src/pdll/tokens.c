@@ -1,0 +1,109 @@
+/* PDLL's words, on top of MLIR's scanner; and the parser's memory. */
+#include "pdll/parser.h"
+
+static const char *word_end(const char *at) {
+    if (char_is(*at, CHAR_WORD_START))
+        while (char_is(*at, CHAR_WORD_START | CHAR_DIGIT))
+            at++;
+    return at;
+}
+
+slice peek_word(const parser *self) {
+    return (slice){self->in->at, (size_t)(word_end(self->in->at) - self->in->at)};
+}
+
+const char *peek_past_word(const parser *self) {
+    const char *word = self->in->at;
+    scan_resume(self->in, word_end(word));
+    const char *next = self->in->at;
+    self->in->at = word;
+    return next;
+}
+
+/* `attr`, `op` and `type` are keywords only before `<`. */
+bool is_keyword(slice word) {
+    static const char *const keywords[] = {"_",       "Attr",   "Constraint", "erase",   "let",
+                                           "not",     "Op",     "OpName",     "Pattern", "replace",
+                                           "return",  "rewrite", "Rewrite",   "Type",    "TypeRange",
+                                           "Value",   "ValueRange", "with"};
+    for (size_t i = 0; word.size && i < COUNT_OF(keywords); i++)
+        if (*keywords[i] == *word.data && slice_is(word, keywords[i]))
+            return true;
+    return false;
+}
+
+bool take_word(parser *self, const char *word) {
+    if (*self->in->at != *word || !slice_is(peek_word(self), word))
+        return false;
+    scan_resume(self->in, self->in->at + strlen(word));
+    return true;
+}
+
+bool peek_contextual(parser *self, const char *word, char mark) {
+    if (*self->in->at != *word || !slice_is(peek_word(self), word))
+        return false;
+    char next = *peek_past_word(self);
+    return (mark ? next == mark : next != ':') && !find_symbol(self, name_find(self->job->context, word));
+}
+
+bool take_contextual(parser *self, const char *word, char mark) {
+    return peek_contextual(self, word, mark) && take_word(self, word);
+}
+
+bool take_equals(parser *self) {
+    return self->in->at[1] != '=' && self->in->at[1] != '>' && scan_take(self->in, '=');
+}
+
+term_id expect_any_word(parser *self, const char *what) {
+    slice word = peek_word(self);
+    if (!word.size)
+        return SCAN_EXPECTED(self->in, what);
+    scan_resume(self->in, word.data + word.size);
+    return name_intern(self->job, word.data, word.size);
+}
+
+term_id expect_identifier(parser *self, const char *what) {
+    if (is_keyword(peek_word(self)))
+        return SCAN_EXPECTED(self->in, what);
+    return expect_any_word(self, what);
+}
+
+bool nest(parser *self) {
+    return ++self->nesting <= NESTING_LIMIT ||
+           JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE, "this nests deeper than the limit of %d", NESTING_LIMIT);
+}
+
+void *allocate(parser *self, size_t size) {
+    void *block = pool_alloc(self->job, &self->storage, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+expr *new_expr(parser *self, expr_form form, origin origin, pdll_type type) {
+    expr *made = job_ok(self->job) ? allocate(self, sizeof *made) : NULL;
+    if (made) {
+        made->form = form;
+        made->origin = origin;
+        made->type = type;
+    }
+    return made;
+}
+
+bool push_item(parser *self, void *item) {
+    return item && VEC_PUSH(self->job, &self->stack, item);
+}
+
+expr_list take_exprs(parser *self, uint32_t mark) {
+    expr_list list = {allocate(self, (self->stack.count - mark) * sizeof(expr *)), 0};
+    for (; list.items && mark + list.count < self->stack.count; list.count++)
+        list.items[list.count] = self->stack.items[mark + list.count];
+    self->stack.count = mark;
+    return list;
+}
+
+variable_list take_variables(parser *self, uint32_t mark) {
+    variable_list list = {allocate(self, (self->stack.count - mark) * sizeof(variable *)), 0};
+    for (; list.items && mark + list.count < self->stack.count; list.count++)
+        list.items[list.count] = self->stack.items[mark + list.count];
+    self->stack.count = mark;
+    return list;
+}
