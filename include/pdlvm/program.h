@@ -16,13 +16,28 @@ enum {
     PDLVM_LOAD_ALLOW_UNBOUND = 1
 };
 
+/* Is asked first about each `#include "name"` in the PDLL file `includer`, unless shipped
+ * definitions stand for it. It fills in `found`, which must last until the next call or the end of
+ * the load; or it returns PDLVM_NO_MATCH, to have files searched. For a `.td` name it gives a
+ * dialect file. */
+typedef pdlvm_status (*pdlvm_include_handler)(const char *name, const char *includer,
+                                              pdlvm_input *found, void *user);
+
 typedef struct {
     size_t struct_size;
     uint64_t flags;
+    const char *const *include_dirs; /* searched after the including file's own folder */
+    size_t include_dir_count;
+    pdlvm_include_handler on_include;
+    void *include_user;
+    const pdlvm_input *preludes; /* PDLL that defines what the rules declare without a body */
+    size_t prelude_count;
 } pdlvm_load_options;
 
-/* Loads `pdl` and `pdl_interp` rules as one set, and binds their natives. At equal benefit, a rule
- * of an earlier input wins. The caller owns the program. */
+/* Loads rules as one set, and binds their natives. An input whose name ends in `.pdll` is PDLL, and
+ * any other is MLIR text with `pdl` and `pdl_interp` ops. At equal benefit, a rule of an earlier
+ * input wins. Including op definitions adds them to the context, as pdlvm_dialect_load does, so no
+ * other thread may use the context then. The caller owns the program. */
 PDLVM_API pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *inputs,
                                           size_t count, const pdlvm_load_options *options,
                                           pdlvm_program **program);

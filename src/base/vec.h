@@ -20,6 +20,11 @@ typedef struct {
     uint32_t count;
 } id_span;
 
+/* A span of the arguments, which lasts to the end of the enclosing block. */
+#define WORDS(...)                              \
+    ((id_span){(const uint32_t[]){__VA_ARGS__}, \
+               sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
+
 /* Gives the array, moved if need be. On failure it gives the old one and leaves `capacity`. */
 void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 

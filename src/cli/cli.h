@@ -14,7 +14,7 @@ typedef struct {
 } word_list;
 
 typedef struct {
-    word_list rules, include_dirs, plugins, dialects;
+    word_list rules, include_dirs, plugins, dialects, preludes;
     const char *input;  /* NULL for standard input */
     const char *output; /* NULL for standard output */
     bool json, stats;

@@ -31,6 +31,7 @@ static const command commands[] = {
 enum {
     PLUGIN = 256,
     DIALECT,
+    PRELUDE,
     GENERIC,
     LOCATIONS,
     TOP_DOWN,
@@ -52,9 +53,10 @@ typedef struct {
 
 static const flag flags[] = {
     {"patterns", "RULES", 'p', LOADS_RULES, "a rule file; several form one rule set"},
-    {"include-dir", "DIR", 'I', EVERY, "look for rule and TableGen files here too"},
+    {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
+    {"prelude", "FILE", PRELUDE, LOADS_RULES, "PDLL that defines what the rules only declare"},
     {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
     {"generic", NULL, GENERIC, APPLY | BENCH, "print every op in generic syntax"},
     {"locations", NULL, LOCATIONS, APPLY | BENCH, "print source locations"},
@@ -86,7 +88,8 @@ static bool print_version(workspace *work, FILE *file, void *user) {
 static bool print_help(workspace *work, FILE *file, void *user) {
     (void)work;
     const command *chosen = user;
-    fputs("pdlvm applies MLIR rewrite rules (pdl and pdl_interp) to MLIR text.\n\nUsage:\n", file);
+    fputs("pdlvm applies MLIR rewrite rules (PDLL, pdl and pdl_interp) to MLIR text.\n\nUsage:\n",
+          file);
     for (const command *each = commands; each < commands + COMMAND_COUNT; each++)
         if (!chosen || each == chosen)
             fprintf(file, "  pdlvm %-10s %-19s %s\n", each->name, each->arguments, each->summary);
@@ -140,6 +143,8 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         return add_word(&options->include_dirs, argument);
     case PLUGIN:
         return add_word(&options->plugins, argument);
+    case PRELUDE:
+        return add_word(&options->preludes, argument);
     case DIALECT:
         return add_word(&options->dialects, argument);
     case TOP_DOWN:
@@ -257,8 +262,8 @@ static int run_command_line(command_line *line, int argc, char **argv) {
 int main(int argc, char **argv) {
     command_line line = {.options = {.print.struct_size = sizeof(pdlvm_print_options),
                                      .run.struct_size = sizeof(pdlvm_run_options)}};
-    word_list *lists[] = {&line.words, &line.options.rules, &line.options.include_dirs,
-                          &line.options.plugins, &line.options.dialects};
+    word_list *lists[] = {&line.words,           &line.options.rules,    &line.options.include_dirs,
+                          &line.options.plugins, &line.options.dialects, &line.options.preludes};
     size_t list_count = sizeof lists / sizeof *lists;
     const char **storage = calloc(list_count * (size_t)argc + 1, sizeof *storage);
     if (!storage) {

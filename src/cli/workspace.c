@@ -1,4 +1,4 @@
-/* Opens what the options name: plugins, dialects, rules and IR. */
+/* Opens what the options name: plugins, dialects and IR. */
 #include "cli/cli.h"
 
 #include <dlfcn.h>
@@ -6,9 +6,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-typedef char file_path[PATH_MAX];
 
 bool complain(const char *subject, const char *format, ...) {
     char message[1024];
@@ -22,7 +19,7 @@ bool complain(const char *subject, const char *format, ...) {
 
 static bool open_plugin(pdlvm_context *context, const char *name, void **library) {
     /* Without a slash, dlopen would search the system's folders and not this one. */
-    file_path path;
+    char path[PATH_MAX];
     snprintf(path, sizeof path, "%s%s", strchr(name, '/') ? "" : "./", name);
     *library = dlopen(path, RTLD_NOW);
     if (!*library)
@@ -48,35 +45,6 @@ bool open_context(workspace *work) {
                                 &(pdlvm_input){.name = options->dialects.items[i]}) == PDLVM_OK;
     for (size_t i = 0; ok && i < options->plugins.count; i++)
         ok = open_plugin(work->context, options->plugins.items[i], &work->plugins[i]);
-    return ok;
-}
-
-/* The name itself, unless only one of the -I folders has the file. */
-static const char *find_rule_file(const cli_options *options, const char *name, file_path found) {
-    for (size_t i = 0; i < options->include_dirs.count && access(name, F_OK) != 0; i++) {
-        snprintf(found, sizeof(file_path), "%s/%s", options->include_dirs.items[i], name);
-        if (access(found, F_OK) == 0)
-            return found;
-    }
-    return name;
-}
-
-bool open_program(workspace *work, uint64_t load_flags) {
-    const word_list *rules = &work->options->rules;
-    pdlvm_input *inputs = calloc(rules->count + 1, sizeof *inputs);
-    file_path *paths = calloc(rules->count + 1, sizeof *paths);
-    bool ok = inputs && paths;
-    if (!ok)
-        complain(NULL, "out of memory");
-    for (size_t i = 0; ok && i < rules->count; i++)
-        inputs[i].name = find_rule_file(work->options, rules->items[i], paths[i]);
-    pdlvm_load_options chosen = {sizeof chosen, load_flags};
-    ok = ok &&
-         pdlvm_program_load(work->context, inputs, rules->count, &chosen, &work->program) ==
-             PDLVM_OK &&
-         pdlvm_vm_create(work->program, &work->vm) == PDLVM_OK;
-    free(inputs);
-    free(paths);
     return ok;
 }
 

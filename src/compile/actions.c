@@ -64,14 +64,13 @@ static void draft_match(actions *self, node_ref ref) {
         node->target ? self->facts[node->target].exit : draft_new_label(self->code);
     asker asker = {compiler, self->code, &compiler->rewriter_paths};
     open_match match;
-    match_open(&asker, first, compiler->nested_tests.count - first,
-               node->is_negated ? found : failed, &match);
+    match_open(&asker, first, compiler->nested_tests.count - first, failed, &match);
     for (node_ref inner = ref + 1; inner < node->end && job_ok(compiler->job);
          inner = rule_skip(self->rule, inner))
         if (rule_get(self->rule, inner)->kind)
             load_node(self, inner);
     self->code->origin = node->origin;
-    DRAFT_ADD(self->code, BC_JUMP, node->is_negated ? failed : found);
+    DRAFT_ADD(self->code, BC_JUMP, found);
     match_close(&asker, &match);
     path_cache_rewind(&compiler->rewriter_paths, mark);
     if (!node->target) {

@@ -62,16 +62,14 @@ static bool search_users(analysis *self) {
     node_ref best = 0;
     FOR_EACH_NODE (ref, self) {
         const rule_node *node = rule_get(self->rule, ref);
-        if (node->form == NODE_OPERATION && !self->facts[ref].path &&
-            bound_operand(self, node) &&
+        if (node->form == NODE_OPERATION && !self->facts[ref].path && bound_operand(self, node) &&
             (!best || self->facts[ref].rise < self->facts[best].rise))
             best = ref;
     }
     if (!best)
         return false;
     self->origin = rule_get(self->rule, best)->origin;
-    path_id value =
-        path_of_first_value(self, bound_operand(self, rule_get(self->rule, best)));
+    path_id value = path_of_first_value(self, bound_operand(self, rule_get(self->rule, best)));
     question_id loop = open_loop(self, PATH(self, BC_GET_USERS, PDLVM_KIND_OPS, value));
     bind_node(self, best, given(self, PDLVM_KIND_OP, loop, 0));
     return true;
@@ -176,10 +174,7 @@ static bool verify_all_bound(analysis *self) {
                 "must be connected through their operands and results");
         unbound = unbound ? unbound : node;
     }
-    return !unbound ||
-           COMPILE_ERROR(self->compiler, unbound->origin,
-                         "this variable is unbound: it stands for %s, but no matched op has it",
-                         kind_phrase(unbound->kind));
+    return !unbound || report_unbound(self->compiler, unbound, "no matched op has it");
 }
 
 static bool analyse(analysis *self) {

@@ -253,6 +253,24 @@ static bool are_bound(const analysis *self, id_span refs) {
     return true;
 }
 
+/* Whether the node may be null although its inputs are not. */
+static bool can_be_missing(const rule_node *node) {
+    switch (node->form == NODE_RANGE ? BC_CONCATENATE : node->opcode) {
+    case BC_CONCATENATE:
+    case BC_GET_LENGTH:
+    case BC_GET_OPERANDS:
+    case BC_GET_OPS:
+    case BC_GET_RESULTS:
+    case BC_GET_RESULT_TYPES:
+    case BC_GET_TYPE:
+    case BC_GET_TYPES:
+    case BC_GET_USERS:
+        return false;
+    default:
+        return true;
+    }
+}
+
 /* Goes the other way from `expand`: from what a node refers to, to the node. */
 static bool derive(analysis *self, node_ref ref) {
     const rule_node *node = rule_get(self->rule, ref);
@@ -273,7 +291,7 @@ static bool derive(analysis *self, node_ref ref) {
                are_bound(self, node->operands)) {
         path_id id = intern_path(
             self, instruction_words(self->compiler, node, node->kind, path_of_node, self));
-        if (!node->may_be_null)
+        if (!node->may_be_null && can_be_missing(node))
             test_not_null(self, id);
         bind_node(self, ref, id);
     } else {

@@ -39,9 +39,6 @@ void draft_place_label(draft *code, draft_label label);
 void draft_add(draft *code, id_span words);
 void draft_add_field(draft *code, uint32_t word);
 
-#define WORDS(...)                              \
-    ((id_span){(const uint32_t[]){__VA_ARGS__}, \
-               sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
 #define DRAFT_ADD(code, ...) draft_add((code), WORDS(__VA_ARGS__))
 
 /* Adds an instruction whose first field is a new register, and gives that register. */

@@ -55,3 +55,10 @@ id_span instruction_words(compiler *self, const rule_node *node, uint32_t output
     }
     return (id_span){words->items, cursor.at};
 }
+
+bool report_unbound(compiler *self, const rule_node *variable, const char *cause) {
+    const char *name = name_text(self->job->context, variable->name);
+    return COMPILE_ERROR(self, variable->origin, "%s%s%s is unbound: it stands for %s, but %s",
+                         *name ? "'" : "this variable", name, *name ? "'" : "",
+                         kind_phrase(variable->kind), cause);
+}

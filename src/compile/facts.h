@@ -22,6 +22,9 @@ static inline bool is_result(const rule_node *node) {
     return node->form == NODE_RESULT || node->form == NODE_RESULTS;
 }
 
+/* Gives false. */
+bool report_unbound(compiler *self, const rule_node *variable, const char *cause);
+
 /* Puts the words of a NODE_INSTRUCTION or NODE_RANGE in the compiler's `words`. Its output is
  * `output`, and each input what `input` gives for that node. */
 typedef uint32_t node_mapper(void *state, node_ref ref);

@@ -15,9 +15,7 @@ static draft_register load_constant(actions *self, bc_kind kind, term_id constan
 draft_register holder_of(actions *self, node_ref ref) {
     const rule_node *node = rule_get(self->rule, ref);
     if (!self->facts[ref].holder)
-        return COMPILE_ERROR(self->compiler, node->origin,
-                             "this variable is unbound: in a rewrite, %s needs a value",
-                             kind_phrase(node->kind));
+        return report_unbound(self->compiler, node, "a rewrite gives it no value");
     return self->facts[ref].holder;
 }
 

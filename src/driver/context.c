@@ -1,7 +1,7 @@
 /* A context as hosts get it: with the shipped dialects and the built-in natives. */
 #include "builtins/builtins.h"
 #include "dialects/shipped.h"
-#include "vm/registry.h"
+#include "rules/registry.h"
 
 pdlvm_status pdlvm_context_create(const pdlvm_context_options *options, pdlvm_context **context) {
     pdlvm_status status = context_create_bare(options, context);

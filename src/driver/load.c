@@ -1,15 +1,50 @@
 /* From rule files to a linked program. */
 #include "compile/mlir_rules.h"
+#include "pdll/pdll.h"
 #include "vm/program.h"
 
-static bool compile_inputs(job *job, bc_module *module, const pdlvm_input *inputs, size_t count) {
+static bool take_pattern(void *state, const rule *pattern) {
+    return compile_rule(state, pattern);
+}
+
+static bool take_procedure(void *state, const rule *procedure, uint32_t *function) {
+    return compile_procedure(state, procedure, function);
+}
+
+static bool is_pdll(const pdlvm_input *input) {
+    const char *extension = input->name ? strrchr(input->name, '.') : NULL;
+    return extension && strcmp(extension, ".pdll") == 0;
+}
+
+static bool compile_inputs(job *job, bc_module *module, const pdlvm_input *inputs, size_t count,
+                           const pdlvm_load_options *options) {
     compiler compiler;
-    bool ok = compiler_open(&compiler, job, module);
+    rule_sink sink = {module, take_pattern, take_procedure, &compiler};
+    pdll_reader *reader =
+        compiler_open(&compiler, job, module) ? pdll_open(job, &sink, options) : NULL;
+    bool ok = reader != NULL;
     for (size_t i = 0; ok && i < count; i++)
-        ok = compile_mlir_rules(&compiler, &inputs[i]);
+        ok = is_pdll(&inputs[i]) ? pdll_read(reader, &inputs[i])
+                                 : compile_mlir_rules(&compiler, &inputs[i]);
+    pdll_close(reader);
     ok = ok && compiler_finish(&compiler);
     compiler_close(&compiler);
     return ok;
+}
+
+/* Whichever stage finds a fault in an included file, the way to that file follows it. */
+static void report_with_includes(const pdlvm_diagnostic *diagnostic, void *user) {
+    const pdlvm_program *program = user;
+    const bc_module *module = &program->module;
+    job host = context_job(program->context);
+    host.report(diagnostic, host.report_user);
+    for (uint32_t i = 0; diagnostic->severity != PDLVM_NOTE && i < module->sources.count; i++) {
+        if (module->sources.items[i].source.name != diagnostic->place.file)
+            continue;
+        for (const bc_source *file = &module->sources.items[i]; file->is_included;
+             file = &module->sources.items[file->included_at.file])
+            (void)JOB_NOTE(&host, bc_place(module, file->included_at), "included from here");
+    }
 }
 
 pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *inputs, size_t count,
@@ -23,7 +58,9 @@ pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *input
     if (!loaded)
         return job.status;
     loaded->context = context;
-    if (compile_inputs(&job, &loaded->module, inputs, count) &&
+    job.report = job.report ? report_with_includes : NULL;
+    job.report_user = loaded;
+    if (compile_inputs(&job, &loaded->module, inputs, count, &chosen) &&
         program_link(&job, loaded, chosen.flags & PDLVM_LOAD_ALLOW_UNBOUND))
         *program = loaded;
     else

@@ -4,8 +4,6 @@
 
 #include "vm/vm.h"
 
-
-
 typedef struct {
     pdlvm_vm *vm;
     pdlvm_ir *ir;

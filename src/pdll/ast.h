@@ -57,9 +57,9 @@ struct callable {
     origin origin;
     variable_list parameters, results;
     pdll_type result_type;
-    expr *body;                     /* NULL for a native */
+    expr *body;               /* NULL for a native */
     callable *implementation; /* of a native that the prelude defines */
-    native_side accepted;           /* in place of `parameters`, if it was never declared */
+    native_side accepted;     /* in place of `parameters`, if it was never declared */
     bool is_undeclared;
     uint32_t slot_count;
     bool is_being_parsed, returns_early, always_fails, is_recursive;
@@ -69,7 +69,12 @@ struct callable {
     bool is_commutative;
 };
 
-typedef enum { ATTRIBUTE_PRESENT, ATTRIBUTE_OPTIONAL, ATTRIBUTE_ABSENT, ATTRIBUTE_REST } attribute_mode;
+typedef enum {
+    ATTRIBUTE_PRESENT,
+    ATTRIBUTE_OPTIONAL,
+    ATTRIBUTE_ABSENT,
+    ATTRIBUTE_REST
+} attribute_mode;
 
 typedef struct {
     attribute_mode mode;
@@ -134,7 +139,7 @@ struct expr {
     group_cut cut;
     uint8_t opcode;
     bool is_negated, never_returns;
- bool is_value; /* of an `if` that yields go to */
+    bool is_value;         /* of an `if` that yields go to */
     const char *complaint; /* what it means in a rewrite if the instruction gives null */
     union {
         const variable *variable;

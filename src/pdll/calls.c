@@ -1,21 +1,24 @@
 /* Calls: of Constraints and Rewrites, and of the functions that are part of the language. */
 #include "pdll/parser.h"
 
-static expr *convert_argument(parser *self, const callable *callee, uint32_t index, expr *argument) {
+static expr *convert_argument(parser *self, const callable *callee, uint32_t index,
+                              expr *argument) {
     if (!callee->is_undeclared)
         return convert(self, argument, callee->parameters.items[index]->type);
     kind_set kinds = accepted_kinds(callee, index);
     bc_kind kind = choose_kind(self->job->context, argument->type, kinds);
     if (!kind)
-        return REJECT(self, argument->origin, "'%s' takes %s here, but this is `%s`", NAME_TEXT(self, callee->name),
-                      describe_kinds(kinds).text, TYPE_TEXT(self, argument->type));
+        return REJECT(self, argument->origin, "'%s' takes %s here, but this is `%s`",
+                      NAME_TEXT(self, callee->name), describe_kinds(kinds).text,
+                      TYPE_TEXT(self, argument->type));
     return convert(self, argument, TYPE_OF_KIND(kind));
 }
 
 expr *parse_call(parser *self, expr *callee) {
     const callable *signature = callee->type.signature;
     if (!signature)
-        return REJECT(self, callee->origin, "only a Constraint or a Rewrite can be called, and this is `%s`",
+        return REJECT(self, callee->origin,
+                      "only a Constraint or a Rewrite can be called, and this is `%s`",
                       TYPE_TEXT(self, callee->type));
     if (signature->role == CALLABLE_REWRITE && !self->here.is_rewrite)
         return REJECT(self, callee->origin, "a Rewrite cannot be called in a match or a condition");
@@ -24,9 +27,10 @@ expr *parse_call(parser *self, expr *callee) {
         return NULL;
     if (!takes_argument_count(signature, call->list.count)) {
         bool repeats = signature->accepted.last_repeats;
-        uint32_t wanted = signature->is_undeclared ? signature->accepted.kinds.count - repeats : signature->parameters.count;
-        (void)PDLL_ERROR(self, call->origin, "this takes %s%u argument%s, but is given %u", repeats ? "at least " : "",
-                         wanted, PLURAL(wanted), call->list.count);
+        uint32_t wanted = signature->is_undeclared ? signature->accepted.kinds.count - repeats
+                                                   : signature->parameters.count;
+        (void)PDLL_ERROR(self, call->origin, "this takes %s%u argument%s, but is given %u",
+                         repeats ? "at least " : "", wanted, PLURAL(wanted), call->list.count);
         if (!signature->is_undeclared)
             (void)PDLL_NOTE(self, signature->origin, "it is declared here");
         return NULL;
@@ -35,7 +39,8 @@ expr *parse_call(parser *self, expr *callee) {
         if (!(call->list.items[i] = convert_argument(self, signature, i, call->list.items[i])))
             return NULL;
     call->subject = callee;
-    call->never_returns = self->here.is_rewrite && signature->is_undeclared && strcmp(NAME_TEXT(self, signature->name), "error") == 0;
+    call->never_returns = self->here.is_rewrite && signature->is_undeclared &&
+                          strcmp(NAME_TEXT(self, signature->name), "error") == 0;
     return call;
 }
 
@@ -88,12 +93,14 @@ static const intrinsic *choose_row(parser *self, slice name, const expr *argumen
         if (row->argument == argument->type.kind)
             return row;
         kinds |= 1U << row->argument;
-        if (!convertible && type_converts(self->job->context, argument->type, TYPE_OF_KIND(row->argument)))
+        if (!convertible &&
+            type_converts(self->job->context, argument->type, TYPE_OF_KIND(row->argument)))
             convertible = row;
     }
     return convertible ? convertible
-                       : REJECT(self, argument->origin, "'%.*s' takes %s, but this is `%s`", SLICE_ARGS(name),
-                                describe_kinds(kinds).text, TYPE_TEXT(self, argument->type));
+                       : REJECT(self, argument->origin, "'%.*s' takes %s, but this is `%s`",
+                                SLICE_ARGS(name), describe_kinds(kinds).text,
+                                TYPE_TEXT(self, argument->type));
 }
 
 expr *parse_intrinsic(parser *self) {
@@ -104,14 +111,19 @@ expr *parse_intrinsic(parser *self) {
     if (!scan_expect(self->in, '(') || !parse_expression_list(self, ')', &arguments))
         return NULL;
     if (!arguments.count || (arguments.count > 1 && !slice_is(name, "inline")))
-        return REJECT(self, at, "'%.*s' takes one argument, but is given %u", SLICE_ARGS(name), arguments.count);
+        return REJECT(self, at, "'%.*s' takes one argument, but is given %u", SLICE_ARGS(name),
+                      arguments.count);
     const intrinsic *row = choose_row(self, name, arguments.items[0]);
     if (row && opcode_is(row->opcode, BC_REWRITES) && !self->here.is_rewrite)
-        return REJECT(self, at, "'%s' changes the IR, so it cannot be used in a match or a condition", row->name);
+        return REJECT(self, at,
+                      "'%s' changes the IR, so it cannot be used in a match or a condition",
+                      row->name);
     for (uint32_t i = 0; row && i < arguments.count; i++)
-        if (!(arguments.items[i] = convert(self, arguments.items[i], TYPE_OF_KIND(i ? PDLVM_KIND_VALUES : row->argument))))
+        if (!(arguments.items[i] = convert(self, arguments.items[i],
+                                           TYPE_OF_KIND(i ? PDLVM_KIND_VALUES : row->argument))))
             return NULL;
-    expr *call = row ? new_instruction(self, row->opcode, row->result, at, arguments.items[0]) : NULL;
+    expr *call =
+        row ? new_instruction(self, row->opcode, row->result, at, arguments.items[0]) : NULL;
     if (call)
         call->list = arguments;
     return call;

@@ -12,7 +12,9 @@ expr *parse_negation(parser *self) {
     uint32_t scope = self->symbols.count;
     take_word(self, "not");
     surroundings outer = enter_condition(self);
-    expr *operand = *self->in->at == '{' ? parse_block(self) : parse_postfix(self);
+    expr *operand = NULL;
+    if (!parse_control(self, false, &operand))
+        operand = *self->in->at == '{' ? parse_block(self) : parse_postfix(self);
     self->here = outer;
     if (!operand)
         return NULL;
@@ -22,7 +24,9 @@ expr *parse_negation(parser *self) {
         return operand;
     }
     if (operand->form != EXPR_SEQUENCE && operand->form != EXPR_SOME && operand->form != EXPR_ALL)
-        return REJECT(self, operand->origin, "`not` negates a constraint call, `some`, `all` or a block, and this is none of them");
+        return REJECT(
+            self, operand->origin,
+            "`not` negates a constraint call, `some`, `all` or a block, and this is none of them");
     close_scope(self, scope);
     expr *negation = new_expr(self, EXPR_NOT, at, NOTHING);
     if (negation)
@@ -32,7 +36,8 @@ expr *parse_negation(parser *self) {
 
 static variable *parse_element(parser *self) {
     origin at = origin_here(self);
-    variable *element = new_variable(self, take_word(self, "_") ? 0 : expect_identifier(self, "the name of an element"), at);
+    variable *element = new_variable(
+        self, take_word(self, "_") ? 0 : expect_identifier(self, "the name of an element"), at);
     if (!element)
         return NULL;
     if (!take_word(self, "in"))
@@ -46,8 +51,11 @@ static variable *parse_element(parser *self) {
 
 static variable *parse_carried(parser *self) {
     variable *carried = parse_variable(self, "the name of a carried value");
-    if (carried && (!carried->initial || !is_register_kind(carried->type.kind) || carried->constraints.count))
-        return REJECT(self, carried->origin, "a carried value is written `name = value`, or `name: ValueRange = ()` for a tuple");
+    if (carried &&
+        (!carried->initial || !is_register_kind(carried->type.kind) || carried->constraints.count))
+        return REJECT(
+            self, carried->origin,
+            "a carried value is written `name = value`, or `name: ValueRange = ()` for a tuple");
     if (carried)
         carried->type.op_name = 0;
     return carried;
@@ -55,13 +63,17 @@ static variable *parse_carried(parser *self) {
 
 static variable *parse_block_argument(parser *self) {
     variable *argument = parse_variable(self, "the name of a block argument");
-    if (argument && (!argument->its_type || argument->type.kind == PDLVM_KIND_ATTR || argument->constraints.count))
-        return REJECT(self, argument->origin, "a block argument is written `name: Value<type>` or `name: ValueRange<types>`");
+    if (argument && (!argument->its_type || argument->type.kind == PDLVM_KIND_ATTR ||
+                     argument->constraints.count))
+        return REJECT(
+            self, argument->origin,
+            "a block argument is written `name: Value<type>` or `name: ValueRange<types>`");
     return argument;
 }
 
 /* From the opening parenthesis to the closing one. */
-static bool parse_variables(parser *self, variable *(*parse_one)(parser *self), variable_list *list) {
+static bool parse_variables(parser *self, variable *(*parse_one)(parser *self),
+                            variable_list *list) {
     uint32_t mark = self->stack.count;
     if (!scan_expect(self->in, '('))
         return false;
@@ -108,7 +120,9 @@ static pdll_type type_of_carried(parser *self, variable_list carried) {
     tuple_field *fields = allocate(self, carried.count * sizeof *fields);
     for (uint32_t i = 0; fields && i < carried.count; i++)
         fields[i] = (tuple_field){carried.items[i]->name, carried.items[i]->type};
-    return carried.count == 1 ? carried.items[0]->type : (pdll_type){KIND_TUPLE, .count = fields ? carried.count : 0, .fields = fields};
+    return carried.count == 1
+               ? carried.items[0]->type
+               : (pdll_type){KIND_TUPLE, .count = fields ? carried.count : 0, .fields = fields};
 }
 
 static bool parse_loop(parser *self, expr *made) {
@@ -116,8 +130,9 @@ static bool parse_loop(parser *self, expr *made) {
     if (made->form != EXPR_EACH && made->form != EXPR_LOOP)
         enter_condition(self);
     if (!loop || !parse_variables(self, parse_element, &loop->elements) ||
-        (take_word(self, "with") && !parse_loop_options(self, loop)) || !declare_all(self, loop->elements) ||
-        !declare_all(self, loop->carried) || (loop->index && !declare_variable(self, loop->index)))
+        (take_word(self, "with") && !parse_loop_options(self, loop)) ||
+        !declare_all(self, loop->elements) || !declare_all(self, loop->carried) ||
+        (loop->index && !declare_variable(self, loop->index)))
         return false;
     if (made->form == EXPR_LOOP) {
         made->type = type_of_carried(self, loop->carried);
@@ -126,7 +141,8 @@ static bool parse_loop(parser *self, expr *made) {
     }
     made->body = parse_block(self);
     if (made->body && loop->carried.count && !made->number)
-        return PDLL_ERROR(self, made->origin, "this foreach carries values, but never yields new ones");
+        return PDLL_ERROR(self, made->origin,
+                          "this foreach carries values, but never yields new ones");
     return made->body != NULL;
 }
 
@@ -135,10 +151,13 @@ static bool verify_carried(parser *self, const expr *loop, const expr *value) {
     uint32_t yielded = value->type.kind == KIND_TUPLE ? value->type.count : 1;
     if (count == yielded || (count == 1 && kind_is_range(loop->type.kind)))
         return true;
-    return PDLL_ERROR(self, value->origin, "the number of values differs: this yields %u, but the foreach carries %u", yielded, count);
+    return PDLL_ERROR(self, value->origin,
+                      "the number of values differs: this yields %u, but the foreach carries %u",
+                      yielded, count);
 }
 
-/* A target's `number` counts its yields. Its type may widen later, so conversion waits until then. */
+/* A target's `number` counts its yields. Its type may widen later, so conversion waits until then.
+ */
 static bool type_yield(parser *self, expr *target, expr *value) {
     bool is_loop = target->form == EXPR_LOOP;
     if (is_loop && target->loop->carried.count)
@@ -151,21 +170,26 @@ static bool type_yield(parser *self, expr *target, expr *value) {
     if (is_loop && value->type.kind == KIND_TUPLE && !value->type.count)
         return true;
     if (is_loop)
-        return convert(self, value, target->loop->collects ? target->type : TYPE_OF_KIND(PDLVM_KIND_VALUES));
+        return convert(self, value,
+                       target->loop->collects ? target->type : TYPE_OF_KIND(PDLVM_KIND_VALUES));
     if (!target->number && value->type.kind != KIND_CALLABLE)
         target->type = value->type;
     return widen_type(self->job, &self->storage, &target->type, value->type) ||
-           PDLL_ERROR(self, value->origin, "this yields `%s`, but another branch yields `%s`", TYPE_TEXT(self, value->type),
-                      TYPE_TEXT(self, target->type));
+           PDLL_ERROR(self, value->origin, "this yields `%s`, but another branch yields `%s`",
+                      TYPE_TEXT(self, value->type), TYPE_TEXT(self, target->type));
 }
 
 expr *parse_yield(parser *self, origin at) {
     expr *target = self->here.yield_target;
     if (!target)
-        return REJECT(self, at, "`yield` belongs in a foreach of a rewrite, or in an `if` that gives a value%s%s",
-                      self->here.barrier ? ", and cannot leave " : "", self->here.barrier ? self->here.barrier : "");
+        return REJECT(
+            self, at,
+            "`yield` belongs in a foreach of a rewrite, or in an `if` that gives a value%s%s",
+            self->here.barrier ? ", and cannot leave " : "",
+            self->here.barrier ? self->here.barrier : "");
     expr *value = parse_expression(self);
-    expr *statement = value && type_yield(self, target, value) ? new_expr(self, EXPR_YIELD, at, NOTHING) : NULL;
+    expr *statement =
+        value && type_yield(self, target, value) ? new_expr(self, EXPR_YIELD, at, NOTHING) : NULL;
     if (statement) {
         statement->subject = value;
         statement->target = target;
@@ -177,16 +201,20 @@ expr *parse_yield(parser *self, origin at) {
 static expr *parse_conditions(parser *self) {
     expr *conditions = new_expr(self, EXPR_SEQUENCE, origin_here(self), NOTHING);
     surroundings outer = enter_condition(self);
-    bool ok = conditions && scan_expect(self->in, '(') && (*self->in->at != ')' || SCAN_EXPECTED(self->in, "a condition")) &&
+    bool ok = conditions && scan_expect(self->in, '(') &&
+              (*self->in->at != ')' || SCAN_EXPECTED(self->in, "a condition")) &&
               parse_expression_list(self, ')', &conditions->list);
     self->here = outer;
     /* A variable alone asks whether it is there, as an optional attribute may not be. */
     for (uint32_t i = 0; ok && i < conditions->list.count; i++) {
         expr **condition = &conditions->list.items[i];
         if ((*condition)->type.kind == KIND_CALLABLE)
-            return REJECT(self, (*condition)->origin, "a constraint must be called to be a condition");
-        if (((*condition)->form == EXPR_VARIABLE || (*condition)->form == EXPR_FIELD) && is_register_kind((*condition)->type.kind))
-            ok = (*condition = new_instruction(self, BC_MOVE, (*condition)->type.kind, (*condition)->origin, *condition));
+            return REJECT(self, (*condition)->origin,
+                          "a constraint must be called to be a condition");
+        if (((*condition)->form == EXPR_VARIABLE || (*condition)->form == EXPR_FIELD) &&
+            is_register_kind((*condition)->type.kind))
+            ok = (*condition = new_instruction(self, BC_MOVE, (*condition)->type.kind,
+                                               (*condition)->origin, *condition));
     }
     return ok ? conditions : NULL;
 }
@@ -209,7 +237,8 @@ static bool parse_if(parser *self, expr *made, bool is_statement) {
     made->is_value = made->number != 0;
     return job_ok(self->job) &&
            (!made->is_value || all_branches_leave(made) ||
-            PDLL_ERROR(self, made->origin, "an `if` that gives a value needs an `else`, and must yield on every path"));
+            PDLL_ERROR(self, made->origin,
+                       "an `if` that gives a value needs an `else`, and must yield on every path"));
 }
 
 static bool parse_region(parser *self, expr *made) {
@@ -226,7 +255,8 @@ static bool parse_region(parser *self, expr *made) {
 static bool parse_placed(parser *self, expr *made, const char *word) {
     bc_kind kind = *word == 'i' ? PDLVM_KIND_REGION : PDLVM_KIND_OP;
     made->number = *word == 'a';
-    if (!scan_expect(self->in, '(') || !(made->subject = convert(self, parse_expression(self), TYPE_OF_KIND(kind))) ||
+    if (!scan_expect(self->in, '(') ||
+        !(made->subject = convert(self, parse_expression(self), TYPE_OF_KIND(kind))) ||
         !scan_expect(self->in, ')'))
         return false;
     self->here.barrier = "a block that places ops";
@@ -238,15 +268,17 @@ bool parse_control(parser *self, bool is_statement, expr **parsed) {
     static const struct {
         const char *word;
         expr_form form;
-    } forms[] = {{"foreach", EXPR_EACH}, {"some", EXPR_SOME},     {"all", EXPR_ALL},      {"if", EXPR_IF},
-                 {"region", EXPR_REGION}, {"before", EXPR_PLACED}, {"after", EXPR_PLACED}, {"inside", EXPR_PLACED}};
+    } forms[] = {{"foreach", EXPR_EACH}, {"some", EXPR_SOME},     {"all", EXPR_ALL},
+                 {"if", EXPR_IF},        {"region", EXPR_REGION}, {"before", EXPR_PLACED},
+                 {"after", EXPR_PLACED}, {"inside", EXPR_PLACED}};
     origin at = origin_here(self);
     size_t which = 0;
     while (which < COUNT_OF(forms) && !take_contextual(self, forms[which].word, '('))
         which++;
     if (which == COUNT_OF(forms))
         return false;
-    expr_form form = forms[which].form == EXPR_EACH && self->here.is_rewrite ? EXPR_LOOP : forms[which].form;
+    expr_form form =
+        forms[which].form == EXPR_EACH && self->here.is_rewrite ? EXPR_LOOP : forms[which].form;
     surroundings outer = self->here;
     uint32_t scope = self->symbols.count;
     expr *made = new_expr(self, form, at, NOTHING);
@@ -255,7 +287,8 @@ bool parse_control(parser *self, bool is_statement, expr **parsed) {
     if (ok && !is_loop && !outer.is_rewrite)
         ok = PDLL_ERROR(self, at, "`%s` can be used in a rewrite only", forms[which].word);
     else if (ok && form == EXPR_EACH && !is_statement)
-        ok = PDLL_ERROR(self, at, "in a match, foreach is a statement; as a condition, write `some` or `all`");
+        ok = PDLL_ERROR(
+            self, at, "in a match, foreach is a statement; as a condition, write `some` or `all`");
     else if (ok)
         ok = is_loop               ? parse_loop(self, made)
              : form == EXPR_IF     ? parse_if(self, made, is_statement)

@@ -40,14 +40,16 @@ static bc_kind take_core_kind(parser *self) {
     for (bc_kind kind = 1; kind <= KIND_MASK; kind++) {
         const char *word = type_word(kind);
         if (word && slice_is(peek_word(self), word) &&
-            (is_keyword(peek_word(self)) || !find_symbol(self, name_find(self->job->context, word))) &&
+            (is_keyword(peek_word(self)) ||
+             !find_symbol(self, name_find(self->job->context, word))) &&
             take_word(self, word))
             return kind;
     }
     return PDLVM_KIND_NONE;
 }
 
-static bool parse_type_constraint(parser *self, variable *constrained, bc_kind kind, bool of_signature) {
+static bool parse_type_constraint(parser *self, variable *constrained, bc_kind kind,
+                                  bool of_signature) {
     origin at = origin_here(self);
     if (of_signature)
         return PDLL_ERROR(self, at, "a parameter or result cannot have a type in `<>`");
@@ -56,7 +58,8 @@ static bool parse_type_constraint(parser *self, variable *constrained, bc_kind k
     bc_kind wanted = kind_is_range(kind) ? PDLVM_KIND_TYPES : PDLVM_KIND_TYPE;
     expr *type = parse_postfix(self);
     if (type && is_register_kind(type->type.kind) && type->type.kind != wanted)
-        return PDLL_ERROR(self, at, "expected a `%s` here, but this is `%s`", type_word(wanted), TYPE_TEXT(self, type->type));
+        return PDLL_ERROR(self, at, "expected a `%s` here, but this is `%s`", type_word(wanted),
+                          TYPE_TEXT(self, type->type));
     constrained->its_type = convert(self, type, TYPE_OF_KIND(wanted));
     return constrained->its_type && scan_expect(self->in, '>');
 }
@@ -70,17 +73,19 @@ static bool parse_user_constraint(parser *self, variable *constrained, origin at
     if (!callee || callee->role != CALLABLE_CONSTRAINT)
         return PDLL_ERROR(self, at, "'%s' is not a constraint", NAME_TEXT(self, name));
     if (!takes_argument_count(callee, 1))
-        return PDLL_ERROR(self, at, "a constraint on a variable must take one argument, and '%s' does not",
+        return PDLL_ERROR(self, at,
+                          "a constraint on a variable must take one argument, and '%s' does not",
                           NAME_TEXT(self, name));
     if (!callee->is_undeclared)
-        return refine(self, constrained, callee->parameters.items[0]->type, at) && push_item(self, reference);
+        return refine(self, constrained, callee->parameters.items[0]->type, at) &&
+               push_item(self, reference);
     kind_set kinds = accepted_kinds(callee, 0);
     bc_kind kind = constrained->type.kind;
     for (bc_kind only = 1; !kind && only <= KIND_MASK; only++)
         kind = kinds == 1U << only ? only : kind;
     if (!choose_kind(self->job->context, TYPE_OF_KIND(kind), kinds))
-        return PDLL_ERROR(self, at, "'%s' takes %s: list that first, as in `[Value, %s]`", NAME_TEXT(self, name),
-                          describe_kinds(kinds).text, NAME_TEXT(self, name));
+        return PDLL_ERROR(self, at, "'%s' takes %s: list that first, as in `[Value, %s]`",
+                          NAME_TEXT(self, name), describe_kinds(kinds).text, NAME_TEXT(self, name));
     constrained->type.kind = kind;
     return push_item(self, reference);
 }
@@ -129,10 +134,12 @@ static bool initialise(parser *self, variable *declared) {
     if (!value)
         return false;
     if (declared->its_type)
-        return PDLL_ERROR(self, declared->origin,
-                          "a variable with a value cannot have a type in `<>`: compare its type_of instead");
+        return PDLL_ERROR(
+            self, declared->origin,
+            "a variable with a value cannot have a type in `<>`: compare its type_of instead");
     if (value->type.kind == KIND_CALLABLE)
-        return PDLL_ERROR(self, value->origin, "a variable cannot hold a `%s`: give that a name of its own",
+        return PDLL_ERROR(self, value->origin,
+                          "a variable cannot hold a `%s`: give that a name of its own",
                           TYPE_TEXT(self, value->type));
     if (!declared->type.kind)
         declared->type = value->type;
@@ -149,7 +156,8 @@ variable *parse_variable(parser *self, const char *what) {
         (take_equals(self) && !initialise(self, declared)))
         return NULL;
     if (!declared->type.kind)
-        return REJECT(self, at, "'%s' needs a constraint or a value, to give it a type", NAME_TEXT(self, declared->name));
+        return REJECT(self, at, "'%s' needs a constraint or a value, to give it a type",
+                      NAME_TEXT(self, declared->name));
     return declared;
 }
 
@@ -170,7 +178,8 @@ static bool type_results(parser *self, callable *declared) {
     for (uint32_t i = 0; fields && i < results.count; i++) {
         fields[i] = (tuple_field){results.items[i]->name, results.items[i]->type};
         if (fields[i].type.kind == KIND_CALLABLE)
-            return PDLL_ERROR(self, results.items[i]->origin, "a result cannot be a Constraint or a Rewrite");
+            return PDLL_ERROR(self, results.items[i]->origin,
+                              "a result cannot be a Constraint or a Rewrite");
         for (uint32_t k = 0; fields[i].label && k < i; k++)
             if (fields[k].label == fields[i].label)
                 return PDLL_ERROR(self, results.items[i]->origin, "two results are named '%s'",
@@ -179,8 +188,9 @@ static bool type_results(parser *self, callable *declared) {
     if (fields && results.count == 1 && fields[0].label)
         return PDLL_ERROR(self, results.items[0]->origin, "a single result cannot have a name");
     if (fields)
-        declared->result_type = results.count == 1 ? fields[0].type
-                                                   : (pdll_type){KIND_TUPLE, .count = results.count, .fields = fields};
+        declared->result_type =
+            results.count == 1 ? fields[0].type
+                               : (pdll_type){KIND_TUPLE, .count = results.count, .fields = fields};
     return job_ok(self->job);
 }
 
@@ -194,11 +204,13 @@ static bool parse_slots(parser *self, bool needs_names) {
 
 static bool parse_signature(parser *self, callable *declared, bool needs_names) {
     uint32_t mark = self->stack.count;
-    if (!scan_expect(self->in, '(') || (!scan_take(self->in, ')') && !parse_slots(self, needs_names)))
+    if (!scan_expect(self->in, '(') ||
+        (!scan_take(self->in, ')') && !parse_slots(self, needs_names)))
         return false;
     declared->parameters = take_variables(self, mark);
     if (scan_take_text(self->in, "->") &&
-        !(scan_take(self->in, '(') ? parse_slots(self, false) : push_item(self, parse_slot(self, false))))
+        !(scan_take(self->in, '(') ? parse_slots(self, false)
+                                   : push_item(self, parse_slot(self, false))))
         return false;
     declared->results = take_variables(self, mark);
     return type_results(self, declared);
@@ -207,7 +219,8 @@ static bool parse_signature(parser *self, callable *declared, bool needs_names) 
 static expr *parse_lambda_body(parser *self, callable *declared) {
     origin at = origin_here(self);
     slice word = peek_word(self);
-    bool is_statement = slice_is(word, "erase") || slice_is(word, "replace") || slice_is(word, "rewrite");
+    bool is_statement =
+        slice_is(word, "erase") || slice_is(word, "replace") || slice_is(word, "rewrite");
     if (declared->role == CALLABLE_PATTERN && !is_statement)
         return REJECT_TOKEN(self, "`erase`, `replace` or `rewrite`");
     if (is_statement)
@@ -227,7 +240,8 @@ static bool parse_body(parser *self, callable *declared) {
     if (scan_take_text(self->in, "=>"))
         declared->body = parse_lambda_body(self, declared);
     else
-        declared->body = *self->in->at == '{' ? parse_block(self) : REJECT_TOKEN(self, "`{` or `=>`");
+        declared->body =
+            *self->in->at == '{' ? parse_block(self) : REJECT_TOKEN(self, "`{` or `=>`");
     close_scope(self, mark);
     self->here = outer;
     return declared->body && job_ok(self->job);
@@ -236,9 +250,11 @@ static bool parse_body(parser *self, callable *declared) {
 static bool verify_results(parser *self, const callable *declared) {
     bool gives_nothing = declared->result_type.kind == KIND_TUPLE && !declared->result_type.count;
     if (!gives_nothing && !never_continues(declared->body))
-        return PDLL_ERROR(self, declared->origin, "this must return `%s`, but can end without `return`",
+        return PDLL_ERROR(self, declared->origin,
+                          "this must return `%s`, but can end without `return`",
                           TYPE_TEXT(self, declared->result_type));
-    if (!gives_nothing && !declared->results.count && (declared->is_recursive || declared->returns_early))
+    if (!gives_nothing && !declared->results.count &&
+        (declared->is_recursive || declared->returns_early))
         return PDLL_ERROR(self, declared->origin,
                           "a Rewrite that calls itself or returns early must declare its results");
     for (uint32_t i = 0; declared->is_recursive && i < declared->parameters.count; i++)
@@ -250,14 +266,16 @@ static bool verify_results(parser *self, const callable *declared) {
 
 /* The host's own native comes first, then the prelude, and then a built-in. */
 static bool bind_to_prelude(parser *self, callable *declared) {
-    const native *registered = native_find(self->job->context, declared->name, declared->role == CALLABLE_REWRITE);
+    const native *registered =
+        native_find(self->job->context, declared->name, declared->role == CALLABLE_REWRITE);
     const symbol *found = find_symbol(self, declared->name);
-    if (!found || !found->may_be_hidden || !found->callable->body || found->callable->role == CALLABLE_PATTERN ||
-        (registered && !registered->is_built_in))
+    if (!found || !found->may_be_hidden || !found->callable->body ||
+        found->callable->role == CALLABLE_PATTERN || (registered && !registered->is_built_in))
         return true;
     declared->implementation = found->callable;
     return callable_fits(self->job->context, found->callable, declared) ||
-           PDLL_ERROR(self, declared->origin, "this declaration of '%s' does not fit its definition in the prelude",
+           PDLL_ERROR(self, declared->origin,
+                      "this declaration of '%s' does not fit its definition in the prelude",
                       NAME_TEXT(self, declared->name)) ||
            PDLL_NOTE(self, found->origin, "that definition is here");
 }
@@ -277,7 +295,8 @@ static bool skip_native_code(parser *self) {
 
 static bool parse_native(parser *self, callable *declared, bool is_top_level) {
     if (!is_top_level && *self->in->at == ';')
-        return PDLL_ERROR(self, declared->origin, "a native without code must be declared at the top level");
+        return PDLL_ERROR(self, declared->origin,
+                          "a native without code must be declared at the top level");
     if (!declared->name) {
         /* A host can still bind it, by this name. */
         pdlvm_place place = bc_place(self->sink.module, declared->origin);
@@ -288,9 +307,10 @@ static bool parse_native(parser *self, callable *declared, bool is_top_level) {
     }
     for (uint32_t i = 0; i < declared->parameters.count; i++)
         if (declared->parameters.items[i]->type.kind == KIND_CALLABLE)
-            return PDLL_ERROR(self, declared->parameters.items[i]->origin, "a native cannot take a Constraint or a Rewrite");
-    return job_ok(self->job) && skip_native_code(self) && (!is_top_level || scan_expect(self->in, ';')) &&
-           bind_to_prelude(self, declared);
+            return PDLL_ERROR(self, declared->parameters.items[i]->origin,
+                              "a native cannot take a Constraint or a Rewrite");
+    return job_ok(self->job) && skip_native_code(self) &&
+           (!is_top_level || scan_expect(self->in, ';')) && bind_to_prelude(self, declared);
 }
 
 static bool parse_definition(parser *self, callable *declared, bool is_top_level) {
@@ -298,11 +318,13 @@ static bool parse_definition(parser *self, callable *declared, bool is_top_level
     bool is_lambda = *self->in->at != '{';
     declared->is_being_parsed = true;
     if (is_top_level && declared->role == CALLABLE_REWRITE &&
-        !declare(self, (symbol){declared->name, declared->origin, .callable = declared, .may_be_hidden = true}))
+        !declare(self, (symbol){declared->name, declared->origin, .callable = declared,
+                                .may_be_hidden = true}))
         return false;
     bool ok = parse_body(self, declared) && verify_results(self, declared);
     declared->is_being_parsed = false;
-    declared->always_fails = ok && never_continues(declared->body) && !ends_in_return(declared->body);
+    declared->always_fails =
+        ok && never_continues(declared->body) && !ends_in_return(declared->body);
     close_scope(self, mark);
     return ok && (!is_top_level || !is_lambda || scan_expect(self->in, ';'));
 }
@@ -317,8 +339,12 @@ callable *parse_callable(parser *self, bool is_top_level) {
     if (!declared || !job_ok(self->job) || !parse_signature(self, declared, true))
         return NULL;
     bool has_body = *self->in->at == '{' || *self->in->at == '=';
-    bool ok = has_body ? parse_definition(self, declared, is_top_level) : parse_native(self, declared, is_top_level);
-    return ok && (!has_name || declare(self, (symbol){declared->name, declared->origin, .callable = declared})) ? declared : NULL;
+    bool ok = has_body ? parse_definition(self, declared, is_top_level)
+                       : parse_native(self, declared, is_top_level);
+    return ok && (!has_name ||
+                  declare(self, (symbol){declared->name, declared->origin, .callable = declared}))
+               ? declared
+               : NULL;
 }
 
 /* `recursion` changes nothing, since every pattern may match its own output. */
@@ -336,7 +362,8 @@ static bool parse_metadata(parser *self, callable *pattern) {
             return PDLL_ERROR(self, at, "`%s` is given twice", words[which]);
         is_given[which] = true;
         uint64_t benefit = pattern->benefit;
-        if (which == 0 && !(scan_expect(self->in, '(') && scan_expect_number(self->in, RULE_BENEFIT_LIMIT, &benefit) &&
+        if (which == 0 && !(scan_expect(self->in, '(') &&
+                            scan_expect_number(self->in, RULE_BENEFIT_LIMIT, &benefit) &&
                             scan_expect(self->in, ')')))
             return false;
         pattern->benefit = (uint32_t)benefit;
@@ -359,6 +386,10 @@ callable *parse_pattern(parser *self) {
     if (!parse_body(self, pattern) || (is_lambda && !scan_expect(self->in, ';')))
         return NULL;
     if (!ends_in_rewrite(pattern->body))
-        return REJECT(self, pattern->origin, "a Pattern must end with `erase`, `replace` or `rewrite`");
-    return !pattern->name || declare(self, (symbol){pattern->name, name_origin, .callable = pattern}) ? pattern : NULL;
+        return REJECT(self, pattern->origin,
+                      "a Pattern must end with `erase`, `replace` or `rewrite`");
+    return !pattern->name ||
+                   declare(self, (symbol){pattern->name, name_origin, .callable = pattern})
+               ? pattern
+               : NULL;
 }

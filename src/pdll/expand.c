@@ -25,22 +25,29 @@ void apply_constraints(expander *self, const variable *constrained, meaning valu
 void apply_op_names(expander *self, const variable *constrained, meaning value) {
     if (constrained->op_names.count < 2)
         return;
-    nested_match requirement = open_requirement(self, "an op has none of the names listed for", constrained->name);
+    nested_match requirement =
+        open_requirement(self, "an op has none of the names listed for", constrained->name);
     add_same(self, value.node, add_any_op(self, constrained->op_names));
     close_match(self, requirement);
 }
 
 static node_ref add_variable(expander *self, const variable *defined) {
     bc_kind kind = defined->type.kind;
-    node_ref its_type = defined->its_type ? expand_to_node(self, defined->its_type, defined->its_type->type.kind) : 0;
+    node_ref its_type = defined->its_type
+                            ? expand_to_node(self, defined->its_type, defined->its_type->type.kind)
+                            : 0;
     self->origin = defined->origin;
     if (kind != PDLVM_KIND_OP || self->is_rewrite)
-        return add_node(self, (rule_node){NODE_VARIABLE, kind, .name = defined->name, .parent = its_type});
-    return add_any_op(self, defined->op_names.count || !defined->type.op_name ? defined->op_names : LIST(self, defined->type.op_name));
+        return add_node(
+            self, (rule_node){NODE_VARIABLE, kind, .name = defined->name, .parent = its_type});
+    return add_any_op(self, defined->op_names.count || !defined->type.op_name
+                                ? defined->op_names
+                                : LIST(self, defined->type.op_name));
 }
 
 static meaning expand_definition(expander *self, const variable *defined) {
-    meaning value = defined->initial ? expand(self, defined->initial) : meaning_of(self, add_variable(self, defined));
+    meaning value = defined->initial ? expand(self, defined->initial)
+                                     : meaning_of(self, add_variable(self, defined));
     assign(self, defined, value);
     if (defined->initial)
         apply_op_names(self, defined, value);
@@ -58,8 +65,10 @@ static meaning expand_tuple(expander *self, expr_list list) {
 static node_ref expand_instruction(expander *self, const expr *source) {
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < source->list.count; i++)
-        push_ref(self, expand_to_node(self, source->list.items[i], source->list.items[i]->type.kind));
-    rule_node node = {NODE_INSTRUCTION, source->type.kind, source->opcode, .index = source->number, .cut = source->cut};
+        push_ref(self,
+                 expand_to_node(self, source->list.items[i], source->list.items[i]->type.kind));
+    rule_node node = {NODE_INSTRUCTION, source->type.kind, source->opcode, .index = source->number,
+                      .cut = source->cut};
     node.operands = take_refs(self, mark);
     node.names = source->term ? LIST(self, source->term) : (id_span){0};
     return insist(self, add_node(self, node), source->complaint);
@@ -67,8 +76,9 @@ static node_ref expand_instruction(expander *self, const expr *source) {
 
 static node_ref expand_result(expander *self, const expr *source) {
     node_ref op = expand_to_node(self, source->subject, PDLVM_KIND_OP);
-    return add_node(self, (rule_node){source->form == EXPR_RESULT ? NODE_RESULT : NODE_RESULTS, source->type.kind,
-                                      .has_cut = true, .parent = op, .index = source->number, .cut = source->cut});
+    return add_node(self, (rule_node){source->form == EXPR_RESULT ? NODE_RESULT : NODE_RESULTS,
+                                      source->type.kind, .has_cut = true, .parent = op,
+                                      .index = source->number, .cut = source->cut});
 }
 
 static void expand_rewrite_statement(expander *self, const expr *statement) {
@@ -82,8 +92,8 @@ static void expand_rewrite_statement(expander *self, const expr *statement) {
     else if (statement->form == EXPR_REPLACE)
         push_items(self, body, PDLVM_KIND_VALUES);
     if (statement->form != EXPR_REWRITE)
-        add_node(self, (rule_node){statement->form == EXPR_ERASE ? NODE_ERASE : NODE_REPLACE, .parent = op,
-                                   .operands = take_refs(self, mark)});
+        add_node(self, (rule_node){statement->form == EXPR_ERASE ? NODE_ERASE : NODE_REPLACE,
+                                   .parent = op, .operands = take_refs(self, mark)});
 }
 
 static void expand_comparison(expander *self, const expr *source) {
@@ -101,7 +111,8 @@ static void expand_comparison(expander *self, const expr *source) {
 static meaning expand_form(expander *self, const expr *source) {
     switch (source->form) {
     case EXPR_CONSTANT:
-        return meaning_of(self, add_node(self, (rule_node){NODE_VARIABLE, source->type.kind, .constant = source->term}));
+        return meaning_of(self, add_node(self, (rule_node){NODE_VARIABLE, source->type.kind,
+                                                           .constant = source->term}));
     case EXPR_VARIABLE:
         return *slot_of(self, source->variable);
     case EXPR_DEFINITION:

@@ -5,7 +5,8 @@ void expand_return(expander *self, const expr *statement) {
     activation *current = self->current;
     meaning value = expand(self, statement->subject);
     if (current->exit)
-        add_node(self, (rule_node){NODE_EXIT, .target = current->exit, .operands = spread(self, value, current->owner->result_type)});
+        add_node(self, (rule_node){NODE_EXIT, .target = current->exit,
+                                   .operands = spread(self, value, current->owner->result_type)});
     else
         current->result = value;
 }
@@ -15,17 +16,21 @@ static bool needs_block(const callable *callee) {
     return callee->returns_early || callee->always_fails;
 }
 
-meaning activate(expander *self, const callable *callee, activation *enclosing, const meaning *arguments) {
+meaning activate(expander *self, const callable *callee, activation *enclosing,
+                 const meaning *arguments) {
     self->size += callee->slot_count;
-    activation *entered = pool_alloc(self->job, &self->rule.lists, sizeof *entered + callee->slot_count * sizeof(meaning));
+    activation *entered = pool_alloc(self->job, &self->rule.lists,
+                                     sizeof *entered + callee->slot_count * sizeof(meaning));
     if (!entered)
         return NO_MEANING;
     *entered = (activation){callee, enclosing, .result = NO_MEANING};
     for (uint32_t i = 0; i < callee->parameters.count; i++)
         entered->slots[callee->parameters.items[i]->slot] = arguments[i];
     if (needs_block(callee)) {
-        entered->exit = add_node(self, (rule_node){NODE_BLOCK, .index = width_of(callee->result_type)});
-        entered->result = gather(self, add_outputs_for(self, callee->result_type), callee->result_type);
+        entered->exit =
+            add_node(self, (rule_node){NODE_BLOCK, .index = width_of(callee->result_type)});
+        entered->result =
+            gather(self, add_outputs_for(self, callee->result_type), callee->result_type);
     }
     activation *outer = self->current;
     self->current = entered;
@@ -35,16 +40,20 @@ meaning activate(expander *self, const callable *callee, activation *enclosing, 
     return entered->result;
 }
 
-static bc_kind kind_for_argument(const expander *self, const callable *callee, uint32_t index, meaning argument) {
-    return callee->is_undeclared ? choose_kind(self->job->context, TYPE_OF_KIND(argument.kind), accepted_kinds(callee, index))
+static bc_kind kind_for_argument(const expander *self, const callable *callee, uint32_t index,
+                                 meaning argument) {
+    return callee->is_undeclared ? choose_kind(self->job->context, TYPE_OF_KIND(argument.kind),
+                                               accepted_kinds(callee, index))
                                  : callee->parameters.items[index]->type.kind;
 }
 
 /* For a native or a procedure, which take and give exact kinds. */
-static meaning add_call(expander *self, rule_node call, const callable *callee, const meaning *arguments, uint32_t count) {
+static meaning add_call(expander *self, rule_node call, const callable *callee,
+                        const meaning *arguments, uint32_t count) {
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < count; i++)
-        push_ref(self, node_of(self, arguments[i], kind_for_argument(self, callee, i, arguments[i])));
+        push_ref(self,
+                 node_of(self, arguments[i], kind_for_argument(self, callee, i, arguments[i])));
     call.operands = take_refs(self, mark);
     call.name = callee->name;
     call.index = width_of(callee->result_type);
@@ -55,18 +64,22 @@ static meaning add_call(expander *self, rule_node call, const callable *callee, 
 static meaning call_body(expander *self, meaning callee, const meaning *arguments, uint32_t count) {
     callable *called = callee.callable;
     if (called->implementation) {
-        meaning result = call_callable(self, (meaning){KIND_CALLABLE, .callable = called->implementation}, arguments, count, false);
+        meaning result =
+            call_callable(self, (meaning){KIND_CALLABLE, .callable = called->implementation},
+                          arguments, count, false);
         return called->results.count ? coerce(self, result, called->result_type) : NO_MEANING;
     }
     if (called->is_recursive)
-        return add_call(self, (rule_node){NODE_INVOKE, .function = procedure_of(self, called)}, called, arguments, count);
+        return add_call(self, (rule_node){NODE_INVOKE, .function = procedure_of(self, called)},
+                        called, arguments, count);
     if (!called->body)
         return add_call(self, (rule_node){.form = NODE_CALL}, called, arguments, count);
     return activate(self, called, callee.closure, arguments);
 }
 
 /* As in MLIR, only a Constraint applies the constraints in its signature. */
-static void constrain(expander *self, const callable *callee, variable_list slots, const meaning *values) {
+static void constrain(expander *self, const callable *callee, variable_list slots,
+                      const meaning *values) {
     for (uint32_t i = 0; i < slots.count && job_ok(self->job); i++) {
         apply_op_names(self, slots.items[i], values[i]);
         if (callee->role == CALLABLE_CONSTRAINT)
@@ -74,13 +87,16 @@ static void constrain(expander *self, const callable *callee, variable_list slot
     }
 }
 
-meaning call_callable(expander *self, meaning callee, const meaning *given, uint32_t count, bool is_negated) {
+meaning call_callable(expander *self, meaning callee, const meaning *given, uint32_t count,
+                      bool is_negated) {
     const callable *called = callee.callable;
     meaning *arguments = called ? new_meanings(self, count) : NULL;
     if (!arguments || !enter_expansion(self))
         return NO_MEANING;
     for (uint32_t i = 0; i < count; i++)
-        arguments[i] = called->is_undeclared ? given[i] : coerce(self, given[i], called->parameters.items[i]->type);
+        arguments[i] = called->is_undeclared
+                           ? given[i]
+                           : coerce(self, given[i], called->parameters.items[i]->type);
     bool is_native = !called->body && !called->implementation;
     nested_match requirement = {0};
     if (called->role == CALLABLE_CONSTRAINT && !called->is_undeclared)
@@ -91,10 +107,13 @@ meaning call_callable(expander *self, meaning callee, const meaning *given, uint
     activation *outer = self->current;
     self->current = callee.closure;
     constrain(self, called, called->parameters, arguments);
-    meaning result = is_negated && is_native ? add_call(self, (rule_node){NODE_CALL, .is_negated = true}, called, arguments, count)
-                                             : call_body(self, callee, arguments, count);
+    meaning result =
+        is_negated && is_native
+            ? add_call(self, (rule_node){NODE_CALL, .is_negated = true}, called, arguments, count)
+            : call_body(self, callee, arguments, count);
     if (!(is_negated && is_native))
-        constrain(self, called, called->results, called->results.count == 1 ? &result : result.items);
+        constrain(self, called, called->results,
+                  called->results.count == 1 ? &result : result.items);
     self->current = outer;
     close_match(self, negation);
     close_match(self, requirement);
@@ -116,7 +135,9 @@ meaning expand_call(expander *self, const expr *call) {
     meaning result = call_callable(self, callee, arguments, call->list.count, call->is_negated);
     close_match(self, requirement);
     if (call->never_returns)
-        add_node(self, (rule_node){NODE_INSTRUCTION, .opcode = BC_FAIL, .names = LIST(self, name_of(self->job, "the rule rejects this op"))});
+        add_node(self,
+                 (rule_node){NODE_INSTRUCTION, .opcode = BC_FAIL,
+                             .names = LIST(self, name_of(self->job, "the rule rejects this op"))});
     /* A callable that was passed in may give a type that only converts to the declared one. */
     return width_of(call->type) ? coerce(self, result, call->type) : NO_MEANING;
 }

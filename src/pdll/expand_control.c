@@ -5,22 +5,30 @@
 static id_span expand_ranges(expander *self, variable_list elements) {
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < elements.count; i++)
-        push_ref(self, expand_to_node(self, elements.items[i]->initial, elements.items[i]->initial->type.kind));
+        push_ref(self, expand_to_node(self, elements.items[i]->initial,
+                                      elements.items[i]->initial->type.kind));
     id_span ranges = take_refs(self, mark);
     for (uint32_t i = 1; i < ranges.count; i++) {
-        nested_match requirement = open_requirement(self, "the ranges of this foreach differ in length", 0);
-        node_ref first = add_instruction(self, BC_GET_LENGTH, PDLVM_KIND_ATTR, LIST(self, ranges.items[0]), 0);
-        add_same(self, first, add_instruction(self, BC_GET_LENGTH, PDLVM_KIND_ATTR, LIST(self, ranges.items[i]), 0));
+        nested_match requirement =
+            open_requirement(self, "the ranges of this foreach differ in length", 0);
+        node_ref first =
+            add_instruction(self, BC_GET_LENGTH, PDLVM_KIND_ATTR, LIST(self, ranges.items[0]), 0);
+        add_same(
+            self, first,
+            add_instruction(self, BC_GET_LENGTH, PDLVM_KIND_ATTR, LIST(self, ranges.items[i]), 0));
         close_match(self, requirement);
     }
     return ranges;
 }
 
 /* `first` is the element of the first range, and the index follows it. */
-static void assign_elements(expander *self, const loop_header *loop, id_span ranges, node_ref first) {
+static void assign_elements(expander *self, const loop_header *loop, id_span ranges,
+                            node_ref first) {
     for (uint32_t i = 0; i < ranges.count && job_ok(self->job); i++) {
         const variable *element = loop->elements.items[i];
-        node_ref node = i ? add_instruction(self, BC_EXTRACT_AT, element->type.kind, LIST(self, ranges.items[i], first + 1), 0) : first;
+        node_ref node = i ? add_instruction(self, BC_EXTRACT_AT, element->type.kind,
+                                            LIST(self, ranges.items[i], first + 1), 0)
+                          : first;
         assign(self, element, meaning_of(self, node));
     }
     if (loop->index && job_ok(self->job))
@@ -28,7 +36,8 @@ static void assign_elements(expander *self, const loop_header *loop, id_span ran
 }
 
 static void add_each(expander *self, const loop_header *loop, id_span ranges) {
-    node_ref each = add_node(self, (rule_node){NODE_EACH, loop->elements.items[0]->type.kind, .parent = id_span_at(ranges, 0)});
+    node_ref each = add_node(self, (rule_node){NODE_EACH, loop->elements.items[0]->type.kind,
+                                               .parent = id_span_at(ranges, 0)});
     add_output(self, PDLVM_KIND_ATTR);
     assign_elements(self, loop, ranges, each);
 }
@@ -36,11 +45,16 @@ static void add_each(expander *self, const loop_header *loop, id_span ranges) {
 /* `all` holds if there is no element for which the body does not. */
 static void expand_quantifier(expander *self, const expr *source) {
     bool is_all = source->form == EXPR_ALL;
-    nested_match requirement = open_requirement(self, is_all ? "the condition does not hold for all elements" : "the condition holds for no element", 0);
+    nested_match requirement =
+        open_requirement(self,
+                         is_all ? "the condition does not hold for all elements"
+                                : "the condition holds for no element",
+                         0);
     id_span ranges = expand_ranges(self, source->loop->elements);
     nested_match search = open_match(self, (rule_node){.is_negated = is_all});
     add_each(self, source->loop, ranges);
-    nested_match failure = is_all ? open_match(self, (rule_node){.is_negated = true}) : (nested_match){0};
+    nested_match failure =
+        is_all ? open_match(self, (rule_node){.is_negated = true}) : (nested_match){0};
     expand(self, source->body);
     close_match(self, failure);
     close_match(self, search);
@@ -60,7 +74,8 @@ static id_span expand_initial_values(expander *self, const expr *source) {
     variable_list carried = source->loop->carried;
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < carried.count; i++)
-        push_ref(self, expand_to_node(self, carried.items[i]->initial, carried.items[i]->type.kind));
+        push_ref(self,
+                 expand_to_node(self, carried.items[i]->initial, carried.items[i]->type.kind));
     if (source->loop->collects)
         push_ref(self, node_of(self, NO_MEANING, source->type.kind));
     return take_refs(self, mark);
@@ -70,7 +85,8 @@ static meaning expand_loop(expander *self, const expr *source) {
     const loop_header *loop = source->loop;
     id_span ranges = expand_ranges(self, loop->elements);
     id_span initial = expand_initial_values(self, source);
-    node_ref header = add_node(self, (rule_node){NODE_LOOP, .parent = id_span_at(ranges, 0), .operands = initial});
+    node_ref header = add_node(
+        self, (rule_node){NODE_LOOP, .parent = id_span_at(ranges, 0), .operands = initial});
     add_output(self, loop->elements.items[0]->type.kind);
     add_output(self, PDLVM_KIND_ATTR);
     node_ref carried = add_outputs_for(self, source->type);
@@ -94,10 +110,13 @@ static void expand_yield(expander *self, const expr *statement) {
         if (!parts)
             return;
         parts[0] = meaning_of(self, self->yield_target + 3);
-        parts[1] = value.kind == kind_element(target->type.kind) ? value : coerce(self, value, target->type);
+        parts[1] = value.kind == kind_element(target->type.kind)
+                       ? value
+                       : coerce(self, value, target->type);
         value = (meaning){target->type.kind, .count = 2, .items = parts};
     }
-    add_node(self, (rule_node){NODE_EXIT, .target = self->yield_target, .operands = spread(self, value, target->type)});
+    add_node(self, (rule_node){NODE_EXIT, .target = self->yield_target,
+                               .operands = spread(self, value, target->type)});
 }
 
 /* Each branch is a block that its condition leaves on failure. */
@@ -135,7 +154,8 @@ static meaning expand_region(expander *self, const expr *source) {
     for (uint32_t i = 0; i < arguments.count; i++) {
         const variable *argument = arguments.items[i];
         node_ref types = expand_to_node(self, argument->its_type, argument->its_type->type.kind);
-        node_ref added = add_instruction(self, BC_ADD_ARGUMENTS, PDLVM_KIND_VALUES, LIST(self, region, types), 0);
+        node_ref added = add_instruction(self, BC_ADD_ARGUMENTS, PDLVM_KIND_VALUES,
+                                         LIST(self, region, types), 0);
         if (!kind_is_range(argument->type.kind))
             added = add_instruction(self, BC_EXTRACT, PDLVM_KIND_VALUE, LIST(self, added), 0);
         assign(self, argument, meaning_of(self, added));
@@ -163,7 +183,8 @@ meaning expand_control(expander *self, const expr *source) {
         expand_yield(self, source);
         break;
     case EXPR_PLACED:
-        expand_at(self, expand_to_node(self, source->subject, source->subject->type.kind), source->number, source->body);
+        expand_at(self, expand_to_node(self, source->subject, source->subject->type.kind),
+                  source->number, source->body);
         break;
     default:
         expand_quantifier(self, source);

@@ -19,7 +19,9 @@ static meaning one_result_of(expander *self, meaning op) {
             return op;
         }
     }
-    return meaning_of(self, add_node(self, (rule_node){NODE_RESULTS, PDLVM_KIND_VALUE, .has_cut = true, .parent = op.node, .cut = cut_from(0)}));
+    return meaning_of(self,
+                      add_node(self, (rule_node){NODE_RESULTS, PDLVM_KIND_VALUE, .has_cut = true,
+                                                 .parent = op.node, .cut = cut_from(0)}));
 }
 
 static id_span expand_items(expander *self, const operation *op, expr_list list, part_role role) {
@@ -27,13 +29,16 @@ static id_span expand_items(expander *self, const operation *op, expr_list list,
     bc_kind range = role == ROLE_OPERAND ? PDLVM_KIND_VALUES : PDLVM_KIND_TYPES;
     bool are_groups = definition && definition->roles[role].count == list.count;
     /* With segment sizes, each item must stay one group. */
-    bool keeps_groups = are_groups && definition_segments_name(self->job->context, definition, role);
+    bool keeps_groups =
+        are_groups && definition_segments_name(self->job->context, definition, role);
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < list.count && job_ok(self->job); i++) {
         meaning item = expand(self, list.items[i]);
-        if (item.kind == PDLVM_KIND_OP && are_groups && defined_group(definition, role, i)->arity == ARITY_ONE)
+        if (item.kind == PDLVM_KIND_OP && are_groups &&
+            defined_group(definition, role, i)->arity == ARITY_ONE)
             item = coerce(self, item, TYPE_OF_KIND(PDLVM_KIND_VALUE));
-        else if (item.kind == PDLVM_KIND_OP && !self->is_rewrite && !are_groups && i + 1 < list.count)
+        else if (item.kind == PDLVM_KIND_OP && !self->is_rewrite && !are_groups &&
+                 i + 1 < list.count)
             item = one_result_of(self, item);
         if (keeps_groups && !item.node)
             push_ref(self, node_of(self, item, range));
@@ -44,14 +49,16 @@ static id_span expand_items(expander *self, const operation *op, expr_list list,
 }
 
 static bool is_listed(const expander *self, const attribute_entry *entry) {
-    return entry->mode == ATTRIBUTE_PRESENT || (self->is_rewrite && entry->mode == ATTRIBUTE_OPTIONAL);
+    return entry->mode == ATTRIBUTE_PRESENT ||
+           (self->is_rewrite && entry->mode == ATTRIBUTE_OPTIONAL);
 }
 
 /* Pushes a name or a value for each entry that the op's node lists itself, or for each `...`. */
 static id_span pick(expander *self, const operation *op, const node_ref *values, bool wants_rest) {
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < op->attribute_count; i++)
-        if (wants_rest ? op->attributes[i].mode == ATTRIBUTE_REST : is_listed(self, &op->attributes[i]))
+        if (wants_rest ? op->attributes[i].mode == ATTRIBUTE_REST
+                       : is_listed(self, &op->attributes[i]))
             push_ref(self, values ? values[i] : op->attributes[i].name);
     return take_refs(self, mark);
 }
@@ -64,12 +71,14 @@ static id_span named_attributes(expander *self, const operation *op) {
     return take_refs(self, mark);
 }
 
-static void match_attribute(expander *self, const operation *op, node_ref matched, const attribute_entry *entry, node_ref value) {
+static void match_attribute(expander *self, const operation *op, node_ref matched,
+                            const attribute_entry *entry, node_ref value) {
     bool is_rest = entry->mode == ATTRIBUTE_REST;
     nested_match absence = {0};
     if (entry->mode == ATTRIBUTE_ABSENT)
         absence = open_match(self, (rule_node){.is_negated = true});
-    rule_node getter = {NODE_INSTRUCTION, PDLVM_KIND_ATTR, is_rest ? BC_GET_OTHER_ATTRIBUTES : BC_GET_ATTRIBUTE,
+    rule_node getter = {NODE_INSTRUCTION, PDLVM_KIND_ATTR,
+                        is_rest ? BC_GET_OTHER_ATTRIBUTES : BC_GET_ATTRIBUTE,
                         .may_be_null = entry->mode != ATTRIBUTE_ABSENT};
     getter.operands = LIST(self, matched);
     getter.names = is_rest ? named_attributes(self, op) : LIST(self, entry->name);
@@ -81,7 +90,9 @@ static void match_attribute(expander *self, const operation *op, node_ref matche
 
 static void match_regions(expander *self, node_ref matched, id_span regions) {
     for (uint32_t i = 0; i < regions.count; i++)
-        add_same(self, add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), i), regions.items[i]);
+        add_same(self,
+                 add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), i),
+                 regions.items[i]);
     nested_match no_more = open_match(self, (rule_node){.is_negated = true});
     add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), regions.count);
     close_match(self, no_more);
@@ -90,8 +101,10 @@ static void match_regions(expander *self, node_ref matched, id_span regions) {
 static bool may_commute(const expander *self, const operation *op, id_span operands) {
     bool is_asked = op->is_commutative || (self->subject->is_commutative && op->names.count);
     for (uint32_t i = 0; !op->is_commutative && i < op->names.count; i++)
-        is_asked = is_asked && op_has_trait(self->job->context, op->names.items[i], TRAIT_COMMUTATIVE);
-    return is_asked && operands.count == 2 && node_at(self, operands.items[0])->kind == PDLVM_KIND_VALUE &&
+        is_asked =
+            is_asked && op_has_trait(self->job->context, op->names.items[i], TRAIT_COMMUTATIVE);
+    return is_asked && operands.count == 2 &&
+           node_at(self, operands.items[0])->kind == PDLVM_KIND_VALUE &&
            node_at(self, operands.items[1])->kind == PDLVM_KIND_VALUE;
 }
 
@@ -105,23 +118,32 @@ static id_span expand_singles(expander *self, expr_list list, bc_kind kind) {
 static id_span expand_attribute_values(expander *self, const operation *op) {
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < op->attribute_count; i++)
-        push_ref(self, op->attributes[i].value ? expand_to_node(self, op->attributes[i].value, PDLVM_KIND_ATTR) : 0);
+        push_ref(self, op->attributes[i].value
+                           ? expand_to_node(self, op->attributes[i].value, PDLVM_KIND_ATTR)
+                           : 0);
     return take_refs(self, mark);
 }
 
 node_ref expand_operation(expander *self, const operation *op) {
     bool is_match = !self->is_rewrite;
-    node_ref name = op->computed_name ? expand_to_node(self, op->computed_name, PDLVM_KIND_ATTR) : 0;
-    id_span operands = op->is_commutative              ? expand_singles(self, op->operands, PDLVM_KIND_VALUE)
-                       : is_match && !op->has_operands ? any_operands(self)
-                                                       : expand_items(self, op, op->operands, ROLE_OPERAND);
+    node_ref name =
+        op->computed_name ? expand_to_node(self, op->computed_name, PDLVM_KIND_ATTR) : 0;
+    id_span operands = op->is_commutative ? expand_singles(self, op->operands, PDLVM_KIND_VALUE)
+                       : is_match && !op->has_operands
+                           ? any_operands(self)
+                           : expand_items(self, op, op->operands, ROLE_OPERAND);
     id_span values = expand_attribute_values(self, op);
-    id_span types = is_match && !op->has_types ? any_types(self, op->names) : expand_items(self, op, op->types, ROLE_RESULT);
+    id_span types = is_match && !op->has_types ? any_types(self, op->names)
+                                               : expand_items(self, op, op->types, ROLE_RESULT);
     id_span regions = expand_singles(self, op->regions, PDLVM_KIND_REGION);
     if (!job_ok(self->job))
         return 0;
-    rule_node node = {is_match ? NODE_OPERATION : NODE_CREATE, PDLVM_KIND_OP, .parent = name, .names = op->names,
-                      .operands = operands, .types = types};
+    rule_node node = {is_match ? NODE_OPERATION : NODE_CREATE,
+                      PDLVM_KIND_OP,
+                      .parent = name,
+                      .names = op->names,
+                      .operands = operands,
+                      .types = types};
     node.attribute_names = pick(self, op, NULL, false);
     node.attribute_values = pick(self, op, values.items, false);
     if (!is_match) {

@@ -19,9 +19,10 @@ void expander_destroy(expander *self) {
 void report_expansion_limit(expander *self) {
     const bc_module *module = self->sink->module;
     if (job_ok(self->job))
-        (void)(JOB_FAIL(self->job, PDLVM_ERR_LIMIT, bc_place(module, self->subject->origin),
-                        "with its calls expanded, this passes the limit of %d parts or of %d levels",
-                        EXPANSION_SIZE_LIMIT, EXPANSION_DEPTH_LIMIT) ||
+        (void)(JOB_FAIL(
+                   self->job, PDLVM_ERR_LIMIT, bc_place(module, self->subject->origin),
+                   "with its calls expanded, this passes the limit of %d parts or of %d levels",
+                   EXPANSION_SIZE_LIMIT, EXPANSION_DEPTH_LIMIT) ||
                JOB_NOTE(self->job, bc_place(module, self->origin), "the limit was reached here"));
 }
 
@@ -82,12 +83,15 @@ static bool expand_procedure(expander *self, callable *callee) {
     if (!arguments)
         return false;
     for (uint32_t i = 0; i < callee->parameters.count; i++)
-        arguments[i] = meaning_of(self, add_node(self, (rule_node){NODE_VARIABLE, callee->parameters.items[i]->type.kind, .index = 0}));
+        arguments[i] = meaning_of(
+            self, add_node(self, (rule_node){NODE_VARIABLE, callee->parameters.items[i]->type.kind,
+                                             .index = 0}));
     self->rule.first_rewrite = self->rule.nodes.count;
     self->is_rewrite = true;
     self->rule.results = spread(self, activate(self, callee, NULL, arguments), callee->result_type);
     uint32_t function = 0;
-    if (!job_ok(self->job) || !self->sink->take_procedure(self->sink->state, &self->rule, &function))
+    if (!job_ok(self->job) ||
+        !self->sink->take_procedure(self->sink->state, &self->rule, &function))
         return false;
     callee->function = function + 1;
     return true;
@@ -96,7 +100,8 @@ static bool expand_procedure(expander *self, callable *callee) {
 uint32_t procedure_of(expander *self, callable *callee) {
     if (callee == self->subject)
         return THIS_PROCEDURE;
-    expander *inner = callee->function || !job_ok(self->job) ? NULL : expander_create(self->job, self->sink);
+    expander *inner =
+        callee->function || !job_ok(self->job) ? NULL : expander_create(self->job, self->sink);
     if (inner) {
         inner->depth = self->depth;
         expand_procedure(inner, callee);

@@ -1,5 +1,5 @@
-/* What the expander's files share. After a failure, which is left in the job, they add no more nodes
- * and give empty meanings. */
+/* What the expander's files share. After a failure, which is left in the job, they add no more
+ * nodes and give empty meanings. */
 #ifndef PDLVM_PDLL_EXPANSION_H
 #define PDLVM_PDLL_EXPANSION_H
 
@@ -35,8 +35,8 @@ struct expander {
     job *job;
     const rule_sink *sink;
     rule rule;
-    id_vec refs; /* the items of the lists being built */
-    const callable *subject;  /* the pattern or procedure */
+    id_vec refs;             /* the items of the lists being built */
+    const callable *subject; /* the pattern or procedure */
     activation *current;
     node_ref yield_target;
     bool is_rewrite;
@@ -71,7 +71,8 @@ id_span keep_list(expander *self, id_span items);
 void push_ref(expander *self, node_ref ref);
 id_span take_refs(expander *self, uint32_t mark);
 
-node_ref add_instruction(expander *self, bc_opcode opcode, bc_kind kind, id_span inputs, uint32_t number);
+node_ref add_instruction(expander *self, bc_opcode opcode, bc_kind kind, id_span inputs,
+                         uint32_t number);
 node_ref add_output(expander *self, bc_kind kind);
 void add_same(expander *self, node_ref a, node_ref b);
 
@@ -114,11 +115,13 @@ meaning gather(expander *self, node_ref first, pdll_type type);
 /* expand_calls.c */
 
 meaning expand_call(expander *self, const expr *call);
-meaning call_callable(expander *self, meaning callee, const meaning *given, uint32_t count, bool is_negated);
+meaning call_callable(expander *self, meaning callee, const meaning *given, uint32_t count,
+                      bool is_negated);
 void expand_return(expander *self, const expr *statement);
 
 /* Expands the body with the parameters bound. */
-meaning activate(expander *self, const callable *callee, activation *enclosing, const meaning *arguments);
+meaning activate(expander *self, const callable *callee, activation *enclosing,
+                 const meaning *arguments);
 
 /* expander.c */
 

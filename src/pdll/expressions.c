@@ -8,13 +8,14 @@ expr *convert(parser *self, expr *value, pdll_type type) {
     if (!type_converts(context, value->type, type)) {
         bool are_callable = value->type.kind == KIND_CALLABLE && type.kind == KIND_CALLABLE;
         bool is_op_for_value = value->type.kind == PDLVM_KIND_OP && type.kind == PDLVM_KIND_VALUE;
-        return REJECT(self, value->origin, "expected `%s`, but this is `%s`%s", TYPE_TEXT(self, type),
-                      TYPE_TEXT(self, value->type),
+        return REJECT(self, value->origin, "expected `%s`, but this is `%s`%s",
+                      TYPE_TEXT(self, type), TYPE_TEXT(self, value->type),
                       are_callable      ? " with other parameters or results"
                       : is_op_for_value ? ", which by its definition does not have one result"
                                         : "");
     }
-    if (value->type.kind == type.kind && type.kind != KIND_TUPLE && (!type.op_name || value->type.op_name))
+    if (value->type.kind == type.kind && type.kind != KIND_TUPLE &&
+        (!type.op_name || value->type.op_name))
         return value;
     expr *conversion = new_expr(self, EXPR_CONVERSION, value->origin, type);
     if (conversion)
@@ -24,7 +25,8 @@ expr *convert(parser *self, expr *value, pdll_type type) {
 
 expr *convert_to_range(parser *self, expr *value) {
     if (value && !range_kind_of(value->type))
-        return REJECT(self, value->origin, "expected a range or an array attribute, but this is `%s`",
+        return REJECT(self, value->origin,
+                      "expected a range or an array attribute, but this is `%s`",
                       TYPE_TEXT(self, value->type));
     return value ? convert(self, value, TYPE_OF_KIND(range_kind_of(value->type))) : NULL;
 }
@@ -86,7 +88,8 @@ static expr *parse_comparison(parser *self, expr *left, bool is_negated, origin 
     bool ok = widen_type(self->job, &self->storage, &common, right->type);
     common = TYPE_OF_KIND(common.kind == KIND_TUPLE ? range_kind_of(common) : common.kind);
     if (!ok || !kind_in(common.kind, KINDS_ANY))
-        return REJECT(self, at, "`%s` cannot be compared with `%s`", TYPE_TEXT(self, left->type), TYPE_TEXT(self, right->type));
+        return REJECT(self, at, "`%s` cannot be compared with `%s`", TYPE_TEXT(self, left->type),
+                      TYPE_TEXT(self, right->type));
     comparison->is_negated = is_negated;
     comparison->subject = convert(self, left, common);
     comparison->body = convert(self, right, common);

@@ -19,8 +19,9 @@ static bool has_extension(const char *name, const char *extension) {
 
 static bool try_path(text *path, slice folder, slice name, const char *extension) {
     path->size = 0;
-    text_add_format(path, "%.*s%s%.*s%s", SLICE_ARGS(folder), folder.size && folder.data[folder.size - 1] != '/' ? "/" : "",
-                    SLICE_ARGS(name), extension);
+    text_add_format(path, "%.*s%s%.*s%s", SLICE_ARGS(folder),
+                    folder.size && folder.data[folder.size - 1] != '/' ? "/" : "", SLICE_ARGS(name),
+                    extension);
     return access(text_string(path), F_OK) == 0;
 }
 
@@ -29,7 +30,8 @@ static bool find_file(parser *self, text *path, slice name, const char *extensio
     const char *includer = self->in->source->name;
     const char *slash = strrchr(includer, '/');
     if (*name.data != '/') {
-        if (slash && try_path(path, (slice){includer, (size_t)(slash + 1 - includer)}, name, extension))
+        if (slash &&
+            try_path(path, (slice){includer, (size_t)(slash + 1 - includer)}, name, extension))
             return true;
         for (size_t i = 0; i < self->options->include_dir_count; i++) {
             const char *folder = self->options->include_dirs[i];
@@ -41,26 +43,33 @@ static bool find_file(parser *self, text *path, slice name, const char *extensio
 }
 
 /* A .td file stands for a dialect file: the host's, or else one of that name with `.dialect`. */
-static bool find_input(parser *self, const char *name, bool is_td, origin at, text *path, pdlvm_input *input) {
+static bool find_input(parser *self, const char *name, bool is_td, origin at, text *path,
+                       pdlvm_input *input) {
     const pdlvm_load_options *options = self->options;
-    pdlvm_status answer =
-        options->on_include ? options->on_include(name, self->in->source->name, input, options->include_user) : PDLVM_NO_MATCH;
+    pdlvm_status answer = options->on_include ? options->on_include(name, self->in->source->name,
+                                                                    input, options->include_user)
+                                              : PDLVM_NO_MATCH;
     pdlvm_place place = bc_place(self->sink.module, at);
     if (answer != PDLVM_NO_MATCH) {
         input->name = input->name ? input->name : name;
-        return answer == PDLVM_OK || JOB_FAIL(self->job, answer, place, "cannot include '%s': %s", name, pdlvm_status_text(answer));
+        return answer == PDLVM_OK || JOB_FAIL(self->job, answer, place, "cannot include '%s': %s",
+                                              name, pdlvm_status_text(answer));
     }
     slice stem = {name, strlen(name) - (is_td ? strlen(".td") : 0)};
     if (!find_file(self, path, stem, is_td ? ".dialect" : ""))
-        return JOB_FAIL(self->job, PDLVM_ERR_IO, place, "cannot find '%.*s%s' beside this file or in an include folder%s",
-                        SLICE_ARGS(stem), is_td ? ".dialect" : "", is_td ? "; `pdlvm import-ods` writes it from the .td file" : "");
+        return JOB_FAIL(self->job, PDLVM_ERR_IO, place,
+                        "cannot find '%.*s%s' beside this file or in an include folder%s",
+                        SLICE_ARGS(stem), is_td ? ".dialect" : "",
+                        is_td ? "; `pdlvm import-ods` writes it from the .td file" : "");
     *input = (pdlvm_input){.name = text_string(path)};
     return job_ok(self->job);
 }
 
 static bool parse_include(parser *self) {
     origin at = origin_here(self);
-    term_id quoted = *self->in->at == '"' ? scan_expect_name(self->in, "a file name") : SCAN_EXPECTED(self->in, "a file name in quotes");
+    if (*self->in->at != '"')
+        return SCAN_EXPECTED(self->in, "a file name in quotes");
+    term_id quoted = scan_expect_name(self->in, "a file name");
     const char *name = NAME_TEXT(self, quoted);
     bool is_td = has_extension(name, ".td");
     bool is_dialect = is_td || has_extension(name, ".dialect");
@@ -72,8 +81,9 @@ static bool parse_include(parser *self) {
     self->has_op_definitions |= is_dialect;
     text path = {.job = self->job};
     pdlvm_input input = {0};
-    bool ok = is_shipped || (find_input(self, name, is_td, at, &path, &input) &&
-                             (is_dialect ? dialect_load(self->job, &input) : read_file(self, &input, &at)));
+    bool ok = is_shipped ||
+              (find_input(self, name, is_td, at, &path, &input) &&
+               (is_dialect ? dialect_load(self->job, &input) : read_file(self, &input, &at)));
     text_finish(&path);
     return ok;
 }
@@ -114,7 +124,8 @@ static bool parse_source(parser *self, bc_source added) {
 
 /* A file is known by its text, so it is read once by whatever path it is reached. */
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at) {
-    bc_source added = {.is_included = included_at != NULL, .included_at = included_at ? *included_at : (origin){0}};
+    bc_source added = {.is_included = included_at != NULL,
+                       .included_at = included_at ? *included_at : (origin){0}};
     if (!source_load(self->job, input, &added.source))
         return false;
     uint64_t key = hash_bytes(added.source.text, added.source.size, 0) | 1;
@@ -124,7 +135,8 @@ static bool read_file(parser *self, const pdlvm_input *input, const origin *incl
     else if (self->include_depth > INCLUDE_DEPTH_LIMIT)
         (void)JOB_FAIL(self->job, PDLVM_ERR_LIMIT, bc_place(self->sink.module, added.included_at),
                        "includes nest deeper than the limit of %d", INCLUDE_DEPTH_LIMIT);
-    if (state != NOT_READ || !job_ok(self->job) || !map_put(self->job, &self->included, key, BEING_READ)) {
+    if (state != NOT_READ || !job_ok(self->job) ||
+        !map_put(self->job, &self->included, key, BEING_READ)) {
         source_free(self->job, &added.source);
         return job_ok(self->job);
     }
@@ -150,7 +162,9 @@ pdll_reader *pdll_open(job *job, const rule_sink *sink, const pdlvm_load_options
         return NULL;
     *self = (parser){.job = job, .sink = *sink, .options = options};
     self->expander = expander_create(job, &self->sink);
-    for (size_t i = 0; self->expander && i < options->prelude_count && read_file(self, &options->preludes[i], NULL); i++) {
+    for (size_t i = 0; self->expander && i < options->prelude_count &&
+                       read_file(self, &options->preludes[i], NULL);
+         i++) {
         for (uint32_t k = 0; k < self->symbols.count; k++)
             self->symbols.items[k].may_be_hidden = true;
         end_unit(self);

@@ -7,19 +7,22 @@ meaning meaning_of(const expander *self, node_ref ref) {
 
 meaning *new_meanings(expander *self, uint32_t count) {
     self->size += count;
-    return job_ok(self->job) ? pool_alloc(self->job, &self->rule.lists, count * sizeof(meaning)) : NULL;
+    return job_ok(self->job) ? pool_alloc(self->job, &self->rule.lists, count * sizeof(meaning))
+                             : NULL;
 }
 
 static bool is_known_to_have_one_result(const expander *self, const rule_node *op) {
     if (op->types.count == 1 && !kind_is_range(node_at(self, op->types.items[0])->kind))
         return true;
-    return op->form == NODE_CREATE && op->names.count && has_one_result(definition_of(self->job->context, op->names.items[0]));
+    return op->form == NODE_CREATE && op->names.count &&
+           has_one_result(definition_of(self->job->context, op->names.items[0]));
 }
 
 static node_ref results_of(expander *self, node_ref op, bc_kind kind) {
     if (kind == PDLVM_KIND_VALUE || (op && is_known_to_have_one_result(self, node_at(self, op))))
         return add_node(self, (rule_node){NODE_RESULT, PDLVM_KIND_VALUE, .parent = op});
-    return add_node(self, (rule_node){NODE_RESULTS, PDLVM_KIND_VALUES, .parent = op, .index = NO_INDEX});
+    return add_node(self,
+                    (rule_node){NODE_RESULTS, PDLVM_KIND_VALUES, .parent = op, .index = NO_INDEX});
 }
 
 static meaning coerce_tuple(expander *self, meaning tuple, pdll_type type) {
@@ -30,17 +33,21 @@ static meaning coerce_tuple(expander *self, meaning tuple, pdll_type type) {
         return NO_MEANING;
     for (uint32_t i = 0; i < tuple.count; i++) {
         bool is_element = type.kind != KIND_TUPLE && tuple.items[i].kind == kind_element(type.kind);
-        items[i] = is_element ? tuple.items[i] : coerce(self, tuple.items[i], type.kind == KIND_TUPLE ? type.fields[i].type : type);
+        items[i] = is_element ? tuple.items[i]
+                              : coerce(self, tuple.items[i],
+                                       type.kind == KIND_TUPLE ? type.fields[i].type : type);
     }
     return (meaning){type.kind, .count = tuple.count, .items = items};
 }
 
 static void require_name(expander *self, node_ref op, term_id name) {
     id_span names = node_at(self, op)->names;
-    bool is_op = node_at(self, op)->form == NODE_OPERATION || node_at(self, op)->form == NODE_CREATE;
+    bool is_op =
+        node_at(self, op)->form == NODE_OPERATION || node_at(self, op)->form == NODE_CREATE;
     if (is_op && names.count == 1 && names.items[0] == name)
         return;
-    nested_match requirement = open_requirement(self, "an op does not have the name that its type gives", name);
+    nested_match requirement =
+        open_requirement(self, "an op does not have the name that its type gives", name);
     add_same(self, op, add_any_op(self, LIST(self, name)));
     close_match(self, requirement);
 }
@@ -55,8 +62,9 @@ meaning coerce(expander *self, meaning value, pdll_type type) {
     else if (value.kind == PDLVM_KIND_OP && kind_element(type.kind) == PDLVM_KIND_VALUE)
         value.node = results_of(self, value.node, type.kind);
     else if (value.kind == PDLVM_KIND_ATTR && type.kind == PDLVM_KIND_ATTRS)
-        value.node = insist(self, add_instruction(self, BC_GET_ELEMENTS, type.kind, LIST(self, value.node), 0),
-                            "the attribute is not an array");
+        value.node = insist(
+            self, add_instruction(self, BC_GET_ELEMENTS, type.kind, LIST(self, value.node), 0),
+            "the attribute is not an array");
     value.kind = type.kind;
     return value;
 }
@@ -85,7 +93,9 @@ node_ref node_of(expander *self, meaning value, bc_kind kind) {
         return only;
     }
     id_span items = take_refs(self, mark);
-    node_ref range = only && !kind_is_range(kind) ? only : add_node(self, (rule_node){NODE_RANGE, kind_range_of(kind), .operands = items});
+    node_ref range = only && !kind_is_range(kind)
+            ? only
+            : add_node(self, (rule_node){NODE_RANGE, kind_range_of(kind), .operands = items});
     if (kind_is_range(kind))
         return range;
     return insist(self, add_instruction(self, BC_EXTRACT_ONLY, kind, LIST(self, range), 0),
@@ -104,7 +114,8 @@ id_span spread(expander *self, meaning value, pdll_type type) {
     uint32_t mark = self->refs.count;
     value = coerce(self, value, type);
     for (uint32_t i = 0; i < width_of(type) && job_ok(self->job); i++)
-        push_ref(self, node_of(self, type.kind == KIND_TUPLE ? value.items[i] : value, field_type(type, i).kind));
+        push_ref(self, node_of(self, type.kind == KIND_TUPLE ? value.items[i] : value,
+                               field_type(type, i).kind));
     return take_refs(self, mark);
 }
 
@@ -121,5 +132,6 @@ meaning gather(expander *self, node_ref first, pdll_type type) {
         return NO_MEANING;
     for (uint32_t i = 0; i < width_of(type); i++)
         items[i] = meaning_of(self, first + i);
-    return type.kind == KIND_TUPLE ? (meaning){KIND_TUPLE, .count = type.count, .items = items} : meaning_of(self, first);
+    return type.kind == KIND_TUPLE ? (meaning){KIND_TUPLE, .count = type.count, .items = items}
+                                   : meaning_of(self, first);
 }

@@ -1,7 +1,8 @@
 /* What follows `.` or `[`: the parts of tuples, ops, regions and ranges. */
 #include "pdll/parser.h"
 
-static expr *part_of(parser *self, expr_form form, expr *subject, uint32_t number, pdll_type type, origin at) {
+static expr *part_of(parser *self, expr_form form, expr *subject, uint32_t number, pdll_type type,
+                     origin at) {
     expr *part = new_expr(self, form, at, type);
     if (part) {
         part->subject = subject;
@@ -14,12 +15,14 @@ static expr *part_of(parser *self, expr_form form, expr *subject, uint32_t numbe
 static group_cut cut_of(const op_definition *definition, part_role role) {
     part_range range = definition->roles[role];
     group_cut cut = {0, range.flexible_count == 1 ? range.count : 0};
-    while (cut.range_at < range.count && definition->parts[range.first + cut.range_at].arity == ARITY_ONE)
+    while (cut.range_at < range.count &&
+           definition->parts[range.first + cut.range_at].arity == ARITY_ONE)
         cut.range_at++;
     return cut;
 }
 
-static expr *operand_group(parser *self, expr *op, const op_part *part, uint32_t number, group_cut cut, origin at) {
+static expr *operand_group(parser *self, expr *op, const op_part *part, uint32_t number,
+                           group_cut cut, origin at) {
     bool is_fixed = number < cut.range_at;
     expr *group = new_instruction(self, is_fixed ? BC_GET_OPERAND : BC_GET_OPERAND_GROUP,
                                   is_fixed ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES, at, op);
@@ -27,18 +30,21 @@ static expr *operand_group(parser *self, expr *op, const op_part *part, uint32_t
         group->number = number;
         group->cut = cut;
     }
-    return convert(self, group, TYPE_OF_KIND(part->arity == ARITY_ONE ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES));
+    return convert(self, group,
+                   TYPE_OF_KIND(part->arity == ARITY_ONE ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES));
 }
 
-static expr *defined_part(parser *self, expr *op, const op_definition *definition, const op_part *part, origin at) {
+static expr *defined_part(parser *self, expr *op, const op_definition *definition,
+                          const op_part *part, origin at) {
     uint32_t number = (uint32_t)(part - definition->parts) - definition->roles[part->role].first;
     group_cut cut = cut_of(definition, part->role);
     expr *made = NULL;
     if (part->role == ROLE_OPERAND)
         return operand_group(self, op, part, number, cut, at);
     if (part->role == ROLE_RESULT) {
-        made = part_of(self, number < cut.range_at ? EXPR_RESULT : EXPR_RESULTS, op, number,
-                       TYPE_OF_KIND(part->arity == ARITY_ONE ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES), at);
+        made = part_of(
+            self, number < cut.range_at ? EXPR_RESULT : EXPR_RESULTS, op, number,
+            TYPE_OF_KIND(part->arity == ARITY_ONE ? PDLVM_KIND_VALUE : PDLVM_KIND_VALUES), at);
     } else if (part->role == ROLE_ATTRIBUTE) {
         made = new_instruction(self, BC_GET_ATTRIBUTE, PDLVM_KIND_ATTR, at, op);
     } else if (part->role == ROLE_REGION && number < cut.range_at) {
@@ -62,12 +68,15 @@ static expr *numbered_member(parser *self, expr *subject, origin at) {
     if (type.kind == KIND_TUPLE && number < type.count)
         return part_of(self, EXPR_FIELD, subject, (uint32_t)number, type.fields[number].type, at);
     /* In MLIR the number means a group only where the op's definition was included. */
-    const op_definition *definition = self->has_op_definitions ? definition_of(self->job->context, type.op_name) : NULL;
+    const op_definition *definition =
+        self->has_op_definitions ? definition_of(self->job->context, type.op_name) : NULL;
     const op_part *group = defined_group(definition, ROLE_RESULT, (uint32_t)number);
     if (group)
         return defined_part(self, subject, definition, group, at);
-    if (type.kind == PDLVM_KIND_OP && (!definition || definition->roles[ROLE_RESULT].flexible_count))
-        return part_of(self, EXPR_RESULT, subject, (uint32_t)number, TYPE_OF_KIND(PDLVM_KIND_VALUE), at);
+    if (type.kind == PDLVM_KIND_OP &&
+        (!definition || definition->roles[ROLE_RESULT].flexible_count))
+        return part_of(self, EXPR_RESULT, subject, (uint32_t)number, TYPE_OF_KIND(PDLVM_KIND_VALUE),
+                       at);
     return REJECT(self, at, "`%s` has no member %u%s", TYPE_TEXT(self, type), (uint32_t)number,
                   kind_in(type.kind, KINDS_RANGE) ? "; a range is indexed with `[]`" : "");
 }
@@ -80,7 +89,8 @@ static expr *region_member(parser *self, expr *region, term_id name, spelling *s
         const char *complaint;
     } members[] = {
         {"arguments", BC_GET_ARGUMENTS, PDLVM_KIND_VALUES, "the region has no block"},
-        {"terminator", BC_GET_TERMINATOR, PDLVM_KIND_OP, "the region is not one block with a terminator"},
+        {"terminator", BC_GET_TERMINATOR, PDLVM_KIND_OP,
+         "the region is not one block with a terminator"},
         {"ops", BC_GET_OPS, PDLVM_KIND_OPS, NULL},
     };
     for (size_t i = 0; i < COUNT_OF(members); i++) {
@@ -115,10 +125,14 @@ expr *parse_member(parser *self, expr *subject) {
             return defined_part(self, subject, definition, &definition->parts[i], at);
         spelling_consider(&search, NAME_TEXT(self, definition->parts[i].name));
     }
-    expr *member = type.kind == PDLVM_KIND_REGION ? region_member(self, subject, name, &search, at) : NULL;
+    expr *member =
+        type.kind == PDLVM_KIND_REGION ? region_member(self, subject, name, &search, at) : NULL;
     return member ? member
-                  : REJECT(self, at, "`%s` has no member '%s'%s%s%s%s", TYPE_TEXT(self, type), search.written,
-                           type.kind == PDLVM_KIND_OP && !definition ? ", as no definition of the op is known" : "",
+                  : REJECT(self, at, "`%s` has no member '%s'%s%s%s%s", TYPE_TEXT(self, type),
+                           search.written,
+                           type.kind == PDLVM_KIND_OP && !definition
+                               ? ", as no definition of the op is known"
+                               : "",
                            SPELLING_HINT(search));
 }
 
@@ -129,18 +143,22 @@ static expr *parse_bound(parser *self) {
 expr *parse_index(parser *self, expr *subject) {
     origin at = origin_here(self);
     expr *range = convert_to_range(self, subject);
-    expr *start = !range ? NULL : *self->in->at == '.' ? new_number(self, 0, at) : parse_bound(self);
+    expr *start = !range                 ? NULL
+                  : *self->in->at == '.' ? new_number(self, 0, at)
+                                         : parse_bound(self);
     if (!start)
         return NULL;
     bool is_slice = scan_take_text(self->in, "..");
-    expr *made = new_instruction(self, is_slice ? BC_SLICE : BC_EXTRACT_AT,
-                                 is_slice ? range->type.kind : kind_element(range->type.kind), at, range);
+    expr *made =
+        new_instruction(self, is_slice ? BC_SLICE : BC_EXTRACT_AT,
+                        is_slice ? range->type.kind : kind_element(range->type.kind), at, range);
     if (!made)
         return NULL;
     made->complaint = is_slice ? "the slice is out of range" : "the index is out of range";
     made->list.items[made->list.count++] = start;
     if (is_slice)
         made->list.items[made->list.count++] =
-            *self->in->at == ']' ? new_constant(self, PDLVM_KIND_ATTR, attr_unit(self->job), at) : parse_bound(self);
+            *self->in->at == ']' ? new_constant(self, PDLVM_KIND_ATTR, attr_unit(self->job), at)
+                                 : parse_bound(self);
     return job_ok(self->job) && scan_expect(self->in, ']') ? made : NULL;
 }

@@ -4,7 +4,9 @@
 
 node_ref add_node(expander *self, rule_node node) {
     node.origin = self->origin;
-    return job_ok(self->job) && VEC_PUSH(self->job, &self->rule.nodes, node) ? self->rule.nodes.count - 1 : 0;
+    return job_ok(self->job) && VEC_PUSH(self->job, &self->rule.nodes, node)
+               ? self->rule.nodes.count - 1
+               : 0;
 }
 
 void close_node(expander *self, node_ref ref) {
@@ -13,7 +15,8 @@ void close_node(expander *self, node_ref ref) {
 }
 
 id_span keep_list(expander *self, id_span items) {
-    const uint32_t *copy = pool_copy(self->job, &self->rule.lists, items.items, items.count * sizeof *copy);
+    const uint32_t *copy =
+        pool_copy(self->job, &self->rule.lists, items.items, items.count * sizeof *copy);
     return (id_span){copy, copy ? items.count : 0};
 }
 
@@ -30,8 +33,10 @@ id_span take_refs(expander *self, uint32_t mark) {
     return count ? keep_list(self, (id_span){self->refs.items + mark, count}) : (id_span){0};
 }
 
-node_ref add_instruction(expander *self, bc_opcode opcode, bc_kind kind, id_span inputs, uint32_t number) {
-    return add_node(self, (rule_node){NODE_INSTRUCTION, kind, (uint8_t)opcode, .index = number, .operands = inputs});
+node_ref add_instruction(expander *self, bc_opcode opcode, bc_kind kind, id_span inputs,
+                         uint32_t number) {
+    return add_node(self, (rule_node){NODE_INSTRUCTION, kind, (uint8_t)opcode, .index = number,
+                                      .operands = inputs});
 }
 
 node_ref add_output(expander *self, bc_kind kind) {
@@ -53,12 +58,15 @@ id_span any_types(expander *self, id_span names) {
     bool is_single = names.count != 0;
     for (uint32_t i = 0; i < names.count; i++)
         is_single = is_single && has_one_result(definition_of(self->job->context, names.items[i]));
-    node_ref types = add_node(self, (rule_node){NODE_VARIABLE, is_single ? PDLVM_KIND_TYPE : PDLVM_KIND_TYPES, .is_filler = true});
+    node_ref types =
+        add_node(self, (rule_node){NODE_VARIABLE, is_single ? PDLVM_KIND_TYPE : PDLVM_KIND_TYPES,
+                                   .is_filler = true});
     return LIST(self, types);
 }
 
 id_span any_operands(expander *self) {
-    node_ref operands = add_node(self, (rule_node){NODE_VARIABLE, PDLVM_KIND_VALUES, .is_filler = true});
+    node_ref operands =
+        add_node(self, (rule_node){NODE_VARIABLE, PDLVM_KIND_VALUES, .is_filler = true});
     return LIST(self, operands);
 }
 
@@ -89,7 +97,8 @@ nested_match open_requirement(expander *self, const char *complaint, term_id abo
     if (!self->is_rewrite)
         return (nested_match){0};
     text words = {.job = self->job};
-    text_add_format(&words, about ? "%s: '%s'" : "%s%s", complaint, name_text(self->job->context, about));
+    text_add_format(&words, about ? "%s: '%s'" : "%s%s", complaint,
+                    name_text(self->job->context, about));
     rule_node header = {.complaint = name_of(self->job, text_string(&words))};
     text_finish(&words);
     return open_match(self, header);

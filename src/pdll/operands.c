@@ -12,7 +12,8 @@ expr *new_constant(parser *self, bc_kind kind, term_id constant, origin origin) 
 
 expr *new_number(parser *self, int64_t number, origin origin) {
     term_id i64 = type_integer(self->job, 64, PDLVM_SIGNLESS);
-    return new_constant(self, PDLVM_KIND_ATTR, i64 ? attr_integer(self->job, i64, number) : 0, origin);
+    return new_constant(self, PDLVM_KIND_ATTR, i64 ? attr_integer(self->job, i64, number) : 0,
+                        origin);
 }
 
 typedef struct {
@@ -24,8 +25,9 @@ typedef struct {
 static void report_in_literal(const pdlvm_diagnostic *cause, void *user) {
     const literal_site *site = user;
     if (cause->severity == PDLVM_ERROR)
-        (void)JOB_FAIL(site->parser->job, cause->status, bc_place(site->parser->sink.module, site->origin),
-                       "bad %s literal: %s", site->what, cause->message);
+        (void)JOB_FAIL(site->parser->job, cause->status,
+                       bc_place(site->parser->sink.module, site->origin), "bad %s literal: %s",
+                       site->what, cause->message);
 }
 
 /* Past `attr` or `type`. */
@@ -33,13 +35,19 @@ static expr *parse_literal(parser *self, bc_kind kind, origin at) {
     slice spelling;
     scan_take(self->in, '<');
     literal_site site = {self, origin_here(self), kind == PDLVM_KIND_ATTR ? "attribute" : "type"};
-    term_id text = scan_expect_string(self->in, &spelling) ? name_intern(self->job, spelling.data, spelling.size) : 0;
-    uint32_t *known = text && scan_expect(self->in, '>') ? map_cell(self->job, &self->literals, map_key(kind, text)) : NULL;
+    term_id text = scan_expect_string(self->in, &spelling)
+                       ? name_intern(self->job, spelling.data, spelling.size)
+                       : 0;
+    uint32_t *known = text && scan_expect(self->in, '>')
+                          ? map_cell(self->job, &self->literals, map_key(kind, text))
+                          : NULL;
     if (!known)
         return NULL;
     if (!*known) {
-        job inner = {self->job->context, self->job->heap, report_in_literal, &site, .status = PDLVM_OK};
-        *known = (kind == PDLVM_KIND_ATTR ? mlir_read_attribute : mlir_read_type)(&inner, spelling.data, spelling.size);
+        job inner = {self->job->context, self->job->heap, report_in_literal, &site,
+                     .status = PDLVM_OK};
+        *known = (kind == PDLVM_KIND_ATTR ? mlir_read_attribute
+                                          : mlir_read_type)(&inner, spelling.data, spelling.size);
     }
     return new_constant(self, kind, *known, at);
 }
@@ -56,7 +64,8 @@ static expr *parse_integer(parser *self, origin at) {
 
 static expr *parse_string(parser *self, origin at) {
     slice bytes;
-    term_id name = scan_expect_string(self->in, &bytes) ? name_intern(self->job, bytes.data, bytes.size) : 0;
+    term_id name =
+        scan_expect_string(self->in, &bytes) ? name_intern(self->job, bytes.data, bytes.size) : 0;
     return new_constant(self, PDLVM_KIND_ATTR, name ? attr_string(self->job, name) : 0, at);
 }
 
@@ -70,10 +79,13 @@ static bool parse_field(parser *self, uint32_t first_label) {
     }
     for (uint32_t i = first_label; label && i < self->ids.count; i++)
         if (self->ids.items[i] == label)
-            return PDLL_ERROR(self, at, "the label '%s' is used twice in this tuple", NAME_TEXT(self, label));
-    expr *value = job_ok(self->job) && VEC_PUSH(self->job, &self->ids, label) ? parse_expression(self) : NULL;
+            return PDLL_ERROR(self, at, "the label '%s' is used twice in this tuple",
+                              NAME_TEXT(self, label));
+    expr *value =
+        job_ok(self->job) && VEC_PUSH(self->job, &self->ids, label) ? parse_expression(self) : NULL;
     if (value && !is_register_kind(value->type.kind))
-        return PDLL_ERROR(self, value->origin, "a tuple cannot hold a `%s`", TYPE_TEXT(self, value->type));
+        return PDLL_ERROR(self, value->origin, "a tuple cannot hold a `%s`",
+                          TYPE_TEXT(self, value->type));
     return push_item(self, value);
 }
 
@@ -87,8 +99,10 @@ static expr *parse_tuple(parser *self, origin at) {
         } while (scan_take(self->in, ','));
     }
     expr_list items = take_exprs(self, mark);
-    tuple_field *fields = scan_expect(self->in, ')') ? allocate(self, items.count * sizeof *fields) : NULL;
-    expr *tuple = new_expr(self, EXPR_TUPLE, at, (pdll_type){KIND_TUPLE, .count = items.count, .fields = fields});
+    tuple_field *fields =
+        scan_expect(self->in, ')') ? allocate(self, items.count * sizeof *fields) : NULL;
+    expr *tuple = new_expr(self, EXPR_TUPLE, at,
+                           (pdll_type){KIND_TUPLE, .count = items.count, .fields = fields});
     if (!tuple || !fields)
         return NULL;
     for (uint32_t i = 0; i < items.count; i++)
@@ -142,5 +156,6 @@ expr *parse_operand(parser *self) {
         return parse_string(self, at);
     if (char_is(next[*next == '-'], CHAR_DIGIT))
         return parse_integer(self, at);
-    return peek_word(self).size ? parse_word(self, peek_word(self), at) : REJECT_TOKEN(self, "an expression");
+    return peek_word(self).size ? parse_word(self, peek_word(self), at)
+                                : REJECT_TOKEN(self, "an expression");
 }

@@ -1,11 +1,18 @@
 /* `op<name>(operands) {attributes} -> (types) regions(regions)`. */
 #include "pdll/parser.h"
 
+/* A word, which may have dots, or a string. */
+static term_id parse_name(parser *self, const char *what) {
+    origin at = origin_here(self);
+    term_id name = scan_expect_name(self->in, what);
+    if (name && !name_string(self->job->context, name).size)
+        return PDLL_ERROR(self, at, "%s cannot be empty", what);
+    return name;
+}
+
 static term_id parse_op_name(parser *self) {
-    if (*self->in->at == '"') {
-        term_id quoted = scan_expect_name(self->in, "the name of an op");
-        return !quoted || *NAME_TEXT(self, quoted) ? quoted : PDLL_ERROR(self, origin_here(self), "an op's name cannot be empty");
-    }
+    if (*self->in->at == '"')
+        return parse_name(self, "the name of an op");
     slice name = scan_peek_word(self->in);
     const char *dot = memchr(name.data, '.', name.size);
     if (!dot || name.data[name.size - 1] == '.')
@@ -26,7 +33,8 @@ bool parse_op_names(parser *self, id_span *names) {
             return false;
     } while (scan_take(self->in, '|'));
     names->count = self->ids.count - mark;
-    names->items = pool_copy(self->job, &self->storage, self->ids.items + mark, names->count * sizeof(term_id));
+    names->items = pool_copy(self->job, &self->storage, self->ids.items + mark,
+                             names->count * sizeof(term_id));
     self->ids.count = mark;
     return names->items != NULL;
 }
@@ -45,8 +53,10 @@ static bool parse_name_part(parser *self, operation *op, origin at) {
 }
 
 /* A list that can never fit the op's definition is refused, once definitions were asked for. */
-static bool verify_count(parser *self, const operation *op, part_role role, expr_list list, origin at) {
-    const op_definition *definition = op->names.count == 1 ? definition_of(self->job->context, op->names.items[0]) : NULL;
+static bool verify_count(parser *self, const operation *op, part_role role, expr_list list,
+                         origin at) {
+    const op_definition *definition =
+        op->names.count == 1 ? definition_of(self->job->context, op->names.items[0]) : NULL;
     if (!definition || !self->has_op_definitions || !list.count)
         return true;
     part_range groups = definition->roles[role];
@@ -56,14 +66,17 @@ static bool verify_count(parser *self, const operation *op, part_role role, expr
     if ((groups.flexible_count || singles <= groups.count) &&
         (singles < list.count || singles >= groups.count - groups.flexible_count))
         return true;
-    return PDLL_ERROR(self, at, "'%s' has %u %s group%s by its definition, but is given %u", NAME_TEXT(self, definition->name),
-                      groups.count, role_noun(role), PLURAL(groups.count), list.count);
+    return PDLL_ERROR(self, at, "'%s' has %u %s group%s by its definition, but is given %u",
+                      NAME_TEXT(self, definition->name), groups.count, role_noun(role),
+                      PLURAL(groups.count), list.count);
 }
 
 /* Items are converted when they are expanded, as an op among operands depends on its place. */
 static bool parse_items(parser *self, const operation *op, part_role role, expr_list *list) {
     origin at = origin_here(self);
-    bc_kind kind = role == ROLE_OPERAND ? PDLVM_KIND_VALUES : role == ROLE_RESULT ? PDLVM_KIND_TYPES : PDLVM_KIND_REGION;
+    bc_kind kind = role == ROLE_OPERAND  ? PDLVM_KIND_VALUES
+                   : role == ROLE_RESULT ? PDLVM_KIND_TYPES
+                                         : PDLVM_KIND_REGION;
     if (!scan_expect(self->in, '(') || !parse_expression_list(self, ')', list))
         return false;
     for (uint32_t i = 0; i < list->count; i++)
@@ -83,17 +96,13 @@ static bool parse_operands(parser *self, operation *op) {
     if (!parse_items(self, op, ROLE_OPERAND, &op->operands))
         return false;
     if (op->is_commutative && (self->here.is_rewrite || op->operands.count != 2))
-        return PDLL_ERROR(self, at, "`commutative` takes the two operands of an op that is matched");
+        return PDLL_ERROR(self, at,
+                          "`commutative` takes the two operands of an op that is matched");
     for (uint32_t i = 0; op->is_commutative && i < op->operands.count; i++)
-        if (!(op->operands.items[i] = convert(self, op->operands.items[i], TYPE_OF_KIND(PDLVM_KIND_VALUE))))
+        if (!(op->operands.items[i] =
+                  convert(self, op->operands.items[i], TYPE_OF_KIND(PDLVM_KIND_VALUE))))
             return false;
     return !op->is_commutative || scan_expect(self->in, ')');
-}
-
-static term_id parse_attribute_name(parser *self) {
-    origin at = origin_here(self);
-    term_id name = scan_expect_name(self->in, "the name of an attribute");
-    return !name || *NAME_TEXT(self, name) ? name : PDLL_ERROR(self, at, "an attribute's name cannot be empty");
 }
 
 static attribute_entry *parse_attribute(parser *self, uint32_t mark) {
@@ -104,9 +113,10 @@ static attribute_entry *parse_attribute(parser *self, uint32_t mark) {
     if (scan_take_text(self->in, "...")) {
         entry->mode = ATTRIBUTE_REST;
     } else {
-        if (slice_is(peek_word(self), "not") && !strchr("=,}?.", *peek_past_word(self)) && take_word(self, "not"))
+        if (slice_is(peek_word(self), "not") && !strchr("=,}?.", *peek_past_word(self)) &&
+            take_word(self, "not"))
             entry->mode = ATTRIBUTE_ABSENT;
-        if (!(entry->name = parse_attribute_name(self)))
+        if (!(entry->name = parse_name(self, "the name of an attribute")))
             return NULL;
         if (entry->mode != ATTRIBUTE_ABSENT && scan_take(self->in, '?'))
             entry->mode = ATTRIBUTE_OPTIONAL;
@@ -148,7 +158,8 @@ expr *parse_operation(parser *self) {
     operation *op = allocate(self, sizeof *op);
     take_word(self, "op");
     scan_take(self->in, '<');
-    if (!op || !parse_name_part(self, op, at) || (*self->in->at == '(' && !parse_operands(self, op)) ||
+    if (!op || !parse_name_part(self, op, at) ||
+        (*self->in->at == '(' && !parse_operands(self, op)) ||
         (scan_take(self->in, '{') && !parse_attributes(self, op)))
         return NULL;
     op->has_types = scan_take_text(self->in, "->");
@@ -157,8 +168,9 @@ expr *parse_operation(parser *self) {
     op->has_regions = take_word(self, "regions");
     if (op->has_regions && !parse_items(self, op, ROLE_REGION, &op->regions))
         return NULL;
-    expr *made = new_expr(self, EXPR_OPERATION, at,
-                          (pdll_type){PDLVM_KIND_OP, .op_name = op->names.count == 1 ? op->names.items[0] : 0});
+    expr *made = new_expr(
+        self, EXPR_OPERATION, at,
+        (pdll_type){PDLVM_KIND_OP, .op_name = op->names.count == 1 ? op->names.items[0] : 0});
     if (made)
         made->operation = op;
     return made;

@@ -39,7 +39,7 @@ typedef struct parser {
     scanner *in;
     uint32_t file, include_depth, nesting;
     surroundings here;
-    id_map included; /* by a hash of its text: whether a file is being read, or was */
+    id_map included;         /* by a hash of its text: whether a file is being read, or was */
     bool has_op_definitions; /* a .td file was included */
 
     VEC(symbol) symbols;
@@ -48,9 +48,11 @@ typedef struct parser {
     struct expander *expander;
 } parser;
 
-#define PDLL_ERROR(self, origin, ...) \
-    JOB_FAIL((self)->job, PDLVM_ERR_INVALID_RULES, bc_place((self)->sink.module, origin), __VA_ARGS__)
-#define PDLL_NOTE(self, origin, ...) JOB_NOTE((self)->job, bc_place((self)->sink.module, origin), __VA_ARGS__)
+#define PDLL_ERROR(self, origin, ...)                                                     \
+    JOB_FAIL((self)->job, PDLVM_ERR_INVALID_RULES, bc_place((self)->sink.module, origin), \
+             __VA_ARGS__)
+#define PDLL_NOTE(self, origin, ...) \
+    JOB_NOTE((self)->job, bc_place((self)->sink.module, origin), __VA_ARGS__)
 
 /* The same, for a function that gives a pointer. */
 #define REJECT(self, origin, ...) ((void)PDLL_ERROR(self, origin, __VA_ARGS__), NULL)

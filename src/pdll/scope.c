@@ -11,7 +11,8 @@ const symbol *find_symbol(const parser *self, term_id name) {
 bool declare(parser *self, symbol declared) {
     const symbol *earlier = find_symbol(self, declared.name);
     if (earlier && !earlier->may_be_hidden)
-        return PDLL_ERROR(self, declared.origin, "'%s' is already defined", NAME_TEXT(self, declared.name)) ||
+        return PDLL_ERROR(self, declared.origin, "'%s' is already defined",
+                          NAME_TEXT(self, declared.name)) ||
                PDLL_NOTE(self, earlier->origin, "the first definition is here");
     declared.hidden = map_get(&self->visible, declared.name);
     uint32_t *visible = map_cell(self->job, &self->visible, declared.name);
@@ -31,7 +32,8 @@ void close_scope(parser *self, uint32_t mark) {
 bool declare_variable(parser *self, variable *declared) {
     declared->owner = self->here.owner;
     declared->slot = self->here.owner->slot_count++;
-    return !declared->name || declare(self, (symbol){declared->name, declared->origin, .variable = declared});
+    return !declared->name ||
+           declare(self, (symbol){declared->name, declared->origin, .variable = declared});
 }
 
 static bool is_one_kind(kind_set kinds) {
@@ -48,8 +50,9 @@ static bc_kind lowest_kind(kind_set kinds) {
 static callable *undeclared(parser *self, term_id name, origin origin, native_side accepted) {
     callable *made = allocate(self, sizeof *made);
     if (made)
-        *made = (callable){CALLABLE_CONSTRAINT, name, origin, .result_type = NOTHING, .accepted = accepted,
-                           .is_undeclared = true};
+        *made = (callable){
+            CALLABLE_CONSTRAINT,  name, origin, .result_type = NOTHING, .accepted = accepted,
+            .is_undeclared = true};
     return made;
 }
 
@@ -62,13 +65,15 @@ static callable *from_native(parser *self, const native *found, origin origin) {
         return NULL;
     for (uint32_t i = 0; i < results.count; i++) {
         if (found->results.last_repeats || !is_one_kind(results.items[i]))
-            return REJECT(self, origin, "native '%s' must be declared, as its signature leaves its results open",
+            return REJECT(self, origin,
+                          "native '%s' must be declared, as its signature leaves its results open",
                           NAME_TEXT(self, found->name));
         fields[i].type = TYPE_OF_KIND(lowest_kind(results.items[i]));
     }
     made->role = found->is_rewrite ? CALLABLE_REWRITE : CALLABLE_CONSTRAINT;
-    made->result_type = results.count == 1 ? fields[0].type
-                                           : (pdll_type){KIND_TUPLE, .count = results.count, .fields = fields};
+    made->result_type = results.count == 1
+                            ? fields[0].type
+                            : (pdll_type){KIND_TUPLE, .count = results.count, .fields = fields};
     return made;
 }
 
@@ -94,12 +99,16 @@ static expr *reject_unknown(parser *self, term_id name, origin origin, const cha
     for (uint32_t i = 0; i < context->constraints.count; i++)
         spelling_consider(&search, name_text(context, context->constraints.items[i]->name));
     if (is_intrinsic((slice){search.written, strlen(search.written)}))
-        return REJECT(self, origin, "'%s' is part of the language, and can only be called", search.written);
-    return REJECT(self, origin, "unknown %s '%s'%s%s%s", what, search.written, SPELLING_HINT(search));
+        return REJECT(self, origin, "'%s' is part of the language, and can only be called",
+                      search.written);
+    return REJECT(self, origin, "unknown %s '%s'%s%s%s", what, search.written,
+                  SPELLING_HINT(search));
 }
 
 expr *refer_to_callable(parser *self, callable *named, origin origin) {
-    expr *reference = named ? new_expr(self, EXPR_CALLABLE, origin, (pdll_type){KIND_CALLABLE, .signature = named}) : NULL;
+    expr *reference = named ? new_expr(self, EXPR_CALLABLE, origin,
+                                       (pdll_type){KIND_CALLABLE, .signature = named})
+                            : NULL;
     if (reference)
         reference->callable = named;
     return reference;
@@ -116,13 +125,17 @@ expr *resolve_name(parser *self, term_id name, origin origin, const char *what) 
     }
     callable *named = found ? found->callable : NULL;
     if (named && named->role == CALLABLE_PATTERN)
-        return REJECT(self, origin, "'%s' is a Pattern, which nothing can refer to", NAME_TEXT(self, name));
+        return REJECT(self, origin, "'%s' is a Pattern, which nothing can refer to",
+                      NAME_TEXT(self, name));
     if (named && named->is_being_parsed)
         named->is_recursive = true;
     if (!named && dialect_constraint_find(context, name))
         named = from_dialect(self, dialect_constraint_find(context, name), origin);
     else if (!named && native_find(context, name, true))
-        named = from_native(self, native_find(context, name, self->here.is_rewrite || !native_find(context, name, false)), origin);
+        named = from_native(
+            self,
+            native_find(context, name, self->here.is_rewrite || !native_find(context, name, false)),
+            origin);
     else if (!named)
         return reject_unknown(self, name, origin, what);
     return refer_to_callable(self, named, origin);

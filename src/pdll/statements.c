@@ -13,7 +13,8 @@ static const expr *innermost_last(const expr *statement) {
 
 bool ends_in_rewrite(const expr *statement) {
     statement = innermost_last(statement);
-    return statement && (statement->form == EXPR_ERASE || statement->form == EXPR_REPLACE || statement->form == EXPR_REWRITE);
+    return statement && (statement->form == EXPR_ERASE || statement->form == EXPR_REPLACE ||
+                         statement->form == EXPR_REWRITE);
 }
 
 bool ends_in_return(const expr *statement) {
@@ -32,7 +33,8 @@ bool never_continues(const expr *statement) {
     statement = innermost_last(statement);
     if (statement && statement->form == EXPR_IF)
         return !statement->is_value && all_branches_leave(statement);
-    return statement && (statement->form == EXPR_RETURN || statement->form == EXPR_YIELD || statement->never_returns);
+    return statement && (statement->form == EXPR_RETURN || statement->form == EXPR_YIELD ||
+                         statement->never_returns);
 }
 
 expr *new_return(parser *self, expr *value, origin origin) {
@@ -54,13 +56,16 @@ static expr *parse_return(parser *self, origin at) {
         return REJECT(self, at, "only a Constraint or a Rewrite can `return`");
     if (self->here.barrier)
         return REJECT(self, at, "`return` cannot leave %s", self->here.barrier);
-    expr *value = *self->in->at == ';' ? new_expr(self, EXPR_TUPLE, at, NOTHING) : parse_expression(self);
+    expr *value =
+        *self->in->at == ';' ? new_expr(self, EXPR_TUPLE, at, NOTHING) : parse_expression(self);
     return value ? new_return(self, value, at) : NULL;
 }
 
 static expr *parse_let(parser *self, origin at) {
     variable *declared = parse_variable(self, "the name of a variable");
-    expr *statement = declared && declare_variable(self, declared) ? new_expr(self, EXPR_DEFINITION, at, NOTHING) : NULL;
+    expr *statement = declared && declare_variable(self, declared)
+                          ? new_expr(self, EXPR_DEFINITION, at, NOTHING)
+                          : NULL;
     if (statement)
         statement->variable = declared;
     return statement;
@@ -70,17 +75,21 @@ static expr *parse_let(parser *self, origin at) {
 static expr *parse_replacement(parser *self) {
     expr *value = parse_expression(self);
     if (value && value->form == EXPR_TUPLE && !value->list.count)
-        return REJECT(self, value->origin, "`replace` needs at least one value; to give none, use `erase`");
+        return REJECT(self, value->origin,
+                      "`replace` needs at least one value; to give none, use `erase`");
     if (value && value->form == EXPR_TUPLE && value->list.count == 1)
         value = value->list.items[0];
-    return value && value->type.kind == PDLVM_KIND_OP ? value : convert(self, value, TYPE_OF_KIND(PDLVM_KIND_VALUES));
+    return value && value->type.kind == PDLVM_KIND_OP
+               ? value
+               : convert(self, value, TYPE_OF_KIND(PDLVM_KIND_VALUES));
 }
 
 /* `erase`, `replace` or `rewrite`. In a Pattern, its op is the last thing that is matched. */
 static expr *parse_rewrite_statement(parser *self, expr_form form, const char *word, origin at) {
     surroundings outer = self->here;
     if (!outer.is_rewrite && (outer.owner->role != CALLABLE_PATTERN || outer.barrier))
-        return REJECT(self, at, "`%s` cannot be used in %s", word, outer.barrier ? outer.barrier : "a Constraint");
+        return REJECT(self, at, "`%s` cannot be used in %s", word,
+                      outer.barrier ? outer.barrier : "a Constraint");
     expr *statement = new_expr(self, form, at, NOTHING);
     if (!statement)
         return NULL;
@@ -118,15 +127,20 @@ static bool parse_statements(parser *self) {
         if (scan_at_end(self->in))
             return SCAN_EXPECTED(self->in, "'}'");
         if (previous && !self->here.is_rewrite && ends_in_rewrite(previous))
-            return PDLL_ERROR(self, origin_here(self), "nothing can follow the rewrite that ends a Pattern");
+            return PDLL_ERROR(self, origin_here(self),
+                              "nothing can follow the rewrite that ends a Pattern");
         if (previous && previous->form != EXPR_CALL && never_continues(previous))
-            return PDLL_ERROR(self, origin_here(self), "this cannot be reached: a `return` or `yield` comes before it");
+            return PDLL_ERROR(self, origin_here(self),
+                              "this cannot be reached: a `return` or `yield` comes before it");
         expr *statement = NULL;
-        if (parse_control(self, true, &statement))
-            scan_take(self->in, ';');
-        else if ((statement = parse_statement(self)) && !scan_expect(self->in, ';'))
-            return false;
+        bool is_control = parse_control(self, true, &statement);
+        statement = is_control ? statement : parse_statement(self);
         if (!push_item(self, statement))
+            return false;
+        /* After the braces of an extension, the semicolon may be left out. */
+        if (is_control || statement->form == EXPR_NOT)
+            scan_take(self->in, ';');
+        else if (!scan_expect(self->in, ';'))
             return false;
         previous = statement;
     }

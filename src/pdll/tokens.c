@@ -22,10 +22,10 @@ const char *peek_past_word(const parser *self) {
 
 /* `attr`, `op` and `type` are keywords only before `<`. */
 bool is_keyword(slice word) {
-    static const char *const keywords[] = {"_",       "Attr",   "Constraint", "erase",   "let",
-                                           "not",     "Op",     "OpName",     "Pattern", "replace",
-                                           "return",  "rewrite", "Rewrite",   "Type",    "TypeRange",
-                                           "Value",   "ValueRange", "with"};
+    static const char *const keywords[] = {
+        "_",       "Attr",   "Constraint", "erase",   "let",        "not",
+        "Op",      "OpName", "Pattern",    "replace", "return",     "rewrite",
+        "Rewrite", "Type",   "TypeRange",  "Value",   "ValueRange", "with"};
     for (size_t i = 0; word.size && i < COUNT_OF(keywords); i++)
         if (*keywords[i] == *word.data && slice_is(word, keywords[i]))
             return true;
@@ -43,7 +43,8 @@ bool peek_contextual(parser *self, const char *word, char mark) {
     if (*self->in->at != *word || !slice_is(peek_word(self), word))
         return false;
     char next = *peek_past_word(self);
-    return (mark ? next == mark : next != ':') && !find_symbol(self, name_find(self->job->context, word));
+    return (mark ? next == mark : next != ':') &&
+           !find_symbol(self, name_find(self->job->context, word));
 }
 
 bool take_contextual(parser *self, const char *word, char mark) {
@@ -70,7 +71,8 @@ term_id expect_identifier(parser *self, const char *what) {
 
 bool nest(parser *self) {
     return ++self->nesting <= NESTING_LIMIT ||
-           JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE, "this nests deeper than the limit of %d", NESTING_LIMIT);
+           JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE, "this nests deeper than the limit of %d",
+                    NESTING_LIMIT);
 }
 
 void *allocate(parser *self, size_t size) {

@@ -3,12 +3,15 @@
 #include <stdio.h>
 
 const char *type_word(bc_kind kind) {
-    static const char *const words[KIND_MASK + 1] = {
-        [PDLVM_KIND_OP] = "Op",           [PDLVM_KIND_VALUE] = "Value",
-        [PDLVM_KIND_TYPE] = "Type",       [PDLVM_KIND_ATTR] = "Attr",
-        [PDLVM_KIND_REGION] = "Region",   [PDLVM_KIND_OPS] = "OpRange",
-        [PDLVM_KIND_VALUES] = "ValueRange", [PDLVM_KIND_TYPES] = "TypeRange",
-        [PDLVM_KIND_ATTRS] = "AttrRange"};
+    static const char *const words[KIND_MASK + 1] = {[PDLVM_KIND_OP] = "Op",
+                                                     [PDLVM_KIND_VALUE] = "Value",
+                                                     [PDLVM_KIND_TYPE] = "Type",
+                                                     [PDLVM_KIND_ATTR] = "Attr",
+                                                     [PDLVM_KIND_REGION] = "Region",
+                                                     [PDLVM_KIND_OPS] = "OpRange",
+                                                     [PDLVM_KIND_VALUES] = "ValueRange",
+                                                     [PDLVM_KIND_TYPES] = "TypeRange",
+                                                     [PDLVM_KIND_ATTRS] = "AttrRange"};
     return is_register_kind(kind) ? words[kind] : NULL;
 }
 
@@ -92,21 +95,25 @@ bool type_converts(const pdlvm_context *context, pdll_type from, pdll_type to) {
 }
 
 bool takes_argument_count(const callable *callee, uint32_t count) {
-    uint32_t listed = callee->is_undeclared ? callee->accepted.kinds.count : callee->parameters.count;
+    uint32_t listed =
+        callee->is_undeclared ? callee->accepted.kinds.count : callee->parameters.count;
     return callee->accepted.last_repeats ? count + 1 >= listed : count == listed;
 }
 
-bool callable_fits(const pdlvm_context *context, const callable *callee, const callable *signature) {
+bool callable_fits(const pdlvm_context *context, const callable *callee,
+                   const callable *signature) {
     if ((callee->role == CALLABLE_REWRITE && signature->role != CALLABLE_REWRITE) ||
         !takes_argument_count(callee, signature->parameters.count))
         return false;
     for (uint32_t i = 0; i < signature->parameters.count; i++) {
         pdll_type passed = signature->parameters.items[i]->type;
-        if (callee->is_undeclared ? !choose_kind(context, passed, accepted_kinds(callee, i))
-                                  : !type_converts(context, passed, callee->parameters.items[i]->type))
+        if (callee->is_undeclared
+                ? !choose_kind(context, passed, accepted_kinds(callee, i))
+                : !type_converts(context, passed, callee->parameters.items[i]->type))
             return false;
     }
-    return !signature->results.count || type_converts(context, callee->result_type, signature->result_type);
+    return !signature->results.count ||
+           type_converts(context, callee->result_type, signature->result_type);
 }
 
 bc_kind range_kind_of(pdll_type type) {
@@ -117,7 +124,8 @@ bc_kind range_kind_of(pdll_type type) {
 }
 
 bc_kind choose_kind(const pdlvm_context *context, pdll_type type, kind_set kinds) {
-    const bc_kind preferred[] = {type.kind, type.kind == PDLVM_KIND_OP ? PDLVM_KIND_VALUE : 0, range_kind_of(type)};
+    const bc_kind preferred[] = {type.kind, type.kind == PDLVM_KIND_OP ? PDLVM_KIND_VALUE : 0,
+                                 range_kind_of(type)};
     for (uint32_t i = 0; i < COUNT_OF(preferred) + KIND_MASK; i++) {
         bc_kind kind = i < COUNT_OF(preferred) ? preferred[i] : (bc_kind)(i - COUNT_OF(preferred));
         if (kind_in(kind, kinds & KINDS_ANY) && type_converts(context, type, TYPE_OF_KIND(kind)))
@@ -143,9 +151,11 @@ bool widen_type(job *job, pool *storage, pdll_type *type, pdll_type other) {
         return true;
     }
     bool are_single = kind_in(type->kind, KINDS_SINGLE) && kind_in(other.kind, KINDS_SINGLE);
-    bc_kind range = range_kind_of(range_kind_of(*type) && other.kind != PDLVM_KIND_OPS ? *type : other);
+    bc_kind range =
+        range_kind_of(range_kind_of(*type) && other.kind != PDLVM_KIND_OPS ? *type : other);
     pdll_type wide = TYPE_OF_KIND(are_single ? kind_element(range) : range);
-    if (!range || !type_converts(job->context, *type, wide) || !type_converts(job->context, other, wide))
+    if (!range || !type_converts(job->context, *type, wide) ||
+        !type_converts(job->context, other, wide))
         return false;
     *type = wide;
     return true;

@@ -19,7 +19,8 @@ bool type_converts(const pdlvm_context *context, pdll_type from, pdll_type to);
 bool callable_fits(const pdlvm_context *context, const callable *callee, const callable *signature);
 bool takes_argument_count(const callable *callee, uint32_t count);
 
-/* The kind among `kinds` that the type is, or best converts to; PDLVM_KIND_NONE if there is none. */
+/* The kind among `kinds` that the type is, or best converts to; PDLVM_KIND_NONE if there is none.
+ */
 bc_kind choose_kind(const pdlvm_context *context, pdll_type type, kind_set kinds);
 
 /* The kind of range that the type would be as a list of items; ops stand for their results. */

@@ -23,7 +23,7 @@ typedef enum {
     NODE_INSTRUCTION, /* `opcode`, with `operands`, `index` and the names for its fields */
     NODE_CALL,        /* of the native `name` on `operands`, with `index` outputs */
     NODE_OUTPUT,      /* of the node that it follows */
-    NODE_MATCH,       /* holds a match, which must succeed; or with `is_negated`, must not */
+    NODE_MATCH, /* holds a match, which must succeed; in another, with `is_negated`, it must not */
 
     /* In a match. */
     NODE_OPERATION, /* one of `names` if there are any, with `operands`, attributes and `types` */
@@ -57,8 +57,9 @@ typedef struct {
     bool is_commutative : 1; /* the two operands match in either order */
     bool may_be_null : 1;    /* of an instruction in a match */
     bool has_cut : 1;
+    bool is_filler : 1; /* a variable for the operands or types that an op leaves open */
     origin origin;
-    term_id name;
+    term_id name;     /* of a native, or of a variable if it has one */
     term_id constant; /* for a range of types, the tuple of them */
     /* In a rewrite, what fails it when an instruction gives null, or a match has no `target` to
      * leave on failure. */

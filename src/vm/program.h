@@ -12,7 +12,7 @@
 
 #include "bytecode/module.h"
 #include "pdlvm/program.h"
-#include "vm/registry.h"
+#include "rules/registry.h"
 
 enum { LINKED_CONTINUE_USER = BC_OPCODE_LIMIT, LINKED_OPCODE_LIMIT };
 enum { REGISTER_SIZE = KIND_MASK + 1 };

@@ -1,4 +1,4 @@
-#include "vm/registry.h"
+#include "rules/registry.h"
 
 void natives_mark_built_in(pdlvm_context *context) {
     for (uint32_t i = 0; i < context->natives.count; i++)

@@ -1,6 +1,6 @@
 /* The natives that a context knows, by name. */
-#ifndef PDLVM_VM_REGISTRY_H
-#define PDLVM_VM_REGISTRY_H
+#ifndef PDLVM_RULES_REGISTRY_H
+#define PDLVM_RULES_REGISTRY_H
 
 #include "bytecode/kinds.h"
 #include "ir/context.h"
