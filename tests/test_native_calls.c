@@ -200,7 +200,7 @@ static void a_bad_registration_is_refused(void **state) {
 static void an_allowed_unbound_native_warns_and_fails_when_called(void **state) {
     fixture *test = *state;
     pdlvm_input file = text_input("rules", MATCH_ROOT "rewrite %op with \"missing\" }");
-    pdlvm_load_options options = {sizeof options, PDLVM_LOAD_ALLOW_UNBOUND};
+    pdlvm_load_options options = {.struct_size = sizeof options, .flags = PDLVM_LOAD_ALLOW_UNBOUND};
     engine run = {.ir = module_from_text(test, INPUT, 0)};
     assert_ok(test, pdlvm_program_load(test->context, &file, 1, &options, &run.program));
     assert_reported(test, "rules:2:1: warning: native rewrite 'missing' is unbound");
