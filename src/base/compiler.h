@@ -2,6 +2,8 @@
 #ifndef PDLVM_BASE_COMPILER_H
 #define PDLVM_BASE_COMPILER_H
 
+#include <stdint.h>
+
 #ifdef __GNUC__
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -19,6 +21,10 @@
 #define PREFETCH(address) ((void)(address))
 #define PRINTF_LIKE(format_at, first_at)
 #endif
+
+/* The address may lie outside any object, so it is not formed as a pointer sum. */
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+#define PREFETCH_PAST(address, bytes) PREFETCH((const void *)((uintptr_t)(address) + (bytes)))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

@@ -28,6 +28,9 @@ static pdlvm_status use_count(invocation *self) {
 
 static pdlvm_status has_use_count(invocation *self) {
     size_t wanted = (size_t)self->variant;
+    /* The usual question, which need not look at any user. */
+    if (wanted == 1 && pdlvm_call_argument_kind(self->call, 0) == PDLVM_KIND_VALUE)
+        return holds_if(pdlvm_value_has_one_use(self->ir, pdlvm_call_value(self->call, 0)));
     return holds_if(count_uses(self, wanted + 1) == wanted);
 }
 

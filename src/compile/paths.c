@@ -64,6 +64,7 @@ static void try_step(draft *code, const interner *table, path_cache *cache, path
 }
 
 draft_register path_load(draft *code, const interner *table, path_cache *cache, path_id id) {
+    uint32_t mark = cache->trail.count;
     cache->pending.count = 0;
     if (!path_register(cache, id))
         (void)VEC_PUSH(code->job, &cache->pending, id);
@@ -72,6 +73,14 @@ draft_register path_load(draft *code, const interner *table, path_cache *cache, 
             cache->pending.count--;
         else
             try_step(code, table, cache, VEC_LAST(&cache->pending));
+    }
+    /* An operand or result on the way fuses into the next step, unless a distant branch keeps it.
+     */
+    for (uint32_t i = mark; i < cache->trail.count; i += 2) {
+        path_id loaded = cache->trail.items[i];
+        uint32_t opcode = interned_words(table, loaded).items[0];
+        if (loaded != id && (opcode == BC_GET_OPERAND || opcode == BC_GET_RESULT))
+            cache->registers.items[loaded] = 0;
     }
     return path_register(cache, id);
 }

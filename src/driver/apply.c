@@ -10,6 +10,7 @@ enum { REMEMBERED_RULES = 256, NAMED_RULES = 8 };
 
 typedef struct {
     run run;
+    uint64_t sweeps;
     purity_memo purity;
     uint32_t recent_rules[REMEMBERED_RULES]; /* a ring, for naming those that keep firing */
 } applier;
@@ -84,13 +85,23 @@ static bool apply_best(applier *self) {
     return true;
 }
 
+/* If each rewrite enables one that the sweep has already passed, a sweep gains one step. So once
+ * MLIR's driver would have given up, every other sweep runs the other way. */
+static pdlvm_driver next_order(applier *self) {
+    enum { SWEEPS_IN_ORDER = 10 };
+    pdlvm_driver chosen = self->run.options.driver;
+    if (++self->sweeps <= SWEEPS_IN_ORDER || self->sweeps % 2 == 0)
+        return chosen;
+    return chosen == PDLVM_GREEDY ? PDLVM_GREEDY_TOP_DOWN : PDLVM_GREEDY;
+}
+
 static bool sweep(applier *self) {
     run *run = &self->run;
     pdlvm_vm *vm = run->vm;
     bool removes_dead = run->options.driver != PDLVM_SINGLE_WALK;
     vm->root = NULL;
     self->purity.round++;
-    if (!worklist_fill(run))
+    if (!worklist_fill(run, next_order(self)))
         return false;
     for (ir_node *op; (op = worklist_pop(run));) {
         if (removes_dead && UNLIKELY(is_dead(self, op))) {
@@ -131,6 +142,7 @@ pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
     pdlvm_status status = run_begin(&self.run, vm, ir, options);
     if (status != PDLVM_OK)
         return status;
+    self.sweeps = 0;
     self.purity = (purity_memo){0};
     /* A rewrite can make a distant op match, so only a sweep that changes nothing ends the run. */
     for (uint64_t changes = 0; sweep(&self) && self.run.options.driver != PDLVM_SINGLE_WALK &&

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { OPS_PER_GRANT = 1024 };
+enum { OPS_PER_GRANT = 1024, USE_BYTES_AHEAD = 512 };
 
 static int compare_matches(const void *left, const void *right) {
     const vm_match *a = left;
@@ -34,6 +34,8 @@ static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
     for (const ir_node *op = ir_first_nested(ir, self->scope); op->id;
          op = ir_next_preorder(ir, op, self->scope)) {
         operands += op->operand_count;
+        /* The uses of the next ops lie after these, and natives often count uses. */
+        PREFETCH_PAST(ir_words(ir, op->uses), USE_BYTES_AHEAD);
         if (UNLIKELY(++vm->report.ops % OPS_PER_GRANT == 0)) {
             run_grant_budgets(self, OPS_PER_GRANT + operands);
             operands = 0;

@@ -50,8 +50,7 @@ static bool fill_in_walk_order(run *self, bool is_preorder, uint64_t *operands) 
     return true;
 }
 
-bool worklist_fill(run *self) {
-    pdlvm_driver driver = self->options.driver;
+bool worklist_fill(run *self, pdlvm_driver driver) {
     uint64_t operands = 0;
     bool ok = driver == PDLVM_GREEDY
                   ? fill_bottom_up(self, &operands)

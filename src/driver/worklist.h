@@ -7,8 +7,8 @@
 
 #include "driver/run.h"
 
-/* Queues every op in the scope for the run's driver. The first time, it also counts them. */
-bool worklist_fill(run *self);
+/* Queues every op in the scope in that driver's order. The first time, it also counts them. */
+bool worklist_fill(run *self, pdlvm_driver driver);
 
 /* Queues the ops that the uncommitted edits may have made matchable or dead. */
 bool worklist_follow_edits(run *self);
