@@ -247,6 +247,9 @@ static const row attribute_rows[] = {
     {"permutation([])", "no"},
     {"sequence(-1; 2 : index)", "-1 : i64, 0 : i64, 1 : i64"},
     {"sequence(2; 1)", ""},
+    {"sort_order(9; -4; 7 : index; -4)", "1 : i64, 3 : i64, 2 : i64, 0 : i64"},
+    {"sort_order()", ""},
+    {"sort_order(1; 2.0)", "no"},
     {"sequence(" I64_MIN "; 9223372036854775807)", "!at most 1048576"},
     {"array_attr(1; attrs [2, 3]; \"a\")", "[1, 2, 3, \"a\"]"},
     {"array_attr()", "[]"},
@@ -260,6 +263,39 @@ static const row attribute_rows[] = {
      "dense<[[1], [2]]> : tensor<2x1xi8>"},
     {"dense_elements_attr(type tensor<3xi8>; 1; 2)", "no"},
     {"dense_elements_attr(type tensor<?xi8>; 1)", "no"},
+    {0},
+};
+
+#define ENCODING(fields) "sparse_encoding(#sparse_tensor.encoding<{" fields "}>)"
+
+static const row sparse_rows[] = {
+    {"sparse_indices(sparse<[[0, 2], [1, 0]], 7> : tensor<2x3xi8>)",
+     "dense<[[0, 2], [1, 0]]> : tensor<2x2xi64>"},
+    {"sparse_values(sparse<[[0, 2], [1, 0]], 7> : tensor<2x3xi8>)", "dense<7> : tensor<2xi8>"},
+    {"sparse_values(sparse<> : tensor<2xi8>)", "dense<> : tensor<0xi8>"},
+    {"sparse_indices(dense<1> : tensor<2xi8>)", "no"},
+    {"sparse_values([1, 2, 3])", "no"},
+    {ENCODING("map=(row,i8)->(i8:dense,(row):compressed),crdWidth=0x10,"),
+     "{crdWidth = 16 : i64, levels = [\"dense\", \"compressed\"], "
+     "map = affine_map<(d0, d1) -> (d1, d0)>}"},
+    {ENCODING(" posWidth = 8, // first, then: map\n map = ( i ) -> ( i : compressed ( a , b ) ) "),
+     "{levels = [\"compressed(a,b)\"], map = affine_map<(d0) -> (d0)>, posWidth = 8 : i64}"},
+    {ENCODING("map = {a, b} (i = a * 4 + b) -> (a = i floordiv 4 : dense, "
+              "b = i mod 4 : structured[2, 4])"),
+     "{levels = [\"dense\", \"structured[2,4]\"], "
+     "map = affine_map<(d0) -> (d0 floordiv 4, d0 mod 4)>}"},
+    {ENCODING("map = [n](i) -> (i * n : dense), explicitVal = #complex.number<:f32 1.0, 0.0>"),
+     "{explicitVal = #complex.number<:f32 1.0, 0.0>, levels = [\"dense\"], "
+     "map = affine_map<(d0)[s0] -> (d0 * s0)>}"},
+    {ENCODING("map = (i : #sparse_tensor<slice(1, ?, 2)>) -> (i : dense)"),
+     "{is_slice, levels = [\"dense\"], map = affine_map<(d0) -> (d0)>}"},
+    {ENCODING("map = (i) -> (j : dense)"), "!the sparse encoding is malformed"},
+    {ENCODING("map = (i) -> (i)"), "no"},
+    {ENCODING("map = (i) -> (i : \"dense\")"), "no"},
+    {ENCODING("posWidth = 8"), "no"},
+    {ENCODING("lvlTypes = [\"dense\"]"), "no"},
+    {"sparse_encoding(#t.encoding<{map = (i) -> (i : dense)}>)", "no"},
+    {"sparse_encoding(\"#sparse_tensor.encoding<{map = (i) -> (i : dense)}>\")", "no"},
     {0},
 };
 
@@ -313,6 +349,8 @@ static const row type_rows[] = {
     {"bit_width(type vector<2xi8>)", "no"},
     {"integer_type(16777215)", "i16777215"},
     {"integer_type(16777216)", "no"},
+    {"complex_element(type complex<f16>)", "f16"},
+    {"complex_element(type tensor<2xf16>)", "no"},
     {"tuple_elements(type tuple<i1, i8>)", "i1, i8"},
     {"tuple_element(type tuple<i1, i8>; 1)", "i8"},
     {"tuple_element(type tuple<i1, i8>; 2)", "no"},
@@ -413,8 +451,8 @@ static const row ir_rows[] = {
     {0},
 };
 
-static const row *const all_rows[] = {integer_rows, float_rows, conversion_rows, attribute_rows,
-                                      string_rows,  type_rows,  ir_rows};
+static const row *const all_rows[] = {integer_rows, float_rows,  conversion_rows, attribute_rows,
+                                      sparse_rows,  string_rows, type_rows,       ir_rows};
 
 /* The text after the word is read by `reader`. If there is a `step`, it goes on from there. */
 typedef struct {
@@ -611,6 +649,8 @@ static void running_out_of_memory_is_reported(void **state) {
         "join(\"\"; \"a\"; type i8)",
         "tensor_type(type i8; 77)",
         "are_distinct(1; 2)",
+        "sort_order(5; 4; 3)",
+        "sparse_encoding(#sparse_tensor.encoding<{map = (i) -> (i : dense)}>)",
         "permutation(affine_map<(i) -> (i)>)",
         "warning(\"a\")",
     };

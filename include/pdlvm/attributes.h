@@ -152,6 +152,11 @@ PDLVM_API bool pdlvm_attr_dense_integer(const pdlvm_context *context, pdlvm_attr
 PDLVM_API bool pdlvm_attr_dense_float(const pdlvm_context *context, pdlvm_attr attr, uint64_t index,
                                       double *value);
 
+/* The two lists of `sparse<indices, values>`, as dense elements. In row-major order the indices,
+ * of type i64, give every coordinate of the first value, then of the second, and so on. */
+PDLVM_API pdlvm_attr pdlvm_attr_sparse_indices(const pdlvm_context *context, pdlvm_attr attr);
+PDLVM_API pdlvm_attr pdlvm_attr_sparse_values(const pdlvm_context *context, pdlvm_attr attr);
+
 #ifdef __cplusplus
 }
 #endif

@@ -2,17 +2,10 @@
 
 #include "builtins/arguments.h"
 
-const builtin *const builtin_tables[] = {arithmetic_builtins,
-                                         comparison_builtins,
-                                         conversion_builtins,
-                                         attribute_builtins,
-                                         collection_builtins,
-                                         string_builtins,
-                                         type_builtins,
-                                         shape_builtins,
-                                         range_builtins,
-                                         ir_builtins,
-                                         NULL};
+const builtin *const builtin_tables[] = {
+    arithmetic_builtins, comparison_builtins, conversion_builtins, attribute_builtins,
+    collection_builtins, string_builtins,     type_builtins,       shape_builtins,
+    sparse_builtins,     range_builtins,      ir_builtins,         NULL};
 
 static bool has_null_argument(pdlvm_call *call) {
     for (size_t argument = pdlvm_call_argument_count(call); argument--;)

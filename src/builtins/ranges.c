@@ -43,6 +43,35 @@ static pdlvm_status sequence(invocation *self) {
     return give_attrs(self, numbers);
 }
 
+typedef struct {
+    int64_t value;
+    size_t position;
+} placed_number;
+
+static int compare_placed(const void *left, const void *right) {
+    const placed_number *a = left, *b = right;
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    return a->position < b->position ? -1 : a->position > b->position;
+}
+
+static pdlvm_status sort_order(invocation *self) {
+    attr_list list;
+    PROPAGATE(gather_attrs(self, 0, &list));
+    placed_number *numbers = pdlvm_call_scratch(self->call, list.count, sizeof *numbers);
+    if (!numbers)
+        return PDLVM_ERR_NO_MEMORY;
+    for (size_t i = 0; i < list.count; i++) {
+        numbers[i].position = i;
+        if (!pdlvm_attr_integer_value(self->context, list.items[i], &numbers[i].value))
+            return PDLVM_NO_MATCH;
+    }
+    qsort(numbers, list.count, sizeof *numbers, compare_placed);
+    for (size_t i = 0; i < list.count; i++)
+        PROPAGATE(make_i64(self, (int64_t)numbers[i].position, &list.items[i]));
+    return give_attrs(self, list);
+}
+
 static int compare_keys(const void *left, const void *right) {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return a < b ? -1 : a > b;
@@ -67,6 +96,7 @@ const builtin range_builtins[] = {
     {"length", "ops|values|types|attrs -> attr", length, 0, CONSTRAINT},
     {"element_at", "ops|values|types|attrs, attr -> op|value|type|attr", element_at, 0, CONSTRAINT},
     {"sequence", "attr, attr -> attrs", sequence, 0, CONSTRAINT},
+    {"sort_order", "attr|attrs... -> attrs", sort_order, 0, CONSTRAINT},
     {"are_distinct", "any...", are_distinct, 0, CONSTRAINT},
     {0},
 };

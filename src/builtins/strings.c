@@ -1,15 +1,8 @@
 /* Built-ins that put their arguments into words: strings, filled literals and messages. */
 #include "builtins/arguments.h"
+#include "builtins/scratch_text.h"
 
 #include <string.h>
-
-/* Text in the call's scratch, with a NUL after it. The first failure sticks. */
-typedef struct {
-    const invocation *self;
-    char *data;
-    size_t size, capacity;
-    pdlvm_status status;
-} draft;
 
 typedef enum { AS_PROSE, AS_SYNTAX } string_style;
 
@@ -18,70 +11,41 @@ enum { FAILS, WARNS };
 
 static const pdlvm_string comma = {", ", 2};
 
-/* A pdlvm_writer. It never fails, which would be reported as a second error. */
-static pdlvm_status add_bytes(const char *data, size_t size, void *user) {
-    draft *to = user;
-    if (to->status == PDLVM_OK && size >= to->capacity - to->size) {
-        to->capacity = 2 * (to->size + size) + 64;
-        char *grown = pdlvm_call_scratch(to->self->call, to->capacity, 1);
-        if (grown && to->size)
-            memcpy(grown, to->data, to->size);
-        to->data = grown;
-        to->status = grown ? PDLVM_OK : PDLVM_ERR_NO_MEMORY;
-    }
-    if (to->status == PDLVM_OK && to->data) {
-        memcpy(to->data + to->size, data, size);
-        to->size += size;
-        to->data[to->size] = '\0';
-    }
-    return PDLVM_OK;
-}
-
-static void add_text(draft *to, const char *text) {
-    add_bytes(text, strlen(text), to);
-}
-
-static draft draft_open(const invocation *self) {
-    draft opened = {.self = self};
-    add_text(&opened, "");
-    return opened;
-}
-
-static pdlvm_status add_attr(draft *to, pdlvm_attr attr, string_style style) {
+static pdlvm_status add_attr(scratch_text *to, pdlvm_attr attr, string_style style) {
     const pdlvm_context *context = to->self->context;
     int64_t value;
     if (is_literal(to->self, attr) && pdlvm_attr_integer_value(context, attr, &value)) {
         char digits[sizeof "-9223372036854775808"];
-        return add_bytes(digits, (size_t)snprintf(digits, sizeof digits, "%lld", (long long)value),
-                         to);
+        return scratch_text_write(
+            digits, (size_t)snprintf(digits, sizeof digits, "%lld", (long long)value), to);
     }
     if (style == AS_SYNTAX || pdlvm_attr_kind_of(context, attr) != PDLVM_ATTR_STRING)
-        return pdlvm_attr_print(context, attr, add_bytes, to);
+        return pdlvm_attr_print(context, attr, scratch_text_write, to);
     pdlvm_string string = pdlvm_attr_string_value(context, attr);
-    return add_bytes(string.data, string.size, to);
+    return scratch_text_write(string.data, string.size, to);
 }
 
 /* A null item adds nothing. */
-static void add_item(draft *to, size_t argument, size_t index, string_style style) {
+static void add_item(scratch_text *to, size_t argument, size_t index, string_style style) {
     pdlvm_call *call = to->self->call;
     if (to->status != PDLVM_OK || !item_id(call, argument, index))
         return;
     pdlvm_status status =
         item_kind(call, argument) == PDLVM_KIND_TYPE
             ? pdlvm_type_print(to->self->context, pdlvm_call_type_at(call, argument, index),
-                               add_bytes, to)
+                               scratch_text_write, to)
             : add_attr(to, pdlvm_call_attr_at(call, argument, index), style);
     to->status = to->status ? to->status : status;
 }
 
-static void add_argument(draft *to, size_t argument, string_style style) {
+static void add_argument(scratch_text *to, size_t argument, string_style style) {
     for (size_t i = 0; i < pdlvm_call_length(to->self->call, argument); i++) {
-        add_bytes(comma.data, i ? comma.size : 0, to);
+        scratch_text_write(comma.data, i ? comma.size : 0, to);
         add_item(to, argument, i, style);
     }
 }
 
-static pdlvm_status give_string(invocation *self, const draft *text) {
+static pdlvm_status give_string(invocation *self, const scratch_text *text) {
     PROPAGATE(text->status);
     return pdlvm_attr_string(self->context, text->data, text->size, &self->attr);
 }
@@ -93,7 +57,7 @@ static bool string_argument(const invocation *self, size_t argument, pdlvm_strin
 }
 
 static pdlvm_status text_of(invocation *self) {
-    draft text = draft_open(self);
+    scratch_text text = scratch_text_open(self);
     add_item(&text, 0, 0, AS_SYNTAX);
     return give_string(self, &text);
 }
@@ -101,11 +65,11 @@ static pdlvm_status text_of(invocation *self) {
 static pdlvm_status join(invocation *self) {
     pdlvm_string separator;
     PROPAGATE(holds_if(string_argument(self, 0, &separator)));
-    draft text = draft_open(self);
+    scratch_text text = scratch_text_open(self);
     size_t added = 0;
     for (size_t argument = 1; argument < pdlvm_call_argument_count(self->call); argument++)
         for (size_t i = 0; i < pdlvm_call_length(self->call, argument); i++) {
-            add_bytes(separator.data, added++ ? separator.size : 0, &text);
+            scratch_text_write(separator.data, added++ ? separator.size : 0, &text);
             add_item(&text, argument, i, AS_PROSE);
         }
     return give_string(self, &text);
@@ -147,12 +111,12 @@ static size_t verbatim_size(const char *at) {
 }
 
 /* Placeholders inside quotes are left alone, as a string put there would close them. */
-static bool expand(draft *to, const char *at) {
+static bool expand(scratch_text *to, const char *at) {
     size_t value_count = pdlvm_call_argument_count(to->self->call) - 1;
     while (*at) {
         if (*at != '%' || at[1] == '%') {
             size_t size = verbatim_size(at);
-            add_bytes(at, size, to);
+            scratch_text_write(at, size, to);
             at += size + (*at == '%');
             continue;
         }
@@ -168,9 +132,9 @@ static bool expand(draft *to, const char *at) {
 }
 
 static pdlvm_status fail_over(const invocation *self, const char *cause, const char *text) {
-    draft message = draft_open(self);
-    add_text(&message, cause);
-    add_text(&message, text);
+    scratch_text message = scratch_text_open(self);
+    scratch_text_add(&message, cause);
+    scratch_text_add(&message, text);
     PROPAGATE(message.status);
     return pdlvm_call_fail(self->call, message.data);
 }
@@ -179,7 +143,7 @@ static pdlvm_status fill(invocation *self) {
     const char *pattern = name_in(self, attr_argument(self, 0));
     if (!pattern)
         return PDLVM_NO_MATCH;
-    draft text = draft_open(self);
+    scratch_text text = scratch_text_open(self);
     if (!expand(&text, pattern))
         return fail_over(self, "a '%' is not followed by the number of a value in: ", pattern);
     PROPAGATE(text.status);
@@ -192,7 +156,7 @@ static pdlvm_status fill(invocation *self) {
 }
 
 static pdlvm_status report(invocation *self) {
-    draft message = draft_open(self);
+    scratch_text message = scratch_text_open(self);
     for (size_t argument = 0; argument < pdlvm_call_argument_count(self->call); argument++)
         add_argument(&message, argument, AS_PROSE);
     PROPAGATE(message.status);

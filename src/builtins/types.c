@@ -35,6 +35,12 @@ static pdlvm_status integer_type(invocation *self) {
     return pdlvm_type_integer(self->context, (uint32_t)width, PDLVM_SIGNLESS, &self->type);
 }
 
+static pdlvm_status complex_element(invocation *self) {
+    PROPAGATE(has_kind(self, KIND(COMPLEX)));
+    self->type = pdlvm_type_element(self->context, type_argument(self, 0));
+    return PDLVM_OK;
+}
+
 static pdlvm_status tuple_elements(invocation *self) {
     pdlvm_type tuple = type_argument(self, 0);
     PROPAGATE(has_kind(self, KIND(TUPLE)));
@@ -94,6 +100,7 @@ const builtin type_builtins[] = {
     {"is_unsigned", "type", test_signedness, PDLVM_UNSIGNED, CONSTRAINT},
     {"bit_width", "type -> attr", bit_width, 0, CONSTRAINT},
     {"integer_type", "attr -> type", integer_type, 0, CONSTRAINT},
+    {"complex_element", "type -> type", complex_element, 0, CONSTRAINT},
     {"tuple_elements", "type -> types", tuple_elements, 0, CONSTRAINT},
     {"tuple_element", "type, attr -> type", tuple_element, 0, CONSTRAINT},
     {"tuple_type", "type|types... -> type", tuple_type, 0, CONSTRAINT},

@@ -104,6 +104,19 @@ pdlvm_type pdlvm_attr_type_value(const pdlvm_context *context, pdlvm_attr attr) 
     return (pdlvm_type){attr_type_value(context, known_attr(context, attr))};
 }
 
+static pdlvm_attr sparse_part(const pdlvm_context *context, pdlvm_attr attr, uint32_t child) {
+    const term *found = term_of(context, attr, PDLVM_ATTR_SPARSE_ELEMENTS);
+    return (pdlvm_attr){child < found->child_count ? found->children[child] : 0};
+}
+
+pdlvm_attr pdlvm_attr_sparse_indices(const pdlvm_context *context, pdlvm_attr attr) {
+    return sparse_part(context, attr, 1);
+}
+
+pdlvm_attr pdlvm_attr_sparse_values(const pdlvm_context *context, pdlvm_attr attr) {
+    return sparse_part(context, attr, 2);
+}
+
 pdlvm_status pdlvm_attr_array(pdlvm_context *context, const pdlvm_attr *elements, size_t count,
                               pdlvm_attr *out) {
     job job = context_job(context);
