@@ -24,6 +24,14 @@ static meaning one_result_of(expander *self, meaning op) {
                                                  .parent = op.node, .cut = cut_from(0)}));
 }
 
+static bool is_asked_to_commute(const expander *self, const operation *op) {
+    bool by_trait = self->subject->is_commutative && !self->is_rewrite && op->names.count &&
+                    op->operands.count == 2;
+    for (uint32_t i = 0; by_trait && i < op->names.count; i++)
+        by_trait = op_has_trait(self->job->context, op->names.items[i], TRAIT_COMMUTATIVE);
+    return op->is_commutative || by_trait;
+}
+
 static id_span expand_items(expander *self, const operation *op, expr_list list, part_role role) {
     const op_definition *definition = definition_for(self, op);
     bc_kind range = role == ROLE_OPERAND ? PDLVM_KIND_VALUES : PDLVM_KIND_TYPES;
@@ -34,8 +42,9 @@ static id_span expand_items(expander *self, const operation *op, expr_list list,
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < list.count && job_ok(self->job); i++) {
         meaning item = expand(self, list.items[i]);
-        if (item.kind == PDLVM_KIND_OP && are_groups &&
-            defined_group(definition, role, i)->arity == ARITY_ONE)
+        if (item.kind == PDLVM_KIND_OP &&
+            (is_asked_to_commute(self, op) ||
+             (are_groups && defined_group(definition, role, i)->arity == ARITY_ONE)))
             item = coerce(self, item, TYPE_OF_KIND(PDLVM_KIND_VALUE));
         else if (item.kind == PDLVM_KIND_OP && !self->is_rewrite && !are_groups &&
                  i + 1 < list.count)
@@ -98,14 +107,11 @@ static void match_regions(expander *self, node_ref matched, id_span regions) {
     close_match(self, no_more);
 }
 
-static bool may_commute(const expander *self, const operation *op, id_span operands) {
-    bool is_asked = op->is_commutative || (self->subject->is_commutative && op->names.count);
-    for (uint32_t i = 0; !op->is_commutative && i < op->names.count; i++)
-        is_asked =
-            is_asked && op_has_trait(self->job->context, op->names.items[i], TRAIT_COMMUTATIVE);
-    return is_asked && operands.count == 2 &&
-           node_at(self, operands.items[0])->kind == PDLVM_KIND_VALUE &&
-           node_at(self, operands.items[1])->kind == PDLVM_KIND_VALUE;
+static bool are_single_values(const expander *self, id_span refs) {
+    for (uint32_t i = 0; i < refs.count; i++)
+        if (node_at(self, refs.items[i])->kind != PDLVM_KIND_VALUE)
+            return false;
+    return true;
 }
 
 static id_span expand_singles(expander *self, expr_list list, bc_kind kind) {
@@ -151,7 +157,8 @@ node_ref expand_operation(expander *self, const operation *op) {
         node.regions = regions;
         return add_node(self, node);
     }
-    node.is_commutative = may_commute(self, op, operands);
+    node.is_commutative =
+        is_asked_to_commute(self, op) && operands.count == 2 && are_single_values(self, operands);
     node_ref matched = add_node(self, node);
     for (uint32_t i = 0; i < op->attribute_count; i++)
         if (op->attributes[i].mode != ATTRIBUTE_PRESENT)
