@@ -6,17 +6,17 @@
 
 #include <string.h>
 
-/* The registers of both functions, and the constants. */
+/* The registers of every function, and the constants. */
 enum { ROOT, OP, VALUE, VALUES, ATTR, REGISTER_COUNT };
 enum { A_NAME, A_TYPE, CONSTANT_COUNT };
-enum { REWRITER, MATCHER };
+enum { REWRITER, MATCHER, PROCEDURE, FUNCTION_COUNT };
 
 typedef struct {
     bc_module module;
     uint8_t code[512];
     origin origins[256];
-    bc_kind registers[REGISTER_COUNT];
-    bc_function functions[2];
+    bc_kind registers[REGISTER_COUNT + 1]; /* the last is the kind of the procedure's result */
+    bc_function functions[FUNCTION_COUNT];
     bc_rule rule;
     bc_constant constants[CONSTANT_COUNT];
     char texts[5];
@@ -25,9 +25,15 @@ typedef struct {
 #define BORROW(array) \
     { (array), LENGTH_OF(array), 0 }
 
-/* Both functions start as a lone `finalize`. */
+/* Each function takes an op, and starts as a lone `finalize`. */
 static void sample_init(sample *self) {
-    bc_function finalize = {0, 1, 0, 1, 0, REGISTER_COUNT, 1};
+    bc_function finalize = {.code_size = 1,
+                            .instruction_count = 1,
+                            .register_count = REGISTER_COUNT,
+                            .parameter_count = 1};
+    bc_function procedure = finalize;
+    procedure.procedure_name = A_NAME + 1;
+    procedure.result_count = 1;
     *self = (sample){.module = {.code = BORROW(self->code),
                                 .origins = BORROW(self->origins),
                                 .registers = BORROW(self->registers),
@@ -38,8 +44,8 @@ static void sample_init(sample *self) {
                                 .texts = BORROW(self->texts)},
                      .code = {BC_FINALIZE},
                      .registers = {PDLVM_KIND_OP, PDLVM_KIND_OP, PDLVM_KIND_VALUE,
-                                   PDLVM_KIND_VALUES, PDLVM_KIND_ATTR},
-                     .functions = {finalize, finalize},
+                                   PDLVM_KIND_VALUES, PDLVM_KIND_ATTR, PDLVM_KIND_OP},
+                     .functions = {finalize, finalize, procedure},
                      .rule = {.name = A_NAME, .rewriter = REWRITER},
                      .constants = {{KIND_NAME, 0, 1}, {PDLVM_KIND_TYPE, 2, 2}},
                      .texts = "a\0i8"};
@@ -49,9 +55,9 @@ static void sample_init(sample *self) {
 static void check(fixture *test, const sample *self, const char *error) {
     job job = context_job(test->context);
     bc_listing listing = {0};
-    bool is_sound = bc_verify_tables(&job, &self->module) &&
-                    bc_verify_function(&job, &self->module, REWRITER, &listing) &&
-                    bc_verify_function(&job, &self->module, MATCHER, &listing);
+    bool is_sound = bc_verify_tables(&job, &self->module);
+    for (uint32_t function = 0; is_sound && function < FUNCTION_COUNT; function++)
+        is_sound = bc_verify_function(&job, &self->module, function, &listing);
     bc_listing_free(&job, &listing);
     if (error)
         assert_reported(test, error);
@@ -121,6 +127,21 @@ static const code_row code_rows[] = {
     {"is in a rewriter", REWRITER, 2, CODE(BC_RECORD_MATCH, 0, 1, 0, 0, 1, ROOT, BC_FINALIZE)},
     {"is in a rewriter", REWRITER, 4,
      CODE(BC_GET_RESULTS, VALUES, ROOT, BC_FOREACH_USER, OP, VALUES, BC_CONTINUE, BC_FINALIZE)},
+
+    {NULL, PROCEDURE, 2, CODE(BC_CALL, PROCEDURE, 1, ROOT, 1, OP, BC_RETURN, 1, OP)},
+    {"is in the matcher", MATCHER, 2, CODE(BC_CALL, PROCEDURE, 1, ROOT, 1, OP, BC_FINALIZE)},
+    {"is in the matcher", MATCHER, 1, CODE(BC_FAIL, A_NAME)},
+    {"procedure that does not exist", REWRITER, 2,
+     CODE(BC_CALL, REWRITER, 1, ROOT, 0, BC_FINALIZE)},
+    {"procedure that does not exist", REWRITER, 2,
+     CODE(BC_CALL, FUNCTION_COUNT, 0, 0, BC_FINALIZE)},
+    {"does not fit the procedure", REWRITER, 2, CODE(BC_CALL, PROCEDURE, 0, 1, OP, BC_FINALIZE)},
+    {"does not fit the procedure", REWRITER, 2, CODE(BC_CALL, PROCEDURE, 1, ROOT, 0, BC_FINALIZE)},
+    {"does not fit the procedure", REWRITER, 2,
+     CODE(BC_CALL, PROCEDURE, 1, ROOT, 1, ATTR, BC_FINALIZE)},
+    {"results of a procedure", REWRITER, 1, CODE(BC_RETURN, 0)},
+    {"results of a procedure", PROCEDURE, 1, CODE(BC_RETURN, 0)},
+    {"results of a procedure", PROCEDURE, 2, CODE(BC_GET_NAME, ATTR, ROOT, BC_RETURN, 1, ATTR)},
 };
 
 static void add_code(sample *self, uint32_t function, uint32_t instruction_count,
@@ -165,15 +186,19 @@ static void each_kind_of_malformed_table_is_refused(void **state) {
     CHECK_WITH(constants[A_TYPE].kind = PDLVM_KIND_VALUE, "constant 1 has a bad kind or text");
     CHECK_WITH(constants[A_TYPE].text_size = 1, "constant 1 has a bad kind or text");
     CHECK_WITH(constants[A_TYPE].text_start = UINT32_MAX, "constant 1 has a bad kind or text");
-    CHECK_WITH(functions[REWRITER].first_register = 1, "function 0 has a bad header");
+    CHECK_WITH(functions[REWRITER].first_register = 2, "function 0 has a bad header");
     CHECK_WITH(functions[REWRITER].first_origin = UINT32_MAX, "function 0 has a bad header");
     CHECK_WITH(functions[REWRITER].parameter_count = 6, "function 0 has a bad header");
     CHECK_WITH(functions[REWRITER].code_start = UINT32_MAX, "outside the code");
     CHECK_WITH(functions[MATCHER].parameter_count = 2, "no matcher");
-    CHECK_WITH(module.matcher = 2, "no matcher");
+    CHECK_WITH(functions[PROCEDURE].result_count = 2, "function 2 has a bad header");
+    CHECK_WITH(functions[PROCEDURE].procedure_name = A_TYPE + 1, "function 2 has a bad header");
+    CHECK_WITH(module.matcher = PROCEDURE, "no matcher");
+    CHECK_WITH(module.matcher = FUNCTION_COUNT, "no matcher");
     CHECK_WITH(rule.name = A_TYPE, "bad name or rewriter");
     CHECK_WITH(rule.rewriter = MATCHER, "bad name or rewriter");
-    CHECK_WITH(rule.rewriter = 2, "bad name or rewriter");
+    CHECK_WITH(rule.rewriter = PROCEDURE, "bad name or rewriter");
+    CHECK_WITH(rule.rewriter = FUNCTION_COUNT, "bad name or rewriter");
 }
 
 int main(void) {

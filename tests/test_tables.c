@@ -37,6 +37,17 @@ static void assert_diagnostics(const fixture *test, const char *pattern) {
     }
 }
 
+/* Compares all that the rules' calls of `warning` have said, without places and rule names. */
+static void check_warnings(const fixture *test, const char *expected) {
+    buffer said = {0};
+    for (const char *at = buffer_text(&test->diagnostics); (at = strstr(at, "warning: rule '"));) {
+        at = strstr(at, "': ") + 3;
+        buffer_add(&said, "%s%.*s", said.size ? "\n" : "", (int)strcspn(at, "\n"), at);
+    }
+    assert_same_text(buffer_text(&said), expected);
+    buffer_clear(&said);
+}
+
 typedef struct {
     const engine *run;
     buffer names;
@@ -86,6 +97,8 @@ static void check_rewriting(fixture *test, const engine *run, const table_case *
     } else {
         assert_ok(test, status);
     }
+    if (row->sections[SECTION_WARNINGS])
+        check_warnings(test, row->sections[SECTION_WARNINGS]);
     assert_ok(test, pdlvm_ir_verify(run->ir));
     if (!pdlvm_vm_report(run->vm)->changed)
         assert_same_text(after.data, before.data);
@@ -97,12 +110,14 @@ static void check_rewriting(fixture *test, const engine *run, const table_case *
 
 static void run_loaded(fixture *test, engine *run, const table_case *row) {
     const char *const *sections = row->sections;
-    assert_true(sections[SECTION_MATCHES] || sections[SECTION_OUTPUT] || sections[SECTION_ERROR]);
+    bool is_rewritten =
+        sections[SECTION_OUTPUT] || sections[SECTION_ERROR] || sections[SECTION_WARNINGS];
+    assert_true(sections[SECTION_MATCHES] || is_rewritten);
     assert_ok(test, pdlvm_vm_create(run->program, &run->vm));
     run->ir = module_from_text(test, sections[SECTION_INPUT], 0);
     if (sections[SECTION_MATCHES])
         check_matches(test, run, sections[SECTION_MATCHES]);
-    if (sections[SECTION_OUTPUT] || sections[SECTION_ERROR])
+    if (is_rewritten)
         check_rewriting(test, run, row);
     note_opcodes(run->program);
 }
@@ -114,7 +129,7 @@ static void run_case(void **state) {
     buffer rules = {0};
     add_rules_of(&rules, row);
     const char *more = row->sections[SECTION_MORE_RULES];
-    pdlvm_input files[] = {text_input("rules", buffer_text(&rules)),
+    pdlvm_input files[] = {text_input(rules_name_of(row), buffer_text(&rules)),
                            text_input("rules2", more ? more : "")};
     engine run = {0};
     pdlvm_status status = pdlvm_program_load(test.context, files, more ? 2 : 1, NULL, &run.program);

@@ -2,13 +2,16 @@
 
 #include <string.h>
 
-engine engine_open(fixture *test, const char *rules, const char *input) {
+engine engine_open_file(fixture *test, pdlvm_input file, const char *input) {
     engine opened;
-    pdlvm_input file = text_input("rules", rules);
     assert_ok(test, pdlvm_program_load(test->context, &file, 1, NULL, &opened.program));
     assert_ok(test, pdlvm_vm_create(opened.program, &opened.vm));
     opened.ir = module_from_text(test, input, 0);
     return opened;
+}
+
+engine engine_open(fixture *test, const char *rules, const char *input) {
+    return engine_open_file(test, text_input("rules", rules), input);
 }
 
 void engine_close(engine *opened) {

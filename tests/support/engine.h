@@ -17,6 +17,7 @@ typedef struct {
 
 /* A failure to load the rules or to read the IR fails the test. */
 engine engine_open(fixture *test, const char *rules, const char *input);
+engine engine_open_file(fixture *test, pdlvm_input file, const char *input);
 void engine_close(engine *opened);
 
 /* Appends the generic text of the IR, and then the order of the uses of each value. */

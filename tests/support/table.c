@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const char *const section_names[SECTION_COUNT] = {
-    "rules",  "rules-file", "matcher", "rewriter",   "input", "more-rules",
-    "driver", "output",     "matches", "load-error", "error"};
+    "rules",  "pdll",   "rules-file", "matcher",    "rewriter", "input",   "more-rules",
+    "driver", "output", "matches",    "load-error", "error",    "warnings"};
 
 static _Noreturn void give_up(const char *problem, const char *subject) {
     fprintf(stderr, "%s: %s\n", problem, subject);
@@ -39,10 +39,11 @@ static void read_section(table_case *row, char *text) {
 
 static void inherit(table_case *row, const table_case *previous) {
     const char **sections = row->sections;
-    if (!sections[SECTION_RULES] && !sections[SECTION_RULES_FILE] && !sections[SECTION_MATCHER] &&
-        !sections[SECTION_REWRITER])
-        for (section which = SECTION_RULES; which <= SECTION_REWRITER; which++)
-            sections[which] = previous->sections[which];
+    bool has_rules = false;
+    for (section which = SECTION_RULES; which <= SECTION_REWRITER; which++)
+        has_rules = has_rules || sections[which];
+    for (section which = SECTION_RULES; !has_rules && which <= SECTION_REWRITER; which++)
+        sections[which] = previous->sections[which];
     if (!sections[SECTION_INPUT])
         sections[SECTION_INPUT] = previous->sections[SECTION_INPUT];
 }
@@ -82,6 +83,8 @@ void add_rules_of(buffer *to, const table_case *row) {
     const char *const *sections = row->sections;
     if (sections[SECTION_RULES])
         buffer_add(to, "%s", sections[SECTION_RULES]);
+    else if (sections[SECTION_PDLL])
+        buffer_add(to, "%s", sections[SECTION_PDLL]);
     else if (sections[SECTION_RULES_FILE])
         assert_true(add_file(to, sections[SECTION_RULES_FILE]));
     else if (sections[SECTION_MATCHER])
@@ -102,4 +105,8 @@ void add_rules_of(buffer *to, const table_case *row) {
                    ": benefit(1), loc([%%op]) -> ^no\n"
                    "^no: pdl_interp.finalize }",
                    sections[SECTION_REWRITER]);
+}
+
+const char *rules_name_of(const table_case *row) {
+    return row->sections[SECTION_PDLL] ? "rules.pdll" : "rules";
 }

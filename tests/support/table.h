@@ -6,6 +6,7 @@
 
 typedef enum {
     SECTION_RULES,
+    SECTION_PDLL,
     SECTION_RULES_FILE,
     SECTION_MATCHER,
     SECTION_REWRITER,
@@ -16,6 +17,7 @@ typedef enum {
     SECTION_MATCHES,
     SECTION_LOAD_ERROR,
     SECTION_ERROR,
+    SECTION_WARNINGS,
     SECTION_COUNT
 } section;
 
@@ -36,5 +38,8 @@ void table_free(table *read);
 
 /* Appends the case's first rule file, with what a matcher or rewriter needs around it. */
 void add_rules_of(buffer *to, const table_case *row);
+
+/* What that file is called, which tells its language. */
+const char *rules_name_of(const table_case *row);
 
 #endif
