@@ -1,11 +1,12 @@
-"""Measure pdlvm on four generated workloads, beside MLIR 22 if that is installed.
+"""Measure pdlvm on generated workloads, beside MLIR 22 if that is installed.
 
-Prints a Markdown table. docs/performance.md explains the method.
+Prints Markdown tables. docs/performance.md explains the method.
 """
 
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build"
 LLVM = Path("/usr/lib/llvm-22")
+MLIR_PDLL = LLVM / "bin/mlir-pdll"
 
 RULE_COUNTS = {"peephole": 100, "native": 100, "wide": 1000, "foreach": 100}
 COLUMNS = {  # key: heading, and the factor that gives its unit
@@ -24,6 +26,11 @@ COLUMNS = {  # key: heading, and the factor that gives its unit
     "print_ms": ("Print, ms", 1),
     "peak_rss_kb": ("Memory, MB", 1.024e-3),
 }
+
+PDLL_RULES = 1000
+PDLL_RUN_FACTOR = 4  # its engines differ by less than a busy machine's noise
+LEAST_LOAD_RATIO = 10
+MOST_MATCH_RATIO = 1.25  # the aim is 1, and the rest is for noise
 
 Command = list[str | Path]
 Figures = dict[str, float]
@@ -52,12 +59,15 @@ def best_figures(commands: dict[str, Command], runs: int) -> dict[str, Figures]:
             for engine, each in seen.items()}
 
 
+def generate(kind: str, rules: int, ops: int, folder: str) -> None:
+    """In a child, since a large parent would inflate the peak memory of later children."""
+    subprocess.run([sys.executable, BENCH / "workload.py", kind, f"--out={folder}",
+                    f"--rules={rules}", f"--ops={ops}"], check=True)
+
+
 def measure(kind: str, options: argparse.Namespace, peer: Path | None) -> dict[str, Figures]:
     with tempfile.TemporaryDirectory() as folder:
-        # In a child, since a large parent would inflate the peak memory of later children.
-        subprocess.run([sys.executable, BENCH / "workload.py", kind, f"--out={folder}",
-                        f"--rules={options.rules or RULE_COUNTS[kind]}", f"--ops={options.ops}"],
-                       check=True)
+        generate(kind, options.rules or RULE_COUNTS[kind], options.ops, folder)
         files = [f"{folder}/rules.mlir", f"{folder}/input.mlir"]
         commands: dict[str, Command] = {
             "pdlvm": [BUILD / "pdlvm", "bench", "--json", "--generic", "-p", *files]}
@@ -70,16 +80,78 @@ def print_row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 
+def verify_same_counts(kind: str, ours: Figures, theirs: Figures) -> None:
+    for key in ("ops", "matches", "rewrites"):
+        if ours[key] != theirs[key]:
+            sys.exit(f"{kind}: pdlvm counts {ours[key]} {key}, but MLIR {theirs[key]}")
+
+
 def print_workload(kind: str, engines: dict[str, Figures]) -> None:
     ours, theirs = engines["pdlvm"], engines.get("MLIR 22")
     for engine, figures in engines.items():
         print_row(f"{kind}, {ours['rules']} rules" if figures is ours else "", engine,
                   *(f"{figures[key] * factor:.1f}" for key, (_, factor) in COLUMNS.items()))
     if theirs:
-        for key in ("ops", "matches", "rewrites"):
-            if ours[key] != theirs[key]:
-                sys.exit(f"{kind}: pdlvm counts {ours[key]} {key}, but MLIR {theirs[key]}")
+        verify_same_counts(kind, ours, theirs)
         print_row("", "ratio", *(f"**{theirs[key] / ours[key]:.1f}x**" for key in COLUMNS))
+
+
+def cpu_ms_of(command: Command) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1e3 * (after.ru_utime - before.ru_utime + after.ru_stime - before.ru_stime)
+
+
+def measure_mlir_pdll(rules: Path, ir: Path, peer: Path, runs: int) -> Figures:
+    """MLIR compiles PDLL to pdl in one program, and loads that in another."""
+    compiled = rules.with_suffix(".mlir")
+    compile_ms = min(cpu_ms_of([MLIR_PDLL, "-x", "mlir", rules, "-o", compiled])
+                     for _ in range(runs))
+    figures = best_figures({"": [peer, "bench", "--per-function", compiled, ir]}, runs)[""]
+    return figures | {"load_rules_ms": compile_ms + figures["load_rules_ms"]}
+
+
+def verify_same_work(pdl: Path, spellings: list[Path], ir: Path) -> None:
+    for action, what in ("match", "matches"), ("apply", "IR"):
+        expected, *outputs = (subprocess.check_output([BUILD / "pdlvm", action, "-p", rules, ir])
+                              for rules in [pdl, *spellings])
+        for rules, output in zip(spellings, outputs, strict=True):
+            if output != expected:
+                sys.exit(f"pdll: {rules.name} and the pdl rules give different {what}")
+
+
+def compare_pdll(options: argparse.Namespace, peer: Path | None) -> list[str]:
+    """Prints the table for PDLL, and gives the targets that are missed."""
+    with tempfile.TemporaryDirectory() as folder:
+        generate("peephole", options.rules or PDLL_RULES, options.ops, folder)
+        pdl, ir = Path(folder, "rules.mlir"), Path(folder, "input.mlir")
+        spellings = sorted(Path(folder).glob("*.pdll"))
+        verify_same_work(pdl, spellings, ir)
+        files = {"pdl": pdl} | {f"PDLL, {rules.stem}": rules for rules in spellings}
+        ours = best_figures({name: [BUILD / "pdlvm", "bench", "--json", "-p", rules, ir]
+                             for name, rules in files.items()}, PDLL_RUN_FACTOR * options.runs)
+        theirs = (measure_mlir_pdll(Path(folder, "indexed.pdll"), ir, peer, options.runs)
+                  if peer and MLIR_PDLL.exists() else None)
+    missed = [] if theirs else ["MLIR 22 is needed: ./dev install mlir-22-tools libmlir-22-dev"]
+    print_row(f"{ours['pdl']['rules']} rules in", "Engine", "Load, ms", "Match, ns an op",
+              "MLIR's load over this", "Match over pdl's")
+    print_row("---", "---", *["---:"] * 4)
+    for name, figures in ours.items():
+        load, match = figures["load_rules_ms"], figures["match_ns_per_op"]
+        load_ratio = theirs["load_rules_ms"] / load if theirs and name != "pdl" else None
+        match_ratio = match / ours["pdl"]["match_ns_per_op"]
+        print_row(name, "pdlvm", f"{load:.1f}", f"{match:.1f}",
+                  f"**{load_ratio:.1f}x**" if load_ratio else "", f"{match_ratio:.2f}")
+        if load_ratio and load_ratio < LEAST_LOAD_RATIO:
+            missed.append(f"{name}: the load ratio is below {LEAST_LOAD_RATIO}")
+        if match_ratio > MOST_MATCH_RATIO:
+            missed.append(f"{name}: the match ratio is above {MOST_MATCH_RATIO}")
+    if theirs:
+        print_row("PDLL, indexed", "MLIR 22", f"{theirs['load_rules_ms']:.1f}",
+                  f"{theirs['match_ns_per_op']:.1f}", "", "")
+        verify_same_counts("pdll", ours["pdl"], theirs)
+    return missed
 
 
 def positive(text: str) -> int:
@@ -90,16 +162,23 @@ def positive(text: str) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--kind", choices=RULE_COUNTS, help="only this workload")
-    parser.add_argument("--rules", type=positive, help="default: 100, and 1000 for wide")
+    parser.add_argument("--kind", choices=[*RULE_COUNTS, "pdll"], help="only this workload")
+    parser.add_argument("--rules", type=positive, help="default: 100, and 1000 for wide and pdll")
     parser.add_argument("--ops", type=positive, default=100_000, help="default: %(default)s")
     parser.add_argument("--runs", type=positive, default=3, help="default: %(default)s")
+    parser.add_argument("--check", action="store_true", help="fail if pdll misses a target")
     options = parser.parse_args()
     peer = build_peer()
-    print_row("Workload", "Engine", *(heading for heading, _ in COLUMNS.values()))
-    print_row("---", "---", *["---:"] * len(COLUMNS))
-    for kind in [options.kind] if options.kind else RULE_COUNTS:
-        print_workload(kind, measure(kind, options, peer))
+    if options.kind != "pdll":
+        print_row("Workload", "Engine", *(heading for heading, _ in COLUMNS.values()))
+        print_row("---", "---", *["---:"] * len(COLUMNS))
+        for kind in [options.kind] if options.kind else RULE_COUNTS:
+            print_workload(kind, measure(kind, options, peer))
+        print()
+    if options.kind in (None, "pdll"):
+        missed = compare_pdll(options, peer)
+        if missed and options.check:
+            sys.exit("\n".join(missed))
 
 
 if __name__ == "__main__":
