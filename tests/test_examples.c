@@ -5,6 +5,7 @@
 #define BLOCK(page, language, nth)                                                            \
     "awk '/^```/ { inside = $0 == \"```" language "\" && ++seen == " #nth "; next } inside' " \
     "\"$SOURCE/" page "\""
+#define RUN_PAGE(page) "sh \"$SOURCE/tests/run_page.sh\" \"$SOURCE/" page "\""
 #define UNROLL "pdlvm apply -p \"$SOURCE/patterns/unroll_tuple_maps.mlir\" "
 
 static void the_demo_unrolls_nested_maps(void **state) {
@@ -80,6 +81,36 @@ static void the_rule_examples_do_what_the_manual_says(void **state) {
                     "    return %3 : i8\n");
 }
 
+static void the_readme_pattern_makes_a_shift(void **state) {
+    assert_runs(*state, BLOCK("README.md", "pdll", 1) " >shift.pdll");
+    shell_write("in", "%x = \"demo.source\"() : () -> i8\n"
+                      "%c = arith.constant 8 : i8\n"
+                      "%0 = arith.muli %c, %x : i8\n"
+                      "\"demo.sink\"(%0) : (i8) -> ()\n");
+    assert_contains(assert_runs(*state, "pdlvm apply -p shift.pdll in"),
+                    "  %1 = arith.constant 3 : i8\n"
+                    "  %2 = arith.shli %0, %1 : i8\n");
+}
+
+static void the_tutorial_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/tutorial.md"));
+}
+
+static void the_pdll_reference_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/pdll.md"));
+}
+
+static void the_page_of_builtins_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/builtins.md"));
+}
+
+static void a_page_that_shows_other_output_fails(void **state) {
+    assert_refused(*state, 1,
+                   "sed 's/with benefit 2/with benefit 3/' \"$SOURCE/docs/tutorial.md\" >page; "
+                   "sh \"$SOURCE/tests/run_page.sh\" page",
+                   "\n+negate.mlir:4:8: 'arith.negf' matches 'DoubleNegation' with benefit 2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(the_demo_unrolls_nested_maps),
@@ -88,6 +119,11 @@ int main(void) {
         SHELL_TEST(the_ir_example_builds_and_walks),
         SHELL_TEST(the_plugin_example_gives_a_result),
         SHELL_TEST(the_rule_examples_do_what_the_manual_says),
+        SHELL_TEST(the_readme_pattern_makes_a_shift),
+        SHELL_TEST(the_tutorial_prints_what_it_shows),
+        SHELL_TEST(the_pdll_reference_prints_what_it_shows),
+        SHELL_TEST(the_page_of_builtins_prints_what_it_shows),
+        SHELL_TEST(a_page_that_shows_other_output_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
