@@ -107,3 +107,13 @@ bool bc_decode(job *job, const bc_module *module, const bc_function *function,
     }
     return bytes.at == bytes.end || BC_MALFORMED(job, "bytes follow a function's last instruction");
 }
+
+bool bc_note_includes(job *job, const bc_module *module, origin include) {
+    for (;;) {
+        (void)JOB_NOTE(job, bc_place(module, include), "included from here");
+        const bc_source *includer = &module->sources.items[include.file];
+        if (!includer->is_included)
+            return false;
+        include = includer->included_at;
+    }
+}

@@ -73,6 +73,9 @@ bool bc_decode(job *job, const bc_module *module, const bc_function *function, b
 /* NOWHERE for an origin that lies in no source. */
 pdlvm_place bc_place(const bc_module *module, origin origin);
 
+/* Notes that `#include`, and each one that leads to its file. Gives false. */
+bool bc_note_includes(job *job, const bc_module *module, origin include);
+
 static inline const uint32_t *bc_instruction(const bc_listing *listing, uint32_t index) {
     return listing->words.items + listing->starts.items[index];
 }

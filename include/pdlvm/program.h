@@ -19,7 +19,7 @@ enum {
 /* Is asked first about each `#include "name"` in the PDLL file `includer`, unless shipped
  * definitions stand for it. It fills in `found`, which must last until the next call or the end of
  * the load; or it returns PDLVM_NO_MATCH, to have files searched. For a `.td` name it gives a
- * dialect file. */
+ * dialect file. A buffer with the name and text of an earlier one is not read again. */
 typedef pdlvm_status (*pdlvm_include_handler)(const char *name, const char *includer,
                                               pdlvm_input *found, void *user);
 

@@ -39,11 +39,9 @@ static void report_with_includes(const pdlvm_diagnostic *diagnostic, void *user)
     job host = context_job(program->context);
     host.report(diagnostic, host.report_user);
     for (uint32_t i = 0; diagnostic->severity != PDLVM_NOTE && i < module->sources.count; i++) {
-        if (module->sources.items[i].source.name != diagnostic->place.file)
-            continue;
-        for (const bc_source *file = &module->sources.items[i]; file->is_included;
-             file = &module->sources.items[file->included_at.file])
-            (void)JOB_NOTE(&host, bc_place(module, file->included_at), "included from here");
+        const bc_source *file = &module->sources.items[i];
+        if (file->is_included && file->source.name == diagnostic->place.file)
+            bc_note_includes(&host, module, file->included_at);
     }
 }
 

@@ -282,15 +282,7 @@ static bool bind_to_prelude(parser *self, callable *declared) {
 
 static bool skip_native_code(parser *self) {
     slice code;
-    if (*self->in->at == '"')
-        return scan_expect_string(self->in, &code);
-    if (self->in->at[0] != '[' || self->in->at[1] != '{')
-        return true;
-    const char *end = strstr(self->in->at, "}]");
-    if (!end)
-        return SCAN_FAIL(self->in, self->in->at, "this code has no closing `}]`");
-    scan_resume(self->in, end + 2);
-    return true;
+    return !peek_string(self) || expect_string(self, &code);
 }
 
 static bool parse_native(parser *self, callable *declared, bool is_top_level) {

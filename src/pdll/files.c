@@ -5,6 +5,7 @@
 #include "pdll/expander.h"
 #include "pdll/parser.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { INCLUDE_DEPTH_LIMIT = 64 };
@@ -65,11 +66,16 @@ static bool find_input(parser *self, const char *name, bool is_td, origin at, te
     return job_ok(self->job);
 }
 
+static bool read_dialect(parser *self, const pdlvm_input *input, origin included_at) {
+    return dialect_load(self->job, input) ||
+           bc_note_includes(self->job, self->sink.module, included_at);
+}
+
 static bool parse_include(parser *self) {
     origin at = origin_here(self);
-    if (*self->in->at != '"')
+    if (!peek_string(self))
         return SCAN_EXPECTED(self->in, "a file name in quotes");
-    term_id quoted = scan_expect_name(self->in, "a file name");
+    term_id quoted = expect_name(self, "a file name");
     const char *name = NAME_TEXT(self, quoted);
     bool is_td = has_extension(name, ".td");
     bool is_dialect = is_td || has_extension(name, ".dialect");
@@ -83,7 +89,7 @@ static bool parse_include(parser *self) {
     pdlvm_input input = {0};
     bool ok = is_shipped ||
               (find_input(self, name, is_td, at, &path, &input) &&
-               (is_dialect ? dialect_load(self->job, &input) : read_file(self, &input, &at)));
+               (is_dialect ? read_dialect(self, &input, at) : read_file(self, &input, &at)));
     text_finish(&path);
     return ok;
 }
@@ -122,13 +128,24 @@ static bool parse_source(parser *self, bc_source added) {
     return job_ok(self->job);
 }
 
-/* A file is known by its text, so it is read once by whatever path it is reached. */
+/* A file on disk is the same by whatever path it is reached. Text alone is no identity, as the
+ * includes of two equal files may lead to different places. */
+static uint64_t identity_of(const pdlvm_input *input, const source *loaded) {
+    struct stat facts;
+    if (input->text || input->stream || stat(input->name, &facts) != 0)
+        return hash_bytes(loaded->text, loaded->size,
+                          hash_bytes(loaded->name, strlen(loaded->name), 0)) |
+               1;
+    const uint64_t place[] = {(uint64_t)facts.st_dev, (uint64_t)facts.st_ino};
+    return hash_bytes(place, sizeof place, 0) | 1;
+}
+
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at) {
     bc_source added = {.is_included = included_at != NULL,
                        .included_at = included_at ? *included_at : (origin){0}};
     if (!source_load(self->job, input, &added.source))
-        return false;
-    uint64_t key = hash_bytes(added.source.text, added.source.size, 0) | 1;
+        return included_at && bc_note_includes(self->job, self->sink.module, *included_at);
+    uint64_t key = identity_of(input, &added.source);
     uint32_t state = map_get(&self->included, key);
     if (state == BEING_READ)
         (void)PDLL_ERROR(self, added.included_at, "'%s' includes itself", added.source.name);

@@ -35,9 +35,8 @@ static expr *parse_literal(parser *self, bc_kind kind, origin at) {
     slice spelling;
     scan_take(self->in, '<');
     literal_site site = {self, origin_here(self), kind == PDLVM_KIND_ATTR ? "attribute" : "type"};
-    term_id text = scan_expect_string(self->in, &spelling)
-                       ? name_intern(self->job, spelling.data, spelling.size)
-                       : 0;
+    term_id text =
+        expect_string(self, &spelling) ? name_intern(self->job, spelling.data, spelling.size) : 0;
     uint32_t *known = text && scan_expect(self->in, '>')
                           ? map_cell(self->job, &self->literals, map_key(kind, text))
                           : NULL;
@@ -63,9 +62,7 @@ static expr *parse_integer(parser *self, origin at) {
 }
 
 static expr *parse_string(parser *self, origin at) {
-    slice bytes;
-    term_id name =
-        scan_expect_string(self->in, &bytes) ? name_intern(self->job, bytes.data, bytes.size) : 0;
+    term_id name = expect_name(self, "a string");
     return new_constant(self, PDLVM_KIND_ATTR, name ? attr_string(self->job, name) : 0, at);
 }
 
@@ -152,7 +149,7 @@ expr *parse_operand(parser *self) {
     const char *next = self->in->at;
     if (scan_take(self->in, '('))
         return parse_tuple(self, at);
-    if (*next == '"')
+    if (peek_string(self))
         return parse_string(self, at);
     if (char_is(next[*next == '-'], CHAR_DIGIT))
         return parse_integer(self, at);

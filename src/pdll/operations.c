@@ -4,14 +4,14 @@
 /* A word, which may have dots, or a string. */
 static term_id parse_name(parser *self, const char *what) {
     origin at = origin_here(self);
-    term_id name = scan_expect_name(self->in, what);
+    term_id name = expect_name(self, what);
     if (name && !name_string(self->job->context, name).size)
         return PDLL_ERROR(self, at, "%s cannot be empty", what);
     return name;
 }
 
 static term_id parse_op_name(parser *self) {
-    if (*self->in->at == '"')
+    if (peek_string(self))
         return parse_name(self, "the name of an op");
     slice name = scan_peek_word(self->in);
     const char *dot = memchr(name.data, '.', name.size);

@@ -39,7 +39,7 @@ typedef struct parser {
     scanner *in;
     uint32_t file, include_depth, nesting;
     surroundings here;
-    id_map included;         /* by a hash of its text: whether a file is being read, or was */
+    id_map included;         /* by its identity: whether a file is being read, or was */
     bool has_op_definitions; /* a .td file was included */
 
     VEC(symbol) symbols;
@@ -83,6 +83,13 @@ bool take_contextual(parser *self, const char *word, char mark);
 
 /* `=` alone, and not the start of `==` or `=>`. */
 bool take_equals(parser *self);
+
+/* In quotes, or as it stands between `[{` and `}]`. The bytes last until the next string. */
+bool peek_string(const parser *self);
+bool expect_string(parser *self, slice *bytes);
+
+/* A string, or a word that may have dots. Gives 0 on failure. */
+term_id expect_name(parser *self, const char *what);
 
 /* These give 0 on failure. Only the second accepts a keyword. */
 term_id expect_identifier(parser *self, const char *what);

@@ -55,6 +55,33 @@ bool take_equals(parser *self) {
     return self->in->at[1] != '=' && self->in->at[1] != '>' && scan_take(self->in, '=');
 }
 
+static bool peek_raw_string(const parser *self) {
+    return self->in->at[0] == '[' && self->in->at[1] == '{';
+}
+
+bool peek_string(const parser *self) {
+    return *self->in->at == '"' || peek_raw_string(self);
+}
+
+bool expect_string(parser *self, slice *bytes) {
+    if (!peek_raw_string(self))
+        return scan_expect_string(self->in, bytes);
+    const char *start = self->in->at + 2;
+    const char *end = strstr(start, "}]");
+    if (!end)
+        return SCAN_FAIL(self->in, self->in->at, "this has no closing `}]`");
+    *bytes = (slice){start, (size_t)(end - start)};
+    scan_resume(self->in, end + 2);
+    return true;
+}
+
+term_id expect_name(parser *self, const char *what) {
+    slice bytes;
+    if (!peek_string(self))
+        return scan_expect_name(self->in, what);
+    return expect_string(self, &bytes) ? name_intern(self->job, bytes.data, bytes.size) : 0;
+}
+
 term_id expect_any_word(parser *self, const char *what) {
     slice word = peek_word(self);
     if (!word.size)
