@@ -12,11 +12,16 @@ static bool add_file_in(buffer *to, const char *folder, const char *name) {
     return add_file(to, path);
 }
 
-static void check_refused(fixture *test, const char *rules, buffer *pattern) {
-    pdlvm_input file = text_input("rules", rules);
-    pdlvm_program *program;
-    assert_int_equal(pdlvm_program_load(test->context, &file, 1, NULL, &program),
-                     PDLVM_ERR_INVALID_RULES);
+/* The error may come from loading the rules or from applying them. */
+static void check_refused(fixture *test, pdlvm_input rules, const char *input, buffer *pattern) {
+    engine run = {.ir = module_from_text(test, input, 0)};
+    pdlvm_run_options options = {sizeof options, .max_rewrites = 100};
+    if (pdlvm_program_load(test->context, &rules, 1, NULL, &run.program) == PDLVM_OK) {
+        assert_ok(test, pdlvm_vm_create(run.program, &run.vm));
+        assert_int_not_equal(pdlvm_apply(run.vm, run.ir, &options), PDLVM_OK);
+        assert_ok(test, pdlvm_ir_verify(run.ir));
+    }
+    engine_close(&run);
     regex_t expression;
     pattern->data[strcspn(pattern->data, "\n")] = '\0';
     assert_int_equal(regcomp(&expression, pattern->data, REG_EXTENDED | REG_NOSUB), 0);
@@ -25,8 +30,8 @@ static void check_refused(fixture *test, const char *rules, buffer *pattern) {
     buffer_clear(&test->diagnostics);
 }
 
-static void check_output(fixture *test, const char *rules, const char *input, const char *output) {
-    engine run = engine_open(test, rules, input);
+static void check_output(fixture *test, pdlvm_input rules, const char *input, const char *output) {
+    engine run = engine_open_file(test, rules, input);
     assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
     assert_module_is(test, run.ir, output);
     engine_close(&run);
@@ -41,13 +46,15 @@ static void each_folder_gives_what_it_expects(void **state) {
         buffer input = {0};
         buffer expected = {0};
         print_message("%s\n", folder);
-        assert_true(add_file_in(&rules, folder, "rules.mlir"));
+        bool is_pdll = add_file_in(&rules, folder, "rules.pdll");
+        assert_true(is_pdll || add_file_in(&rules, folder, "rules.mlir"));
+        pdlvm_input file = text_input(is_pdll ? "rules.pdll" : "rules.mlir", buffer_text(&rules));
         assert_true(add_file_in(&input, folder, "input.mlir"));
         if (add_file_in(&expected, folder, "expected-error.txt")) {
-            check_refused(*state, rules.data, &expected);
+            check_refused(*state, file, input.data, &expected);
         } else {
             assert_true(add_file_in(&expected, folder, "expected.mlir"));
-            check_output(*state, rules.data, input.data, expected.data);
+            check_output(*state, file, input.data, expected.data);
         }
         buffer_clear(&rules);
         buffer_clear(&input);
@@ -61,7 +68,7 @@ static void the_demo_leaves_only_gets_calls_and_one_make(void **state) {
     buffer input = {0};
     assert_true(add_file(&rules, "patterns/unroll_tuple_maps.mlir"));
     assert_true(add_file(&input, "patterns/examples/tuple_maps.mlir"));
-    check_output(*state, rules.data, input.data,
+    check_output(*state, text_input("rules.mlir", rules.data), input.data,
                  "!pair = tuple<f32, f32>\n"
                  "!tree = tuple<f32, !pair>\n"
                  "func.func private @add(f32, f32) -> f32\n"

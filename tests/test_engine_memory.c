@@ -4,9 +4,10 @@
 
 static void a_warm_match_allocates_nothing(void **state) {
     (void)state;
-    static const char *const paths[] = {"tests/tables/matcher_opcodes.cases",
-                                        "tests/tables/foreach.cases", "tests/tables/patterns.cases",
-                                        "tests/tables/builtins.cases"};
+    static const char *const paths[] = {
+        "tests/tables/matcher_opcodes.cases", "tests/tables/foreach.cases",
+        "tests/tables/patterns.cases",        "tests/tables/builtins.cases",
+        "tests/tables/pdll_matching.cases",   "tests/tables/pdll_regions.cases"};
     size_t checked = 0;
     for (size_t i = 0; i < LENGTH_OF(paths); i++) {
         table read = table_read(paths[i]);
@@ -17,7 +18,8 @@ static void a_warm_match_allocates_nothing(void **state) {
                 continue;
             buffer rules = {0};
             add_rules_of(&rules, row);
-            engine run = engine_open(&test, rules.data, row->sections[SECTION_INPUT]);
+            engine run = engine_open_file(&test, text_input(rules_name_of(row), rules.data),
+                                          row->sections[SECTION_INPUT]);
             assert_ok(&test, pdlvm_match(run.vm, run.ir, NULL, NULL, NULL));
             size_t allocations = test.allocations;
             assert_ok(&test, pdlvm_match(run.vm, run.ir, NULL, NULL, NULL));
@@ -56,11 +58,10 @@ static void matching_an_op_with_huge_ranges_allocates_only_at_first(void **state
     buffer_clear(&input);
 }
 
-static pdlvm_status run_all_stages(fixture *test, engine *run, const char *rules,
+static pdlvm_status run_all_stages(fixture *test, engine *run, pdlvm_input rules,
                                    const char *input) {
-    pdlvm_input rule_file = text_input("rules", rules);
     pdlvm_input module = text_input("in.mlir", input);
-    pdlvm_status status = pdlvm_program_load(test->context, &rule_file, 1, NULL, &run->program);
+    pdlvm_status status = pdlvm_program_load(test->context, &rules, 1, NULL, &run->program);
     status = status ? status : pdlvm_program_disassemble(run->program, buffer_write, &test->output);
     status = status ? status : pdlvm_vm_create(run->program, &run->vm);
     status = status ? status : pdlvm_ir_read(test->context, &module, NULL, &run->ir);
@@ -71,7 +72,7 @@ static pdlvm_status run_all_stages(fixture *test, engine *run, const char *rules
 }
 
 /* Each allocation fails in turn. The context is new each time, so that all of them recur. */
-static void sweep(const char *rules, const char *input) {
+static void sweep(pdlvm_input rules, const char *input) {
     for (size_t nth = 1, has_failed = true; has_failed; nth++) {
         fixture test;
         assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
@@ -98,28 +99,39 @@ static void the_demo_survives_each_failed_allocation(void **state) {
     buffer input = {0};
     assert_true(add_file(&rules, "patterns/unroll_tuple_maps.mlir"));
     assert_true(add_file(&input, "patterns/examples/tuple_maps.mlir"));
-    sweep(rules.data, input.data);
+    sweep(text_input("rules", rules.data), input.data);
     buffer_clear(&rules);
     buffer_clear(&input);
 }
 
 static void patterns_survive_each_failed_allocation(void **state) {
     (void)state;
-    sweep("pdl.pattern : benefit(1) { %v = operand %ts = types : [i8] %k = attribute\n"
-          "  %a = operation \"t.a\"(%v : !pdl.value) {\"k\" = %k} -> (%ts : !pdl.range<type>)\n"
-          "  %b = operation \"t.b\"(%v : !pdl.value)\n"
-          "  apply_native_constraint \"is_power_of_two\"(%k : !pdl.attribute)\n"
-          "  rewrite { %new = operation \"arith.addi\"(%v, %v : !pdl.value, !pdl.value) "
-          "{\"k\" = %k}\n"
-          "    replace %a with %new erase %b } }\n"
-          "pdl.pattern : benefit(1) { %op = operation \"t.holder\" rewrite %op { erase %op } }",
-          "func.func @f(%x: i8) -> i8 {\n"
-          "  %a = \"t.a\"(%x) {k = 2} : (i8) -> i8\n"
-          "  \"t.branch\"()[^next] : () -> ()\n"
-          "^next:\n"
-          "  \"t.holder\"() ({ \"t.inner\"(%a) : (i8) -> () }) : () -> ()\n"
-          "  \"t.b\"(%x) : (i8) -> ()\n"
-          "  return %a : i8 }");
+    sweep(
+        text_input(
+            "rules",
+            "pdl.pattern : benefit(1) { %v = operand %ts = types : [i8] %k = attribute\n"
+            "  %a = operation \"t.a\"(%v : !pdl.value) {\"k\" = %k} -> (%ts : !pdl.range<type>)\n"
+            "  %b = operation \"t.b\"(%v : !pdl.value)\n"
+            "  apply_native_constraint \"is_power_of_two\"(%k : !pdl.attribute)\n"
+            "  rewrite { %new = operation \"arith.addi\"(%v, %v : !pdl.value, !pdl.value) "
+            "{\"k\" = %k}\n"
+            "    replace %a with %new erase %b } }\n"
+            "pdl.pattern : benefit(1) { %op = operation \"t.holder\" rewrite %op { erase %op } }"),
+        "func.func @f(%x: i8) -> i8 {\n"
+        "  %a = \"t.a\"(%x) {k = 2} : (i8) -> i8\n"
+        "  \"t.branch\"()[^next] : () -> ()\n"
+        "^next:\n"
+        "  \"t.holder\"() ({ \"t.inner\"(%a) : (i8) -> () }) : () -> ()\n"
+        "  \"t.b\"(%x) : (i8) -> ()\n"
+        "  return %a : i8 }");
+}
+
+static void pdll_survives_each_failed_allocation(void **state) {
+    (void)state;
+    buffer input = {0};
+    assert_true(add_file(&input, "tests/cases/every-extension/input.mlir"));
+    sweep((pdlvm_input){.name = "tests/cases/every-extension/rules.pdll"}, input.data);
+    buffer_clear(&input);
 }
 
 int main(void) {
@@ -128,6 +140,7 @@ int main(void) {
         FIXTURE_TEST(matching_an_op_with_huge_ranges_allocates_only_at_first),
         cmocka_unit_test(the_demo_survives_each_failed_allocation),
         cmocka_unit_test(patterns_survive_each_failed_allocation),
+        cmocka_unit_test(pdll_survives_each_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
