@@ -95,6 +95,11 @@ PDLVM_API bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op othe
 /* Whether definitions show that it has no effects. For some ops that depends on what they hold. */
 PDLVM_API bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op);
 
+/* The type that its definition gives a result, from the operands and attributes that the op has
+ * now. It is no failure if the definition does not say, and gives none. */
+PDLVM_API pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result,
+                                              pdlvm_type *type);
+
 /* Finds the op that `symbol`, such as `@f` or `@m::@f`, names in the nearest symbol table around
  * `from`. An unknown symbol is no failure, and gives none. */
 PDLVM_API pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol,

@@ -112,6 +112,47 @@ static pdlvm_status set_operand(invocation *self) {
     return pdlvm_op_set_operand(self->ir, op, index, pdlvm_call_value(self->call, 2));
 }
 
+static pdlvm_status set_type(invocation *self) {
+    return pdlvm_value_set_type(self->ir, pdlvm_call_value(self->call, 0), type_argument(self, 1));
+}
+
+static pdlvm_status inferred_type(invocation *self) {
+    pdlvm_value value = pdlvm_call_value(self->call, 0);
+    return pdlvm_op_inferred_type(self->ir, pdlvm_value_defining_op(self->ir, value),
+                                  pdlvm_value_index(self->ir, value), &self->type);
+}
+
+static bool are_alike(const pdlvm_ir *ir, pdlvm_op a, pdlvm_op b) {
+    return a.id && b.id && pdlvm_op_name(ir, a) == pdlvm_op_name(ir, b) &&
+           pdlvm_op_properties(ir, a).id == pdlvm_op_properties(ir, b).id &&
+           pdlvm_op_attributes(ir, a).id == pdlvm_op_attributes(ir, b).id &&
+           pdlvm_op_operand_count(ir, a) == pdlvm_op_operand_count(ir, b) &&
+           !pdlvm_op_region_count(ir, a) && !pdlvm_op_region_count(ir, b) &&
+           pdlvm_op_is_pure(ir, a);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `ops_left`. */
+static bool compute_the_same(const pdlvm_ir *ir, pdlvm_value a, pdlvm_value b, size_t *ops_left) {
+    if (a.id == b.id)
+        return true;
+    pdlvm_op left = pdlvm_value_defining_op(ir, a), right = pdlvm_value_defining_op(ir, b);
+    if (!*ops_left || pdlvm_value_index(ir, a) != pdlvm_value_index(ir, b) ||
+        pdlvm_value_type(ir, a).id != pdlvm_value_type(ir, b).id || !are_alike(ir, left, right))
+        return false;
+    --*ops_left;
+    for (size_t i = pdlvm_op_operand_count(ir, left); i--;)
+        if (!compute_the_same(ir, pdlvm_op_operand(ir, left, i), pdlvm_op_operand(ir, right, i),
+                              ops_left))
+            return false;
+    return true;
+}
+
+static pdlvm_status are_equivalent(invocation *self) {
+    size_t ops_left = 64;
+    return holds_if(compute_the_same(self->ir, pdlvm_call_value(self->call, 0),
+                                     pdlvm_call_value(self->call, 1), &ops_left));
+}
+
 const builtin ir_builtins[] = {
     {"use_count", "op|value|values -> attr", use_count, 0, CONSTRAINT},
     {"is_unused", "op|value|values", has_use_count, 0, CONSTRAINT},
@@ -121,11 +162,14 @@ const builtin ir_builtins[] = {
     {"result_index", "value -> attr", value_index, OF_RESULT, CONSTRAINT},
     {"constant_value", "value -> attr", constant_value, 0, CONSTRAINT},
     {"is_pure", "op", is_pure, 0, CONSTRAINT},
+    {"are_equivalent", "value, value", are_equivalent, 0, CONSTRAINT},
+    {"inferred_type", "value -> type", inferred_type, 0, CONSTRAINT},
     {"is_before", "op, op", is_before, 0, CONSTRAINT},
     {"encloses", "op, op", encloses, 0, CONSTRAINT},
     {"lookup_symbol", "op, attr -> op", lookup_symbol, 0, CONSTRAINT},
     {"symbol_signature", "op, attr -> types, types", symbol_signature, 0, CONSTRAINT},
     {"replace_uses", "value, value", replace_uses, 0, REWRITE},
     {"set_operand", "op, attr, value", set_operand, 0, REWRITE},
+    {"set_type", "value, type", set_type, 0, REWRITE},
     {0},
 };

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-static bool print_ir(workspace *work, FILE *file, void *user) {
+static bool print_result(workspace *work, FILE *file, void *user) {
     (void)user;
-    return pdlvm_ir_print(work->ir, &work->options->print, write_to_output, file) == PDLVM_OK;
+    return print_ir(work, write_to_output, file);
 }
 
 static const char *plural(uint64_t count) {
@@ -30,5 +30,5 @@ bool run_apply(workspace *work) {
     bool ok = !options->rules.count || pdlvm_apply(work->vm, work->ir, &options->run) == PDLVM_OK;
     if (options->stats)
         print_stats(work);
-    return ok && write_output(work, print_ir, NULL);
+    return ok && write_output(work, print_result, NULL);
 }

@@ -58,7 +58,7 @@ static bool measure(workspace *work, figures *seen) {
     lap(&mark);
     ok = ok && pdlvm_apply(work->vm, work->ir, &work->options->run) == PDLVM_OK;
     seen->rewrite_ms = lap(&mark);
-    ok = ok && pdlvm_ir_print(work->ir, &work->options->print, discard, NULL) == PDLVM_OK;
+    ok = ok && print_ir(work, discard, NULL);
     seen->print_ms = lap(&mark);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);

@@ -13,10 +13,13 @@ typedef struct {
     size_t count;
 } word_list;
 
+typedef enum { NOTATION_UNSAID, NOTATION_MLIR, NOTATION_GTIR } notation;
+
 typedef struct {
     word_list rules, include_dirs, plugins, dialects, preludes;
     const char *input;  /* NULL for standard input */
     const char *output; /* NULL for standard output */
+    notation from, to;
     bool json, stats;
     pdlvm_print_options print;
     pdlvm_run_options run;
@@ -37,6 +40,9 @@ bool open_context(workspace *work);
 bool open_program(workspace *work, uint64_t load_flags);
 bool open_ir(workspace *work, uint64_t read_flags);
 void close_workspace(workspace *work);
+
+/* Prints the IR in the notation that the options ask for. */
+bool print_ir(workspace *work, pdlvm_writer writer, void *user);
 
 /* Prints `subject: error: cause`, and gives false. `subject` is a file, or NULL for the command. */
 bool complain(const char *subject, const char *format, ...) __attribute__((format(printf, 2, 3)));

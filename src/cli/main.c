@@ -32,6 +32,8 @@ enum {
     PLUGIN = 256,
     DIALECT,
     PRELUDE,
+    FROM,
+    TO,
     GENERIC,
     LOCATIONS,
     TOP_DOWN,
@@ -58,6 +60,8 @@ static const flag flags[] = {
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
     {"prelude", "FILE", PRELUDE, LOADS_RULES, "PDLL that defines what the rules only declare"},
     {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
+    {"from", "NOTATION", FROM, RUNS_RULES, "read mlir or gtir, whatever the file's name ends in"},
+    {"to", "NOTATION", TO, APPLY | BENCH, "print mlir or gtir, whatever was read"},
     {"generic", NULL, GENERIC, APPLY | BENCH, "print every op in generic syntax"},
     {"locations", NULL, LOCATIONS, APPLY | BENCH, "print source locations"},
     {"top-down", NULL, TOP_DOWN, APPLY | BENCH, "rewrite greedily from the first op, not the last"},
@@ -88,7 +92,8 @@ static bool print_version(workspace *work, FILE *file, void *user) {
 static bool print_help(workspace *work, FILE *file, void *user) {
     (void)work;
     const command *chosen = user;
-    fputs("pdlvm applies MLIR rewrite rules (PDLL, pdl and pdl_interp) to MLIR text.\n\nUsage:\n",
+    fputs("pdlvm applies MLIR rewrite rules (PDLL, pdl and pdl_interp) to MLIR or GTIR "
+          "text.\n\nUsage:\n",
           file);
     for (const command *each = commands; each < commands + COMMAND_COUNT; each++)
         if (!chosen || each == chosen)
@@ -121,6 +126,20 @@ static bool read_budget(const flag *given, const char *digits, uint64_t *budget)
            complain(NULL, "--%s takes a positive number, not '%s'", given->name, digits);
 }
 
+static bool read_notation(const flag *given, const char *name, notation *chosen) {
+    *chosen = strcmp(name, "gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
+    return *chosen == NOTATION_GTIR || strcmp(name, "mlir") == 0 ||
+           complain(NULL, "--%s takes mlir or gtir, not '%s'", given->name, name);
+}
+
+static void choose_notations(cli_options *options) {
+    const char *ending = options->input ? strrchr(options->input, '.') : NULL;
+    if (!options->from)
+        options->from = ending && strcmp(ending, ".gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
+    if (!options->to)
+        options->to = options->from;
+}
+
 static bool choose_driver(pdlvm_run_options *run, pdlvm_driver driver) {
     if (run->driver && run->driver != driver)
         return complain(NULL, "--top-down and --single-walk exclude each other");
@@ -147,6 +166,10 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         return add_word(&options->preludes, argument);
     case DIALECT:
         return add_word(&options->dialects, argument);
+    case FROM:
+        return read_notation(given, argument, &options->from);
+    case TO:
+        return read_notation(given, argument, &options->to);
     case TOP_DOWN:
         return choose_driver(&options->run, PDLVM_GREEDY_TOP_DOWN);
     case SINGLE_WALK:
@@ -236,6 +259,7 @@ static bool assign_words(command_line *line) {
         return complain(NULL, "%s takes one IR file; give rule files with -p", chosen->name);
     else if (line->words.count == 2 && strcmp(line->words.items[1], "-") != 0)
         options->input = line->words.items[1];
+    choose_notations(options);
     return options->rules.count || chosen->bit == APPLY ||
            complain(NULL, "%s needs a rule file: pdlvm %s %s", chosen->name, chosen->name,
                     chosen->arguments);

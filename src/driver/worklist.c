@@ -62,12 +62,17 @@ bool worklist_fill(run *self, pdlvm_driver driver) {
     return ok;
 }
 
+/* Far up, a queued ancestor is taken to be in scope and to have its own ancestors queued, so that
+ * a rewrite costs no more in deeply nested IR. */
 static inline bool push_with_ancestors(run *self, ir_node *op) {
-    const ir_node *above = op;
-    do
-        above = ir_parent_op(self->ir, above);
-    while (above->id && above != self->scope);
-    for (; above->id && op != self->scope; op = ir_parent_op(self->ir, op))
+    enum { NEAR_LEVELS = 16 };
+    const ir_node *top = op;
+    for (uint32_t level = 0; top->id; level++) {
+        top = ir_parent_op(self->ir, top);
+        if (top == self->scope || (level >= NEAR_LEVELS && (top->state & IR_QUEUED)))
+            break;
+    }
+    for (; top->id && op != top; op = ir_parent_op(self->ir, op))
         if (!push(self, op))
             return false;
     return true;

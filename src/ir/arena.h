@@ -89,6 +89,7 @@ typedef struct {
     VEC(ir_position) outer_cursors; /* where it put them before */
     id_span matched;                /* the ops whose locations they inherit */
     ir_location location;           /* the fusion of those, once an op has needed it */
+    bool has_unproved_move;         /* so dominance may not hold until the edits are judged */
     job *frozen_by;                 /* the job of a run that is matching, when nothing may change */
 } ir_journal;
 

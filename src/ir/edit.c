@@ -2,6 +2,7 @@
 
 #include "ir/location.h"
 #include "ir/symbols.h"
+#include "ir/verify.h"
 #include "ir/walk.h"
 
 /* Room in the journal is made before anything changes, so no change goes unlogged. */
@@ -191,15 +192,28 @@ bool edit_replace_uses(job *job, pdlvm_ir *ir, ir_node *value, ir_node *replacem
     return true;
 }
 
+/* Checking a use climbs from it to its value, and checking a move visits all that moved. A proof
+ * made once for many edits keeps deeply nested IR from costing the square of its depth. */
+static inline void mark_proved(pdlvm_ir *ir, uint32_t first_edit) {
+    for (uint32_t i = first_edit; i < ir->journal.edits.count; i++)
+        ir->journal.edits.items[i].is_proved =
+            ir->journal.edits.items[i].kind != EDIT_CHANGED_BLOCK_END;
+}
+
 bool edit_replace_op(job *job, pdlvm_ir *ir, ir_node *op, id_span values) {
     id_span results = ir_results(ir, op);
     if (UNLIKELY(values.count != results.count))
         return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, ir_place_of(ir, op),
                         "'%s' has %u result%s, but is replaced with %u value%s", ir_op_name(ir, op),
                         results.count, PLURAL(results.count), values.count, PLURAL(values.count));
-    for (uint32_t i = 0; i < results.count; i++)
-        if (!edit_replace_uses(job, ir, ir_get(ir, results.items[i]), ir_get(ir, values.items[i])))
+    for (uint32_t i = 0; i < results.count; i++) {
+        ir_node *value = ir_get(ir, values.items[i]);
+        uint32_t first_edit = ir->journal.edits.count;
+        if (!edit_replace_uses(job, ir, ir_get(ir, results.items[i]), value))
             return false;
+        if (!ir->journal.has_unproved_move && ir_plainly_dominates(ir, value, op))
+            mark_proved(ir, first_edit);
+    }
     return edit_erase_op(job, ir, op);
 }
 
@@ -253,9 +267,41 @@ bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id bef
     log_if_block_end(ir, ir_parent(ir, node), node->next);
     log_if_block_end(ir, parent, before);
     log_edit(ir, (ir_edit){EDIT_MOVED, node->id, .parent = node->parent, .next = node->next});
+    ir->journal.has_unproved_move = true;
     take(ir, node);
     put(ir, node, parent, before);
     return index_symbol(job, ir, node);
+}
+
+/* What the block's ops use comes before its holder, or is an argument, or moves with them. */
+static bool is_safe_to_inline(const pdlvm_ir *ir, const ir_node *block, id_span arguments,
+                              const ir_node *before) {
+    const ir_node *region = ir_parent(ir, block), *holder = ir_parent(ir, region);
+    bool is_safe = before->id && !ir->journal.has_unproved_move &&
+                   !ir_is_graph_region(ir, region) &&
+                   (holder == before || ir_plainly_dominates(ir, holder, before));
+    for (uint32_t i = 0; is_safe && i < arguments.count; i++)
+        is_safe = ir_plainly_dominates(ir, ir_get(ir, arguments.items[i]), before);
+    return is_safe;
+}
+
+bool edit_inline_block(job *job, pdlvm_ir *ir, const ir_node *block, id_span arguments,
+                       ir_position position) {
+    uint32_t first_edit = ir->journal.edits.count;
+    bool is_safe = is_safe_to_inline(ir, block, arguments, ir_get(ir, position.before));
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (!edit_replace_uses(job, ir, ir_get(ir, ir_arguments(ir, block).items[i]),
+                               ir_get(ir, arguments.items[i])))
+            return false;
+    while (block->first_child != block->last_child)
+        if (!edit_move(job, ir, ir_get(ir, block->first_child), ir_get(ir, position.block),
+                       position.before))
+            return false;
+    if (is_safe) {
+        mark_proved(ir, first_edit);
+        ir->journal.has_unproved_move = false;
+    }
+    return true;
 }
 
 bool edit_take_blocks(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from) {
@@ -272,6 +318,7 @@ void edits_commit(pdlvm_ir *ir) {
             ir_op_release(ir, ir_get(ir, edit->node));
     }
     ir->journal.edits.count = 0;
+    ir->journal.has_unproved_move = false;
 }
 
 static void forget_symbols(pdlvm_ir *ir, const ir_node *op) {
@@ -338,4 +385,5 @@ static void undo_edit(pdlvm_ir *ir, const ir_edit *edit) {
 void edits_undo(pdlvm_ir *ir, uint32_t kept) {
     while (ir->journal.edits.count > kept)
         undo_edit(ir, &ir->journal.edits.items[--ir->journal.edits.count]);
+    ir->journal.has_unproved_move &= kept != 0;
 }

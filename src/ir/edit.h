@@ -44,6 +44,7 @@ typedef struct ir_edit {
         term_id type;
         ir_id last_op;
     };
+    bool is_proved; /* to keep the IR valid, so the judge passes over it */
 } ir_edit;
 
 ir_node *edit_create_op(job *job, pdlvm_ir *ir, ir_position position, const ir_op_parts *parts);
@@ -62,6 +63,10 @@ bool edit_set_type(job *job, pdlvm_ir *ir, ir_node *value, term_id type);
 
 /* Moves an op into a block, or a block into a region. */
 bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before);
+
+/* Gives the block's arguments these values, and moves all its ops but the last to `position`. */
+bool edit_inline_block(job *job, pdlvm_ir *ir, const ir_node *block, id_span arguments,
+                       ir_position position);
 
 /* Moves, or copies, all blocks of `from` to the end of `region`. `region` must not lie in `from`.
  */

@@ -114,6 +114,20 @@ bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op) {
     return op_is_pure(ir, node_of_op(ir, op));
 }
 
+pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result, pdlvm_type *type) {
+    const ir_node *node = node_of_op(ir, op);
+    const op_definition *definition = node->name ? definition_of(ir->context, node->name) : NULL;
+    job job = context_job(ir->context);
+    id_vec types = {0};
+    job.report = NULL; /* operands that fit no rule are no error here */
+    bool is_inferred = definition && definition_infers_results(definition) &&
+                       definition_infer_results(&job, definition, ir, ir_operands(ir, node),
+                                                node->properties, &types);
+    *type = (pdlvm_type){is_inferred && result < types.count ? types.items[result] : 0};
+    VEC_FREE(&job, &types);
+    return job.status == PDLVM_ERR_NO_MEMORY ? job.status : PDLVM_OK;
+}
+
 pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol, pdlvm_op *found) {
     job job = context_job(ir->context);
     term_id reference = term_is_attr(term_get_checked(ir->context, symbol.id)) ? symbol.id : 0;

@@ -82,7 +82,7 @@ static bool verify_move(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_id *veri
 
 static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_id *verified) {
     const ir_node *node = ir_get(ir, edit->node);
-    if (!is_live(node))
+    if (edit->is_proved || !is_live(node))
         return true;
     switch (edit->kind) {
     case EDIT_CREATED_OP:

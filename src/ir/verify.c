@@ -19,7 +19,7 @@ static bool may_have_trait(const pdlvm_ir *ir, const ir_node *op, uint32_t trait
     return !definition || (definition->traits & trait);
 }
 
-static bool is_graph_region(const pdlvm_ir *ir, const ir_node *region) {
+bool ir_is_graph_region(const pdlvm_ir *ir, const ir_node *region) {
     return has_one_block(region) && may_have_trait(ir, ir_parent(ir, region), TRAIT_GRAPH_REGION);
 }
 
@@ -63,7 +63,7 @@ static NOINLINE bool verify_far_operand(job *job, pdlvm_ir *ir, const ir_node *u
     const ir_node *block = ir_parent(ir, holder);
     bool dominates =
         block == home
-            ? !definer->name || comes_before(ir, definer, holder) || is_graph_region(ir, region)
+            ? !definer->name || comes_before(ir, definer, holder) || ir_is_graph_region(ir, region)
             : ir_analyse_region(job, ir, region) && ir_block_dominates(home, block);
     if (dominates || is_unreachable(job, ir, block) || is_unreachable(job, ir, ir_parent(ir, user)))
         return true;
@@ -81,6 +81,17 @@ bool ir_verify_operand(job *job, pdlvm_ir *ir, const ir_node *user, uint32_t ind
     /* An argument's order is 0, which comes before every op's. */
     return LIKELY(definer->parent == user->parent && comes_before(ir, definer, user)) ||
            verify_far_operand(job, ir, user, index, definer);
+}
+
+bool ir_plainly_dominates(const pdlvm_ir *ir, const ir_node *definer, const ir_node *op) {
+    if (UNLIKELY(ir_kind(definer) == IR_RESULT))
+        definer = ir_parent(ir, definer);
+    while (op->parent != definer->parent) {
+        op = ir_parent_op(ir, op);
+        if (!op->parent || op_has_trait(ir->context, op->name, TRAIT_ISOLATED))
+            return false;
+    }
+    return comes_before(ir, definer, op);
 }
 
 bool ir_verify_block_end(job *job, const pdlvm_ir *ir, const ir_node *block) {
@@ -145,12 +156,16 @@ bool ir_verify_tree(job *job, pdlvm_ir *ir, const ir_node *top) {
 }
 
 bool ir_verify(job *job, pdlvm_ir *ir) {
-    ir->is_verified = ir_verify_tree(job, ir, ir_get(ir, ir->root));
-    return ir->is_verified;
+    bool is_valid = ir_verify_tree(job, ir, ir_get(ir, ir->root));
+    /* Halfway through a rewrite, the answer says nothing of how it ends. */
+    if (!ir->journal.rewrite)
+        ir->is_verified = is_valid;
+    return is_valid;
 }
 
 pdlvm_status pdlvm_ir_verify(pdlvm_ir *ir) {
     job job = context_job(ir->context);
-    ir_verify(&job, ir);
+    if (!ir->is_verified || ir->journal.rewrite)
+        ir_verify(&job, ir);
     return job.status;
 }

@@ -110,14 +110,8 @@ bool region_inline(pdlvm_vm *vm, vm_register *to, const ir_node *region, id_span
     pdlvm_ir *ir = vm->ir;
     const ir_position *cursor = &ir->journal.cursor;
     const ir_node *block = first_block(vm, region, "region to inline");
-    bool ok = block && verify_position(vm, *cursor) && verify_inlinable(vm, block, arguments);
-    for (uint32_t i = 0; ok && i < arguments.count; i++)
-        ok = edit_replace_uses(&vm->job, ir, ir_get(ir, ir_arguments(ir, block).items[i]),
-                               ir_get(ir, arguments.items[i]));
-    while (ok && block->first_child != block->last_child)
-        ok = edit_move(&vm->job, ir, ir_get(ir, block->first_child), ir_get(ir, cursor->block),
-                       cursor->before);
-    if (!ok)
+    if (!block || !verify_position(vm, *cursor) || !verify_inlinable(vm, block, arguments) ||
+        !edit_inline_block(&vm->job, ir, block, arguments, *cursor))
         return false;
     ir_node *terminator = ir_get(ir, block->last_child);
     set_range(to, ir_operands(ir, terminator));

@@ -1,0 +1,18 @@
+/* The declarations at the top of a file, as an array attribute of [name, type] pairs. */
+#ifndef PDLVM_GTIR_DECLARATIONS_H
+#define PDLVM_GTIR_DECLARATIONS_H
+
+#include "base/text.h"
+#include "gtir/lexer.h"
+#include "ir/context.h"
+
+/* Also puts each name's type in `types`. Gives 0 on failure. */
+term_id read_declarations(lexer *in, id_map *types);
+
+/* Gives false if the attribute is not such an array, or the notation lacks one of the types. */
+bool write_declarations(text *out, term_id declarations);
+
+/* Whether the text is one name. */
+bool is_gtir_name(pdlvm_string text);
+
+#endif

@@ -1,0 +1,71 @@
+/* The tokens of GT4Py's notation. */
+#ifndef PDLVM_GTIR_LEXER_H
+#define PDLVM_GTIR_LEXER_H
+
+#include "base/source.h"
+
+#include <string.h>
+
+typedef enum {
+    TOKEN_END,
+    TOKEN_NAME,
+    TOKEN_KEYWORD, /* if, then, else */
+    TOKEN_NUMBER,
+    TOKEN_TAGGED, /* a name with a subscript, True or False */
+    TOKEN_MARK
+} token_kind;
+
+typedef struct {
+    token_kind kind;
+    uint32_t size;
+    const char *text;
+} token;
+
+#define TOKEN_ARGS(token) (int)(token).size, (token).text
+
+/* The first token at or after `at`, past white space and comments. NULs must follow `end`. */
+token token_at(const char *at, const char *end);
+
+static inline bool token_is(token given, const char *text) {
+    return *given.text == *text && given.size == strlen(text) &&
+           memcmp(given.text, text, given.size) == 0;
+}
+
+/* Whether it ends in the subscript of a horizontal or vertical dimension. */
+bool token_is_dimension(token given);
+
+typedef struct {
+    job *job;
+    const source *source;
+    token next;
+} lexer;
+
+static inline token token_after(const lexer *in, token given) {
+    return token_at(given.text + given.size, in->source->text + in->source->size);
+}
+
+static inline token lexer_advance(lexer *in) {
+    token taken = in->next;
+    in->next = token_after(in, taken);
+    return taken;
+}
+
+static inline bool lexer_take(lexer *in, const char *text) {
+    if (!token_is(in->next, text))
+        return false;
+    lexer_advance(in);
+    return true;
+}
+
+static inline uint32_t token_offset(const lexer *in, token given) {
+    return (uint32_t)(given.text - in->source->text);
+}
+
+#define GTIR_FAIL(in, status, token, ...) \
+    JOB_FAIL((in)->job, status, source_place((in)->source, token_offset(in, token)), __VA_ARGS__)
+
+/* These report what is found instead. The first gives false. */
+bool lexer_fail_expecting(lexer *in, const char *what);
+bool lexer_expect(lexer *in, const char *text);
+
+#endif

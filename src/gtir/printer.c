@@ -1,0 +1,270 @@
+/* Prints a program from a stack of what is still to be written, so depth costs no recursion. */
+#include "gtir/declarations.h"
+#include "gtir/sharing.h"
+#include "ir/definition.h"
+#include "ir/verify.h"
+#include "pdlvm/gtir.h"
+
+enum { MOST_LETS_ON_A_LINE = 2 };
+
+typedef enum {
+    WRITE_TEXT,
+    WRITE_VALUE,      /* by its name, if it has one */
+    WRITE_DEFINITION, /* of a value, even if it has a name */
+    WRITE_INDEX,      /* of a selection */
+    END_SCOPE         /* of a block's parameters and lets */
+} task_kind;
+
+typedef struct {
+    task_kind kind;
+    int level; /* the loosest form that needs no parentheses */
+    union {
+        const char *text;
+        const ir_node *node;
+    };
+} task;
+
+typedef struct {
+    job *job;
+    const pdlvm_ir *ir;
+    gtir_survey survey;
+    text out;
+    VEC(task) tasks;
+    term_id *names; /* by node */
+    uint32_t next_number;
+    text spelling;
+} printer;
+
+/* Tasks are done last first. */
+static void push(printer *self, task pushed) {
+    (void)VEC_PUSH(self->job, &self->tasks, pushed);
+}
+
+static void push_text(printer *self, const char *text) {
+    push(self, (task){WRITE_TEXT, .text = text});
+}
+
+static void push_value(printer *self, ir_id value, int level) {
+    push(self, (task){WRITE_VALUE, level, .node = ir_get(self->ir, value)});
+}
+
+static void push_list(printer *self, const char *opener, id_span values, const char *closer) {
+    push_text(self, closer);
+    for (uint32_t i = values.count; i--;) {
+        push_value(self, values.items[i], LEVEL_LAMBDA);
+        if (i)
+            push_text(self, ", ");
+    }
+    push_text(self, opener);
+}
+
+/* No name hides another or a symbol, so none can be captured. */
+static void bind_name(printer *self, ir_id value, term_id hint) {
+    const pdlvm_context *context = self->job->context;
+    term_id name = is_gtir_name(name_string(context, hint)) ? hint : 0;
+    const char *stem = name ? name_text(context, name) : "";
+    while (job_ok(self->job) && (!name || map_get(&self->survey.reserved, name))) {
+        self->spelling.size = 0;
+        text_add(&self->spelling, stem);
+        text_add_char(&self->spelling, '_');
+        text_add_number(&self->spelling, ++self->next_number);
+        name = name_of(self->job, text_string(&self->spelling));
+    }
+    if (job_ok(self->job) && map_put(self->job, &self->survey.reserved, name, 1))
+        self->names[value] = name;
+    text_add(&self->out, name_text(context, name));
+}
+
+static void end_scope(printer *self, const ir_node *block) {
+    id_span parameters = ir_arguments(self->ir, block);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        map_put(self->job, &self->survey.reserved, self->names[parameters.items[i]], 0);
+}
+
+/* Lets nest in the order of their ops, so each sees those before it. */
+static void write_body(printer *self, const ir_node *block) {
+    const pdlvm_ir *ir = self->ir;
+    uint32_t let_count = 0;
+    for (const ir_node *op = ir_get(ir, block->first_child); op->id; op = ir_get(ir, op->next))
+        let_count += needs_let(&self->survey, op);
+    bool breaks_lines = let_count > MOST_LETS_ON_A_LINE;
+    for (const ir_node *op = ir_get(ir, block->first_child); let_count && op->id;
+         op = ir_get(ir, op->next)) {
+        if (!needs_let(&self->survey, op))
+            continue;
+        text_add(&self->out, "(λ(");
+        bind_name(self, op->id, 0);
+        text_add(&self->out, breaks_lines ? ") →\n" : ") → ");
+        push_text(self, ")");
+        push(self, (task){WRITE_DEFINITION, LEVEL_LAMBDA, .node = op});
+        push_text(self, breaks_lines ? "\n)(" : ")(");
+    }
+    push_value(self, ir_get(ir, block->last_child)->head_operands[0], LEVEL_LAMBDA);
+}
+
+static const ir_node *body_of(const pdlvm_ir *ir, const ir_node *op) {
+    return ir_get(ir, ir_get(ir, ir_regions(ir, op).items[0])->first_child);
+}
+
+static void write_lambda(printer *self, const ir_node *op) {
+    const pdlvm_context *context = self->job->context;
+    const ir_node *block = body_of(self->ir, op);
+    id_span parameters = ir_arguments(self->ir, block);
+    id_span hints =
+        attr_array_elements(context, op_attribute(context, op, self->survey.terms.names));
+    text_add(&self->out, "λ(");
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        text_add(&self->out, i ? ", " : "");
+        bind_name(self, parameters.items[i], attr_string_name(context, id_span_at(hints, i)));
+    }
+    text_add(&self->out, ") → ");
+    push(self, (task){END_SCOPE, .node = block});
+    write_body(self, block);
+}
+
+/* The function that a call is written with, if it has a spelling for those arguments. */
+static const gtir_function *spelling_of_call(const printer *self, id_span operands) {
+    const gtir_survey *survey = &self->survey;
+    const ir_node *callee = ir_get(self->ir, operands.items[0]);
+    if (survey_form(survey, callee) != GTIR_SYMBOL)
+        return NULL;
+    const gtir_function *known = gtir_function_named(
+        name_text(self->job->context, string_property(self->ir, callee, survey->terms.name)));
+    if (!known || (known->arity != ANY_ARITY && (uint32_t)known->arity != operands.count - 1))
+        return NULL;
+    bool is_range = known->op == GTIR_CALL &&
+                    survey_form(survey, ir_get(self->ir, id_span_at(operands, 1))) == GTIR_LITERAL;
+    return known->form != FORM_NAMED || is_range ? known : NULL;
+}
+
+static void push_spelled(printer *self, const gtir_function *function, id_span arguments) {
+    switch (function->form) {
+    case FORM_BINARY:
+        push_value(self, arguments.items[1], function->level + 1);
+        push_text(self, " ");
+        push_text(self, function->token);
+        push_text(self, " ");
+        push_value(self, arguments.items[0], function->level);
+        break;
+    case FORM_UNARY:
+        push_value(self, arguments.items[0], LEVEL_UNARY);
+        push_text(self, function->token);
+        break;
+    case FORM_BRACKETS: {
+        const char *padding = strcmp(function->closer, "⟩") == 0 ? " " : "";
+        push_text(self, function->closer);
+        push_list(self, padding, arguments, padding);
+        push_text(self, function->token);
+        break;
+    }
+    case FORM_NAMED:
+        push_list(self, ": [", (id_span){arguments.items + 1, 2}, "[");
+        push_value(self, arguments.items[0], LEVEL_POSTFIX);
+        break;
+    }
+}
+
+static void push_if(printer *self, id_span operands) {
+    static const char *const words[] = {"if ", " then ", " else "};
+    for (uint32_t i = COUNT_OF(words); i--;) {
+        push_value(self, operands.items[i], LEVEL_IF);
+        push_text(self, words[i]);
+    }
+}
+
+static void push_named(printer *self, gtir_op form, id_span arguments) {
+    push_list(self, "(", arguments, ")");
+    push_text(self, gtir_function_of_op(form)->name);
+}
+
+static void write_form(printer *self, const ir_node *op, gtir_op form,
+                       const gtir_function *spelled) {
+    const gtir_terms *terms = &self->survey.terms;
+    id_span operands = ir_operands(self->ir, op);
+    id_span rest = {operands.items + 1, operands.count - 1};
+    if (form == GTIR_SYMBOL || form == GTIR_LITERAL) {
+        term_id spelling =
+            string_property(self->ir, op, form == GTIR_SYMBOL ? terms->name : terms->text);
+        text_add(&self->out, name_text(self->job->context, spelling));
+    } else if (form == GTIR_LAMBDA) {
+        write_lambda(self, op);
+    } else if (spelled) {
+        push_spelled(self, spelled, form == GTIR_CALL ? rest : operands);
+    } else if (form == GTIR_CALL) {
+        push_list(self, "(", rest, ")");
+        push_value(self, operands.items[0], LEVEL_POSTFIX);
+    } else if (form == GTIR_GET) {
+        push(self, (task){WRITE_INDEX, .node = op});
+        push_value(self, operands.items[0], LEVEL_POSTFIX);
+    } else if (form == GTIR_IF) {
+        push_if(self, operands);
+    } else if (form == GTIR_MAP || form == GTIR_TREE_MAP) {
+        push_list(self, "(", rest, ")");
+        push_named(self, form == GTIR_MAP ? GTIR_MAPPING : GTIR_TREE_MAPPING,
+                   (id_span){operands.items, 1});
+    } else {
+        push_named(self, form, operands);
+    }
+}
+
+static void write_definition(printer *self, const ir_node *op, int level) {
+    gtir_op form = survey_form(&self->survey, op);
+    const gtir_function *spelled = form == GTIR_CALL
+                                       ? spelling_of_call(self, ir_operands(self->ir, op))
+                                   : form == GTIR_MAKE ? gtir_function_of_op(form)
+                                                       : NULL;
+    int own_level = spelled               ? spelled->level
+                    : form == GTIR_LAMBDA ? LEVEL_LAMBDA
+                    : form == GTIR_IF     ? LEVEL_IF
+                                          : LEVEL_POSTFIX;
+    if (own_level < level) {
+        text_add_char(&self->out, '(');
+        push_text(self, ")");
+    }
+    write_form(self, op, form, spelled);
+}
+
+static void write_index(printer *self, const ir_node *get) {
+    int64_t index = 0;
+    attr_integer_value(self->job->context,
+                       op_attribute(self->job->context, get, self->survey.terms.index), &index);
+    text_add_char(&self->out, '[');
+    text_add_number(&self->out, (uint64_t)index);
+    text_add_char(&self->out, ']');
+}
+
+static void write_program(printer *self) {
+    const ir_node *program = self->survey.program;
+    write_declarations(&self->out,
+                       op_attribute(self->job->context, program, self->survey.terms.declarations));
+    push_text(self, "\n");
+    write_body(self, body_of(self->ir, program));
+    while (self->tasks.count && job_ok(self->job)) {
+        task next = self->tasks.items[--self->tasks.count];
+        if (next.kind == WRITE_TEXT)
+            text_add(&self->out, next.text);
+        else if (next.kind == END_SCOPE)
+            end_scope(self, next.node);
+        else if (next.kind == WRITE_INDEX)
+            write_index(self, next.node);
+        else if (next.kind == WRITE_VALUE && self->names[next.node->id])
+            text_add(&self->out, name_text(self->job->context, self->names[next.node->id]));
+        else
+            write_definition(self, next.node, next.level);
+    }
+}
+
+pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, pdlvm_writer writer, void *user) {
+    job job = context_job(ir->context);
+    printer self = {&job, ir, .out = {&job, writer, user}, .spelling.job = &job};
+    if ((ir->is_verified || ir_verify(&job, ir)) && survey_module(&job, ir, &self.survey))
+        self.names = job_alloc_zeroed(&job, ir->next_node, sizeof *self.names);
+    if (self.names)
+        write_program(&self);
+    text_finish(&self.out);
+    text_finish(&self.spelling);
+    job_free(&job, self.names);
+    VEC_FREE(&job, &self.tasks);
+    survey_free(&job, &self.survey);
+    return job.status;
+}

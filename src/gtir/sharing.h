@@ -1,0 +1,31 @@
+/* Finds out, before anything is printed, whether the notation can express a module and which of its
+ * values need a let. */
+#ifndef PDLVM_GTIR_SHARING_H
+#define PDLVM_GTIR_SHARING_H
+
+#include "gtir/notation.h"
+#include "ir/arena.h"
+
+typedef struct {
+    gtir_terms terms;
+    const ir_node *program;
+    uint8_t *mentions; /* by node: how often it would be written if it had no name, up to 2 */
+    id_map reserved;   /* the names that no parameter or let may take */
+} gtir_survey;
+
+bool survey_module(job *job, const pdlvm_ir *ir, gtir_survey *survey);
+void survey_free(const job *job, gtir_survey *survey);
+
+/* GTIR_OP_COUNT for any other op, and for a parameter. */
+gtir_op survey_form(const gtir_survey *survey, const ir_node *node);
+
+/* Symbols, literals and selections are written out each time; all else that is shared is bound. */
+static inline bool needs_let(const gtir_survey *survey, const ir_node *op) {
+    gtir_op form = survey->mentions[op->id] > 1 ? survey_form(survey, op) : GTIR_SYMBOL;
+    return form != GTIR_SYMBOL && form != GTIR_LITERAL && form != GTIR_GET;
+}
+
+/* A string attribute of the op, as a name; or 0. */
+term_id string_property(const pdlvm_ir *ir, const ir_node *op, term_id name);
+
+#endif
