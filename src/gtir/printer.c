@@ -31,7 +31,8 @@ typedef struct {
     text out;
     VEC(task) tasks;
     term_id *names; /* by node */
-    uint32_t next_number;
+    /* Counted apart, so that printing what was printed gives the lets the same names. */
+    uint32_t let_count, renamed_count;
     text spelling;
 } printer;
 
@@ -62,12 +63,13 @@ static void push_list(printer *self, const char *opener, id_span values, const c
 static void bind_name(printer *self, ir_id value, term_id hint) {
     const pdlvm_context *context = self->job->context;
     term_id name = is_gtir_name(name_string(context, hint)) ? hint : 0;
-    const char *stem = name ? name_text(context, name) : "";
+    bool is_let = ir_get(self->ir, value)->name != 0;
+    const char *stem = name ? name_text(context, name) : is_let ? "" : "x";
     while (job_ok(self->job) && (!name || map_get(&self->survey.reserved, name))) {
         self->spelling.size = 0;
         text_add(&self->spelling, stem);
         text_add_char(&self->spelling, '_');
-        text_add_number(&self->spelling, ++self->next_number);
+        text_add_number(&self->spelling, is_let ? ++self->let_count : ++self->renamed_count);
         name = name_of(self->job, text_string(&self->spelling));
     }
     if (job_ok(self->job) && map_put(self->job, &self->survey.reserved, name, 1))
