@@ -84,16 +84,22 @@ static void match_attribute(expander *self, const operation *op, node_ref matche
                             const attribute_entry *entry, node_ref value) {
     bool is_rest = entry->mode == ATTRIBUTE_REST;
     nested_match absence = {0};
-    if (entry->mode == ATTRIBUTE_ABSENT)
+    /* An optional literal holds unless the attribute is there and differs. */
+    bool is_literal = entry->mode == ATTRIBUTE_OPTIONAL && node_at(self, value)->constant;
+    bool is_negated = entry->mode == ATTRIBUTE_ABSENT || is_literal;
+    if (is_negated)
         absence = open_match(self, (rule_node){.is_negated = true});
     rule_node getter = {NODE_INSTRUCTION, PDLVM_KIND_ATTR,
                         is_rest ? BC_GET_OTHER_ATTRIBUTES : BC_GET_ATTRIBUTE,
-                        .may_be_null = entry->mode != ATTRIBUTE_ABSENT};
+                        .may_be_null = !is_negated};
     getter.operands = LIST(self, matched);
     getter.names = is_rest ? named_attributes(self, op) : LIST(self, entry->name);
     node_ref found = add_node(self, getter);
+    nested_match difference =
+        is_literal ? open_match(self, (rule_node){.is_negated = true}) : (nested_match){0};
     if (value)
         add_same(self, found, value);
+    close_match(self, difference);
     close_match(self, absence);
 }
 
