@@ -15,9 +15,10 @@ typedef struct {
     origin origin; /* of the node that the next tests stand for */
 } analysis;
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `ref` is declared here */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `ref` is declared here */
 #define FOR_EACH_NODE(ref, match) \
     for (node_ref ref = (match)->first; ref < (match)->end; ref = rule_skip((match)->rule, ref))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline path_id intern_path(const analysis *self, id_span words) {
     return words_intern(self->compiler->job, &self->compiler->paths, words);
@@ -25,7 +26,7 @@ static inline path_id intern_path(const analysis *self, id_span words) {
 
 #define PATH(self, ...) intern_path((self), WORDS(__VA_ARGS__))
 
-path_id path_of_constant(analysis *self, bc_kind kind, term_id constant);
+path_id path_of_constant(analysis *self, bc_kind kind, term_id term);
 
 /* A value itself, or the first of a range. */
 path_id path_of_first_value(analysis *self, path_id values);

@@ -41,7 +41,9 @@ static bool gather_parts(cloner *self, const ir_node *op, ir_op_parts *parts) {
     id_span successors = ir_successors(ir, op);
     uint32_t region_count = ir_regions(ir, op).count;
     if (!VEC_RESERVE(self->job, &self->ids,
-                     (size_t)operands.count + results.count + successors.count + region_count + 1))
+                     (size_t)operands.count + results.count + successors.count + region_count +
+                         1) ||
+        !self->ids.items)
         return false;
     uint32_t *next = self->ids.items;
     parts->operands = (id_span){next, operands.count};

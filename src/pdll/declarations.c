@@ -37,7 +37,7 @@ static bool refine(parser *self, variable *constrained, pdll_type type, origin o
 
 /* The word of a core constraint. Those that PDLL lacks are not reserved. */
 static bc_kind take_core_kind(parser *self) {
-    for (bc_kind kind = 1; kind <= KIND_MASK; kind++) {
+    for (bc_kind kind = 1; is_register_kind(kind); kind++) {
         const char *word = type_word(kind);
         if (word && slice_is(peek_word(self), word) &&
             (is_keyword(peek_word(self)) ||

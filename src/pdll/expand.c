@@ -123,10 +123,8 @@ static meaning expand_form(expander *self, const expr *source) {
         return coerce(self, expand(self, source->subject), source->type);
     case EXPR_TUPLE:
         return expand_tuple(self, source->list);
-    case EXPR_FIELD: {
-        meaning tuple = expand(self, source->subject);
-        return source->number < tuple.count ? tuple.items[source->number] : NO_MEANING;
-    }
+    case EXPR_FIELD:
+        return field_of(expand(self, source->subject), source->number);
     case EXPR_RESULT:
     case EXPR_RESULTS:
         return meaning_of(self, expand_result(self, source));

@@ -78,12 +78,11 @@ static meaning call_body(expander *self, meaning callee, const meaning *argument
 }
 
 /* As in MLIR, only a Constraint applies the constraints in its signature. */
-static void constrain(expander *self, const callable *callee, variable_list slots,
-                      const meaning *values) {
+static void constrain(expander *self, const callable *callee, variable_list slots, meaning values) {
     for (uint32_t i = 0; i < slots.count && job_ok(self->job); i++) {
-        apply_op_names(self, slots.items[i], values[i]);
+        apply_op_names(self, slots.items[i], field_of(values, i));
         if (callee->role == CALLABLE_CONSTRAINT)
-            apply_constraints(self, slots.items[i], values[i]);
+            apply_constraints(self, slots.items[i], field_of(values, i));
     }
 }
 
@@ -106,14 +105,14 @@ meaning call_callable(expander *self, meaning callee, const meaning *given, uint
         negation = open_match(self, (rule_node){.is_negated = true});
     activation *outer = self->current;
     self->current = callee.closure;
-    constrain(self, called, called->parameters, arguments);
+    constrain(self, called, called->parameters,
+              (meaning){KIND_TUPLE, .count = count, .items = arguments});
     meaning result =
         is_negated && is_native
             ? add_call(self, (rule_node){NODE_CALL, .is_negated = true}, called, arguments, count)
             : call_body(self, callee, arguments, count);
     if (!(is_negated && is_native))
-        constrain(self, called, called->results,
-                  called->results.count == 1 ? &result : result.items);
+        constrain(self, called, called->results, result);
     self->current = outer;
     close_match(self, negation);
     close_match(self, requirement);

@@ -100,6 +100,9 @@ nested_match open_requirement(expander *self, const char *complaint, term_id abo
 
 meaning meaning_of(const expander *self, node_ref ref);
 meaning *new_meanings(expander *self, uint32_t count);
+
+/* A field of a tuple. Anything else is its own only field. */
+meaning field_of(meaning value, uint32_t index);
 meaning coerce(expander *self, meaning value, pdll_type type);
 node_ref node_of(expander *self, meaning value, bc_kind kind);
 

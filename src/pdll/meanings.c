@@ -25,6 +25,16 @@ static node_ref results_of(expander *self, node_ref op, bc_kind kind) {
                     (rule_node){NODE_RESULTS, PDLVM_KIND_VALUES, .parent = op, .index = NO_INDEX});
 }
 
+static pdll_type field_type(pdll_type type, uint32_t index) {
+    return index < type.count ? type.fields[index].type : type;
+}
+
+meaning field_of(meaning value, uint32_t index) {
+    if (value.kind != KIND_TUPLE)
+        return value;
+    return index < value.count ? value.items[index] : NO_MEANING;
+}
+
 static meaning coerce_tuple(expander *self, meaning tuple, pdll_type type) {
     if (is_register_kind(type.kind) && !kind_is_range(type.kind))
         return tuple.count ? coerce(self, tuple.items[0], type) : NO_MEANING;
@@ -33,9 +43,7 @@ static meaning coerce_tuple(expander *self, meaning tuple, pdll_type type) {
         return NO_MEANING;
     for (uint32_t i = 0; i < tuple.count; i++) {
         bool is_element = type.kind != KIND_TUPLE && tuple.items[i].kind == kind_element(type.kind);
-        items[i] = is_element ? tuple.items[i]
-                              : coerce(self, tuple.items[i],
-                                       type.kind == KIND_TUPLE ? type.fields[i].type : type);
+        items[i] = is_element ? tuple.items[i] : coerce(self, tuple.items[i], field_type(type, i));
     }
     return (meaning){type.kind, .count = tuple.count, .items = items};
 }
@@ -93,7 +101,8 @@ node_ref node_of(expander *self, meaning value, bc_kind kind) {
         return only;
     }
     id_span items = take_refs(self, mark);
-    node_ref range = only && !kind_is_range(kind)
+    node_ref range =
+        only && !kind_is_range(kind)
             ? only
             : add_node(self, (rule_node){NODE_RANGE, kind_range_of(kind), .operands = items});
     if (kind_is_range(kind))
@@ -106,16 +115,11 @@ uint32_t width_of(pdll_type type) {
     return type.kind == KIND_TUPLE ? type.count : 1;
 }
 
-static pdll_type field_type(pdll_type type, uint32_t index) {
-    return type.kind == KIND_TUPLE ? type.fields[index].type : type;
-}
-
 id_span spread(expander *self, meaning value, pdll_type type) {
     uint32_t mark = self->refs.count;
     value = coerce(self, value, type);
     for (uint32_t i = 0; i < width_of(type) && job_ok(self->job); i++)
-        push_ref(self, node_of(self, type.kind == KIND_TUPLE ? value.items[i] : value,
-                               field_type(type, i).kind));
+        push_ref(self, node_of(self, field_of(value, i), field_type(type, i).kind));
     return take_refs(self, mark);
 }
 

@@ -71,7 +71,7 @@ static expr *numbered_member(parser *self, expr *subject, origin at) {
     const op_definition *definition =
         self->has_op_definitions ? definition_of(self->job->context, type.op_name) : NULL;
     const op_part *group = defined_group(definition, ROLE_RESULT, (uint32_t)number);
-    if (group)
+    if (definition && group)
         return defined_part(self, subject, definition, group, at);
     if (type.kind == PDLVM_KIND_OP &&
         (!definition || definition->roles[ROLE_RESULT].flexible_count))

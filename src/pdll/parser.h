@@ -78,7 +78,6 @@ bool take_word(parser *self, const char *word);
 
 /* An extension's keyword, which counts only if nothing has that name and `mark`, unless it is 0,
  * follows. */
-bool peek_contextual(parser *self, const char *word, char mark);
 bool take_contextual(parser *self, const char *word, char mark);
 
 /* `=` alone, and not the start of `==` or `=>`. */
@@ -200,7 +199,7 @@ expr *parse_operation(parser *self);
 /* If an `if`, loop, quantifier, region or placement is next: parses it into `parsed`, which is NULL
  * on failure, and gives true. */
 bool parse_control(parser *self, bool is_statement, expr **parsed);
-expr *parse_yield(parser *self, origin origin);
+expr *parse_yield(parser *self, origin at);
 expr *parse_negation(parser *self);
 
 #endif

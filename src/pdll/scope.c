@@ -88,9 +88,9 @@ static callable *from_dialect(parser *self, const dialect_constraint *found, ori
 static expr *reject_unknown(parser *self, term_id name, origin origin, const char *what) {
     const pdlvm_context *context = self->job->context;
     spelling search = {.written = name_text(context, name)};
-    for (uint32_t i = self->symbols.count; i--;)
+    for (uint32_t i = self->symbols.count; self->symbols.items && i--;)
         spelling_consider(&search, name_text(context, self->symbols.items[i].name));
-    for (bc_kind kind = 0; kind <= KIND_MASK; kind++)
+    for (bc_kind kind = 0; is_register_kind(kind); kind++)
         if (type_word(kind))
             spelling_consider(&search, type_word(kind));
     suggest_intrinsics(&search);
