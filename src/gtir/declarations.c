@@ -98,15 +98,30 @@ static bool is_at_declaration(const lexer *in) {
            !token_is(token_after(in, colon), "[");
 }
 
+/* Past the name. A declaration fills one line, so that a slip is not taken for the expression. */
+static term_id read_rest_of_line(type_reader *self, token name) {
+    lexer *in = self->in;
+    const char *end = in->end;
+    in->end = name.text;
+    while (in->end < end && *in->end != '\n' && *in->end != '\r')
+        in->end++;
+    in->next = token_after(in, name);
+    term_id type = lexer_expect(in, ":") ? read_type(self) : 0;
+    if (type && in->next.kind != TOKEN_END && !lexer_fail_expecting(in, "the end of the line"))
+        type = 0;
+    in->next = token_at(in->end, end);
+    in->end = end;
+    return type;
+}
+
 static bool read_declaration(type_reader *self, id_map *types) {
     job *job = self->in->job;
-    token written = lexer_advance(self->in);
+    token written = self->in->next;
     term_id name = name_intern(job, written.text, written.size);
-    lexer_advance(self->in);
     if (name && map_get(types, name))
         return GTIR_FAIL(self->in, PDLVM_ERR_SYNTAX, written, "'%.*s' is declared twice",
                          TOKEN_ARGS(written));
-    term_id type = name ? read_type(self) : 0;
+    term_id type = name ? read_rest_of_line(self, written) : 0;
     if (!type || !map_put(job, types, name, type))
         return false;
     const term_id pair[] = {attr_string(job, name), attr_of_type(job, type)};
@@ -127,6 +142,23 @@ term_id read_declarations(lexer *in, id_map *types) {
 bool is_gtir_name(pdlvm_string text) {
     token first = token_at(text.data, text.data + text.size);
     return first.kind == TOKEN_NAME && first.size == text.size;
+}
+
+static bool take_name(lexer *in) {
+    return lexer_advance(in).kind == TOKEN_NAME;
+}
+
+/* Whether read_leaf would read all of the text. */
+static bool is_leaf(const char *start, const char *end) {
+    lexer in = {.next = token_at(start, end), .end = end};
+    if (!lexer_take(&in, "Field"))
+        return !token_is(in.next, "tuple") && take_name(&in) && in.next.kind == TOKEN_END;
+    bool ok = lexer_take(&in, "[");
+    ok = ok && lexer_take(&in, "[");
+    for (bool is_first = true; ok && !lexer_take(&in, "]"); is_first = false)
+        ok = (is_first || lexer_take(&in, ",")) && take_name(&in);
+    return ok && lexer_take(&in, ",") && take_name(&in) && lexer_take(&in, "]") &&
+           in.next.kind == TOKEN_END;
 }
 
 static bool write_type(text *out, term_id type);
@@ -158,7 +190,8 @@ static bool write_type(text *out, term_id type) {
     if (spelling.size <= around || memcmp(spelling.data, GTIR_TYPE_OPENING, opening) != 0 ||
         strspn(spelling.data + opening,
                "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_[], ") !=
-            spelling.size - around)
+            spelling.size - around ||
+        !is_leaf(spelling.data + opening, spelling.data + opening + (spelling.size - around)))
         return false;
     text_add_bytes(out, spelling.data + opening, spelling.size - around);
     return true;
@@ -176,5 +209,5 @@ bool write_declarations(text *out, term_id declarations) {
             return false;
         text_add_char(out, '\n');
     }
-    return true;
+    return !declarations || attr_kind(context, declarations) == PDLVM_ATTR_ARRAY;
 }

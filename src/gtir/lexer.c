@@ -4,6 +4,8 @@
 
 enum { SUBSCRIPT_SIZE = sizeof "ₒ" - 1 };
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -34,8 +36,10 @@ static const char *past_digits(const char *at) {
 static token number_at(const char *start) {
     const char *at = past_digits(start);
     at = *at == '.' ? past_digits(at + 1) : at;
-    const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
-    at = (*at | 32) == 'e' && is_digit(*exponent) ? past_digits(exponent) : at;
+    if ((*at | 32) == 'e') {
+        const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
+        at = is_digit(*exponent) ? past_digits(exponent) : at;
+    }
     at += starts_with(at, "ₒ") ? SUBSCRIPT_SIZE : 0;
     return (token){TOKEN_NUMBER, (uint32_t)(at - start), start};
 }
@@ -77,13 +81,21 @@ token token_at(const char *at, const char *end) {
 bool lexer_fail_expecting(lexer *in, const char *what) {
     enum { LONGEST_QUOTED = 40 };
     token found = in->next;
+    if (token_is(found, "*"))
+        return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found,
+                         "expected %s, found '*'; a product is written with '×'", what);
+    bool is_control = found.kind == TOKEN_MARK && (unsigned char)*found.text < ' ';
+    if (is_control || token_is(found, NO_BREAK_SPACE))
+        return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found the character U+%04X",
+                         what, is_control ? (unsigned)*found.text : 0xA0U);
     if (found.kind != TOKEN_END)
         return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found '%.*s'", what,
                          (int)(found.size < LONGEST_QUOTED ? found.size : LONGEST_QUOTED),
                          found.text);
     while (found.text > in->source->text && (found.text[-1] == '\n' || found.text[-1] == '\r'))
         found.text--;
-    return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found the end of the input", what);
+    return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found the end of the %s", what,
+                     *in->end ? "line" : "input");
 }
 
 bool lexer_expect(lexer *in, const char *text) {

@@ -23,7 +23,8 @@ typedef struct {
 
 #define TOKEN_ARGS(token) (int)(token).size, (token).text
 
-/* The first token at or after `at`, past white space and comments. NULs must follow `end`. */
+/* The first token at or after `at`, past white space and comments. What is at `end` must
+ * end any token, as a NUL or a line break does. */
 token token_at(const char *at, const char *end);
 
 static inline bool token_is(token given, const char *text) {
@@ -38,10 +39,11 @@ typedef struct {
     job *job;
     const source *source;
     token next;
+    const char *end; /* of the text, or of the line while a declaration is read */
 } lexer;
 
 static inline token token_after(const lexer *in, token given) {
-    return token_at(given.text + given.size, in->source->text + in->source->size);
+    return token_at(given.text + given.size, in->end);
 }
 
 static inline token lexer_advance(lexer *in) {

@@ -125,8 +125,9 @@ static void write_lambda(printer *self, const ir_node *op) {
 }
 
 /* The function that a call is written with, if it has a spelling for those arguments. */
-static const gtir_function *spelling_of_call(const printer *self, id_span operands) {
+static const gtir_function *spelling_of_call(const printer *self, const ir_node *call) {
     const gtir_survey *survey = &self->survey;
+    id_span operands = ir_operands(self->ir, call);
     const ir_node *callee = ir_get(self->ir, operands.items[0]);
     if (survey_form(survey, callee) != GTIR_SYMBOL)
         return NULL;
@@ -134,9 +135,7 @@ static const gtir_function *spelling_of_call(const printer *self, id_span operan
         name_text(self->job->context, string_property(self->ir, callee, survey->terms.name)));
     if (!known || (known->arity != ANY_ARITY && (uint32_t)known->arity != operands.count - 1))
         return NULL;
-    bool is_range = known->op == GTIR_CALL &&
-                    survey_form(survey, ir_get(self->ir, id_span_at(operands, 1))) == GTIR_LITERAL;
-    return known->form != FORM_NAMED || is_range ? known : NULL;
+    return known->form != FORM_NAMED || is_range(survey, self->ir, call) ? known : NULL;
 }
 
 static void push_spelled(printer *self, const gtir_function *function, id_span arguments) {
@@ -211,8 +210,7 @@ static void write_form(printer *self, const ir_node *op, gtir_op form,
 
 static void write_definition(printer *self, const ir_node *op, int level) {
     gtir_op form = survey_form(&self->survey, op);
-    const gtir_function *spelled = form == GTIR_CALL
-                                       ? spelling_of_call(self, ir_operands(self->ir, op))
+    const gtir_function *spelled = form == GTIR_CALL   ? spelling_of_call(self, op)
                                    : form == GTIR_MAKE ? gtir_function_of_op(form)
                                                        : NULL;
     int own_level = spelled               ? spelled->level

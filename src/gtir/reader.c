@@ -36,6 +36,7 @@ typedef struct {
     int level;   /* for the next EXPRESSION */
     ir_id value; /* for the next POSTFIX or DELIVER */
     uint32_t at; /* where that value starts */
+    uint32_t open_ranges;
     text spelling;
 } reader;
 
@@ -135,6 +136,7 @@ static ir_id joined_literal(reader *self, token first, const char *joint, uint32
 }
 
 static step read_range(reader *self, token axis, uint32_t at) {
+    self->open_ranges++;
     bool ok =
         push_frame(
             self, (frame){IN_RANGE, .function = gtir_function_named("named_range"), .at = at}, 0) &&
@@ -193,13 +195,14 @@ static step read_operand(reader *self) {
     return push_frame(self, (frame){IN_UNARY, .function = unary, .at = at}, 0) ? OPERAND : FAILED;
 }
 
-/* A `[` that is not followed by one token and `]` closes a range. */
+/* Within a range, a `[` that is not followed by one token and `]` closes it. */
 static step read_postfix(reader *self) {
     lexer *in = &self->in;
     uint32_t at = here(self);
     if (lexer_take(in, "("))
         return open_list(self, (frame){.closer = ")", .at = self->at}, self->value);
-    if (!token_is(in->next, "[") || !token_is(token_after(in, token_after(in, in->next)), "]"))
+    if (!token_is(in->next, "[") ||
+        (self->open_ranges && !token_is(token_after(in, token_after(in, in->next)), "]")))
         return DELIVER;
     lexer_advance(in);
     if (in->next.kind != TOKEN_NUMBER) {
@@ -207,7 +210,8 @@ static step read_postfix(reader *self) {
         return FAILED;
     }
     token index = lexer_advance(in);
-    lexer_advance(in);
+    if (!lexer_expect(in, "]"))
+        return FAILED;
     uint32_t operands[] = {0, build_literal(&self->build, index.text, index.size, at), self->value};
     ir_id element =
         operands[1] ? build_known_call(&self->build, gtir_function_of_op(GTIR_GET), operands, 3, at)
@@ -259,7 +263,10 @@ static step deliver(reader *self) {
     case IN_RANGE:
         if (!lexer_expect(in, count == 2 ? "," : "["))
             return FAILED;
-        return count == 2 ? expression_at(self, LEVEL_LAMBDA) : finish_call(self, POSTFIX);
+        if (count == 2)
+            return expression_at(self, LEVEL_LAMBDA);
+        self->open_ranges--;
+        return finish_call(self, POSTFIX);
     case IN_LAMBDA:
         pop_frame(self);
         return with_value(self, close_lambda(&self->build, top.outer_block, self->value, top.at),
@@ -294,8 +301,8 @@ pdlvm_status pdlvm_gtir_read(pdlvm_context *context, const pdlvm_input *input, p
     pdlvm_ir *read = ir_create_empty(&job);
     if (read && source_load(&job, input, &read->source)) {
         const source *text = &read->source;
-        reader self = {.in = {&job, text, token_at(text->text, text->text + text->size)},
-                       .spelling.job = &job};
+        const char *end = text->text + text->size;
+        reader self = {.in = {&job, text, token_at(text->text, end), end}, .spelling.job = &job};
         job.where = (locator){current_place, &self};
         /* Names are resolved by scope as they are read, so the IR is valid by construction. */
         read->is_verified = builder_open(&self.build, &job, read) && read_program(&self);

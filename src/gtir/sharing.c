@@ -32,6 +32,41 @@ static bool is_literal(pdlvm_string text) {
            !strpbrk(text.data, " #\t\r\n");
 }
 
+/* Empty for any other op. */
+static pdlvm_string literal_text(const gtir_survey *survey, const pdlvm_ir *ir, ir_id value) {
+    const ir_node *op = ir_get(ir, value);
+    return name_string(ir->context, survey_form(survey, op) == GTIR_LITERAL
+                                        ? string_property(ir, op, survey->terms.text)
+                                        : 0);
+}
+
+bool is_range(const gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op) {
+    if (survey_form(survey, op) != GTIR_CALL || op->operand_count != 4)
+        return false;
+    id_span operands = ir_operands(ir, op);
+    const ir_node *callee = ir_get(ir, operands.items[0]);
+    pdlvm_string axis = literal_text(survey, ir, operands.items[1]);
+    return axis.size && token_at(axis.data, axis.data + axis.size).size == axis.size &&
+           survey_form(survey, callee) == GTIR_SYMBOL &&
+           strcmp(name_text(ir->context, string_property(ir, callee, survey->terms.name)),
+                  "named_range") == 0;
+}
+
+/* Gives why the op's text would be read back as something else, or NULL. */
+static const char *find_misreading(const gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op,
+                                   gtir_op form) {
+    id_span operands = ir_operands(ir, op);
+    for (uint32_t i = 0; i < operands.count; i++)
+        if (is_gtir_name(literal_text(survey, ir, operands.items[i])) &&
+            !(i == 1 && is_range(survey, ir, op)))
+            return "a literal that is a name can only be the axis of a range";
+    gtir_op written = form == GTIR_MAP        ? GTIR_MAPPING
+                      : form == GTIR_TREE_MAP ? GTIR_TREE_MAPPING
+                                              : form;
+    return survey->is_hidden[written] ? "a declaration hides the function that it is written with"
+                                      : NULL;
+}
+
 static bool ends_in_yield(const gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op) {
     const ir_node *block = ir_get(ir, ir_get(ir, ir_regions(ir, op).items[0])->first_child);
     return survey_form(survey, ir_get(ir, block->last_child)) == GTIR_YIELD;
@@ -55,8 +90,10 @@ static const char *find_fault(const gtir_survey *survey, const pdlvm_ir *ir, con
     case GTIR_LAMBDA:
         return ends_in_yield(survey, ir, op) ? NULL : "it does not end in 'lambda.yield'";
     case GTIR_GET:
-        attr_integer_value(context, op_attribute(context, op, terms->index), &index);
-        return index >= 0 ? NULL : "its index is not a whole number";
+        return attr_integer_value(context, op_attribute(context, op, terms->index), &index) &&
+                       index >= 0
+                   ? NULL
+                   : "its index is not a whole number";
     case GTIR_MAP:
     case GTIR_TREE_MAP:
         if (op_attribute(context, op, terms->inner))
@@ -94,6 +131,7 @@ static bool survey_ops(job *job, const pdlvm_ir *ir, gtir_survey *survey) {
     for (const ir_node *op = last_within(ir, survey->program); op != survey->program;) {
         gtir_op form = survey_form(survey, op);
         const char *fault = find_fault(survey, ir, op, form);
+        fault = fault ? fault : find_misreading(survey, ir, op, form);
         bool is_live = survey->mentions[op->id] || form == GTIR_YIELD;
         if (fault && (is_live || form == GTIR_OP_COUNT))
             return INEXPRESSIBLE(job, ir, op, fault);
@@ -123,10 +161,16 @@ static bool reserve_names(job *job, const pdlvm_ir *ir, gtir_survey *survey) {
                                      "a declaration is not a name and one of its types")))
         return false;
     id_span entries = attr_array_elements(context, declarations);
-    for (uint32_t i = 0; i < entries.count && job_ok(job); i++)
-        map_put(job, &survey->reserved,
-                attr_string_name(context, attr_array_elements(context, entries.items[i]).items[0]),
-                1);
+    for (uint32_t i = 0; i < entries.count && job_ok(job); i++) {
+        term_id name =
+            attr_string_name(context, attr_array_elements(context, entries.items[i]).items[0]);
+        if (map_get(&survey->reserved, name))
+            return INEXPRESSIBLE(job, ir, survey->program, "it declares a name twice");
+        const gtir_function *known = gtir_function_named(name_text(context, name));
+        if (known && known->op != GTIR_CALL)
+            survey->is_hidden[known->op] = true;
+        map_put(job, &survey->reserved, name, 1);
+    }
     for (const gtir_function *row = gtir_functions; row->name && job_ok(job); row++) {
         term_id name = name_of(job, row->name);
         if (name)

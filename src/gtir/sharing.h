@@ -11,6 +11,7 @@ typedef struct {
     const ir_node *program;
     uint8_t *mentions; /* by node: how often it would be written if it had no name, up to 2 */
     id_map reserved;   /* the names that no parameter or let may take */
+    bool is_hidden[GTIR_OP_COUNT]; /* by op: whether the name of its function is declared */
 } gtir_survey;
 
 bool survey_module(job *job, const pdlvm_ir *ir, gtir_survey *survey);
@@ -24,6 +25,9 @@ static inline bool needs_let(const gtir_survey *survey, const ir_node *op) {
     gtir_op form = survey->mentions[op->id] > 1 ? survey_form(survey, op) : GTIR_SYMBOL;
     return form != GTIR_SYMBOL && form != GTIR_LITERAL && form != GTIR_GET;
 }
+
+/* Whether the op is a call that is written `axis: [start, stop[`. */
+bool is_range(const gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op);
 
 /* A string attribute of the op, as a name; or 0. */
 term_id string_property(const pdlvm_ir *ir, const ir_node *op, term_id name);
