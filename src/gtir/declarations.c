@@ -27,8 +27,9 @@ static bool add_name(type_reader *self) {
 /* Past `Field`. */
 static bool add_field(type_reader *self) {
     lexer *in = self->in;
-    if (!lexer_expect(in, "[") || !lexer_expect(in, "["))
-        return false;
+    for (int bracket = 0; bracket < 2; bracket++)
+        if (!lexer_expect(in, "["))
+            return false;
     text_add(&self->spelling, "Field[[");
     for (bool is_first = true; !lexer_take(in, "]"); is_first = false) {
         text_add(&self->spelling, is_first ? "" : ", ");
