@@ -32,6 +32,12 @@ PDLL_RUN_FACTOR = 4  # its engines differ by less than a busy machine's noise
 LEAST_LOAD_RATIO = 10
 MOST_MATCH_RATIO = 1.25  # the aim is 1, and the rest is for noise
 
+TUPLE_SHAPES = ["mixed", "chain", "blowup"]
+TUPLE_SIZES = [10_000, 100_000, 1_000_000]
+TUPLE_PHASES = ["load_rules", "parse", "verify", "rewrite", "print"]
+MOST_TIME_GROWTH = 15
+MOST_MEMORY_GROWTH = 12
+
 Command = list[str | Path]
 Figures = dict[str, float]
 
@@ -154,6 +160,36 @@ def compare_pdll(options: argparse.Namespace, peer: Path | None) -> list[str]:
     return missed
 
 
+def measure_tuple_growth(runs: int) -> list[str]:
+    """Prints the table for tuple maps, and gives the targets that are missed."""
+    rules = BENCH.parent / "patterns/unroll_tuple_maps.pdll"
+    missed = []
+    print_row("Shape", "Nodes", "Time, ms", "Growth", "Memory, MB", "Growth")
+    print_row("---", *["---:"] * 5)
+    for shape in TUPLE_SHAPES:
+        with tempfile.TemporaryDirectory() as folder:
+            commands: dict[str, Command] = {}
+            for size in TUPLE_SIZES:
+                program = Path(folder, f"{size}.gtir")
+                with program.open("wb") as file:
+                    subprocess.run([sys.executable, BENCH / "gtir_programs.py", "--seed=1",
+                                    f"--size={size}", f"--shape={shape}"], stdout=file, check=True)
+                commands[f"{size:,}"] = [BUILD / "pdlvm", "bench", "--json", "-p", rules, program]
+            seen = best_figures(commands, runs)
+        last_time = last_memory = 0.0
+        for nodes, figures in seen.items():
+            time = sum(figures[f"{phase}_ms"] for phase in TUPLE_PHASES)
+            memory = figures["peak_rss_kb"] * 1.024e-3
+            print_row(shape, nodes, f"{time:.1f}", f"{time / last_time:.1f}x" if last_time else "",
+                      f"{memory:.1f}", f"{memory / last_memory:.1f}x" if last_time else "")
+            if last_time and time > MOST_TIME_GROWTH * last_time:
+                missed.append(f"{shape}, {nodes}: time grew over {MOST_TIME_GROWTH} times")
+            if last_time and memory > MOST_MEMORY_GROWTH * last_memory:
+                missed.append(f"{shape}, {nodes}: memory grew over {MOST_MEMORY_GROWTH} times")
+            last_time, last_memory = time, memory
+    return missed
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -162,23 +198,28 @@ def positive(text: str) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--kind", choices=[*RULE_COUNTS, "pdll"], help="only this workload")
+    parser.add_argument("--kind", choices=[*RULE_COUNTS, "pdll", "tuples"],
+                        help="only this workload")
     parser.add_argument("--rules", type=positive, help="default: 100, and 1000 for wide and pdll")
     parser.add_argument("--ops", type=positive, default=100_000, help="default: %(default)s")
     parser.add_argument("--runs", type=positive, default=3, help="default: %(default)s")
-    parser.add_argument("--check", action="store_true", help="fail if pdll misses a target")
+    parser.add_argument("--check", action="store_true", help="fail if a target is missed")
     options = parser.parse_args()
-    peer = build_peer()
-    if options.kind != "pdll":
+    peer = build_peer() if options.kind != "tuples" else None
+    if options.kind in (None, *RULE_COUNTS):
         print_row("Workload", "Engine", *(heading for heading, _ in COLUMNS.values()))
         print_row("---", "---", *["---:"] * len(COLUMNS))
         for kind in [options.kind] if options.kind else RULE_COUNTS:
             print_workload(kind, measure(kind, options, peer))
         print()
+    missed = []
     if options.kind in (None, "pdll"):
-        missed = compare_pdll(options, peer)
-        if missed and options.check:
-            sys.exit("\n".join(missed))
+        missed += compare_pdll(options, peer)
+        print()
+    if options.kind in (None, "tuples"):
+        missed += measure_tuple_growth(options.runs)
+    if missed and options.check:
+        sys.exit("\n".join(missed))
 
 
 if __name__ == "__main__":

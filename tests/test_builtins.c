@@ -407,6 +407,11 @@ static const char module[] =
     "  \"t.middle\"(%b) ({ \"t.inner\"() : () -> () }) : (i32) -> ()\n"
     "}) : (i32) -> ()\n"
     "%t = \"t.true\"() : () -> i1\n"
+    "%nine = arith.constant 9 : i32  %nine_too = arith.constant 9 : i32\n"
+    "%sum = arith.addi %nine, %v : i32  %sum_too = arith.addi %nine_too, %v : i32\n"
+    "%swapped = arith.addi %v, %nine : i32\n"
+    "\"t.again\"(%sum_too) : (i32) -> ()  \"t.swapped\"(%swapped) : (i32) -> ()\n"
+    "%less = \"arith.cmpi\"(%v, %v) <{predicate = 2}> : (i32, i32) -> f16\n"
     "\"scf.if\"(%t) ({ \"scf.yield\"() : () -> () }, {}) : (i1) -> ()\n"
     "\"scf.execute_region\"() ({\n"
     "  \"t.effect\"() : () -> ()  \"scf.yield\"() : () -> ()\n"
@@ -436,6 +441,13 @@ static const row ir_rows[] = {
     {"is_pure(op other.const)", "no"},
     {"is_pure(op scf.if)", "yes"},
     {"is_pure(op scf.execute_region)", "no"},
+    {"are_equivalent(result t.variable; result t.variable)", "yes"},
+    {"are_equivalent(result arith.addi; operand t.again)", "yes"},
+    {"are_equivalent(result arith.addi; operand t.swapped)", "no"},
+    {"are_equivalent(result t.pair; operand t.outer)", "no"},
+    {"inferred_type(result arith.cmpi)", "i1"},
+    {"inferred_type(result t.variable)", "no"},
+    {"inferred_type(operand t.middle)", "no"},
     {"is_before(op t.pair; op t.root)", "yes"},
     {"is_before(op t.pair; op t.inner)", "yes"},
     {"is_before(op t.root; op t.inner)", "no"},

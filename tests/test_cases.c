@@ -63,37 +63,10 @@ static void each_folder_gives_what_it_expects(void **state) {
     globfree(&folders);
 }
 
-static void the_demo_leaves_only_gets_calls_and_one_make(void **state) {
-    buffer rules = {0};
-    buffer input = {0};
-    assert_true(add_file(&rules, "patterns/unroll_tuple_maps.mlir"));
-    assert_true(add_file(&input, "patterns/examples/tuple_maps.mlir"));
-    check_output(*state, text_input("rules.mlir", rules.data), input.data,
-                 "!pair = tuple<f32, f32>\n"
-                 "!tree = tuple<f32, !pair>\n"
-                 "func.func private @add(f32, f32) -> f32\n"
-                 "func.func private @negate(f32) -> f32\n"
-                 "func.func @main(%a: !tree, %x: f32, %y: f32) -> (f32, !pair) {\n"
-                 "  %a0 = \"tuple.get\"(%a) <{index = 0}> : (!tree) -> f32\n"
-                 "  %first = call @add(%a0, %x) : (f32, f32) -> f32\n"
-                 "  %a1 = \"tuple.get\"(%a) <{index = 1}> : (!tree) -> !pair\n"
-                 "  %a10 = \"tuple.get\"(%a1) <{index = 0}> : (!pair) -> f32\n"
-                 "  %left = call @add(%a10, %x) : (f32, f32) -> f32\n"
-                 "  %a11 = \"tuple.get\"(%a1) <{index = 1}> : (!pair) -> f32\n"
-                 "  %right = call @add(%a11, %y) : (f32, f32) -> f32\n"
-                 "  %l = call @negate(%left) : (f32) -> f32\n"
-                 "  %r = call @negate(%right) : (f32) -> f32\n"
-                 "  %negated = \"tuple.make\"(%l, %r) : (f32, f32) -> !pair\n"
-                 "  return %first, %negated : f32, !pair\n"
-                 "}");
-    buffer_clear(&rules);
-    buffer_clear(&input);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_folder_gives_what_it_expects),
-        FIXTURE_TEST(the_demo_leaves_only_gets_calls_and_one_make),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,12 +95,9 @@ static void sweep(pdlvm_input rules, const char *input) {
 
 static void the_demo_survives_each_failed_allocation(void **state) {
     (void)state;
-    buffer rules = {0};
     buffer input = {0};
-    assert_true(add_file(&rules, "patterns/unroll_tuple_maps.mlir"));
     assert_true(add_file(&input, "patterns/examples/tuple_maps.mlir"));
-    sweep(text_input("rules", rules.data), input.data);
-    buffer_clear(&rules);
+    sweep((pdlvm_input){.name = "patterns/unroll_tuple_maps.pdll"}, input.data);
     buffer_clear(&input);
 }
 

@@ -6,7 +6,7 @@
     "awk '/^```/ { inside = $0 == \"```" language "\" && ++seen == " #nth "; next } inside' " \
     "\"$SOURCE/" page "\""
 #define RUN_PAGE(page) "sh \"$SOURCE/tests/run_page.sh\" \"$SOURCE/" page "\""
-#define UNROLL "pdlvm apply -p \"$SOURCE/patterns/unroll_tuple_maps.mlir\" "
+#define UNROLL "pdlvm apply -p \"$SOURCE/patterns/unroll_tuple_maps.pdll\" "
 
 static void the_demo_unrolls_nested_maps(void **state) {
     assert_prints(
@@ -32,10 +32,15 @@ static void the_demo_unrolls_nested_maps(void **state) {
         "}\n");
 }
 
-static void the_readme_shows_a_true_before_and_after(void **state) {
-    assert_runs(*state, BLOCK("README.md", "mlir", 1) " >before");
-    assert_runs(*state, BLOCK("README.md", "mlir", 2) " | pdlvm apply >after");
-    assert_runs(*state, "grep -q tuple.map before; " UNROLL "before | diff after -");
+static void the_readme_session_prints_what_it_shows(void **state) {
+    assert_runs(*state, BLOCK("README.md", "console", 1) " >shown");
+    assert_runs(*state, "ln -s \"$BUILD\" build; ln -s \"$SOURCE/patterns\" patterns; "
+                        "sed -n 's/^\\$ //p' shown | sh -e >printed");
+    assert_runs(*state, "test -s printed; grep -v '^\\$ ' shown | diff - printed");
+}
+
+static void the_page_of_tuple_maps_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/tuple-maps.md"));
 }
 
 static void the_readme_program_rewrites_with_its_constraint(void **state) {
@@ -114,7 +119,8 @@ static void a_page_that_shows_other_output_fails(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(the_demo_unrolls_nested_maps),
-        SHELL_TEST(the_readme_shows_a_true_before_and_after),
+        SHELL_TEST(the_readme_session_prints_what_it_shows),
+        SHELL_TEST(the_page_of_tuple_maps_prints_what_it_shows),
         SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
         SHELL_TEST(the_ir_example_builds_and_walks),
         SHELL_TEST(the_plugin_example_gives_a_result),

@@ -55,9 +55,7 @@ static void a_pattern_thousands_of_ops_deep_matches_only_the_whole_chain(void **
 
 /* Two maps in a row, with budgets in proportion to `size`, so that quadratic work would fail. */
 static engine unroll_two_maps(fixture *test, const char *map, const char *type, uint32_t size) {
-    buffer rules = {0};
     buffer input = {0};
-    assert_true(add_file(&rules, "patterns/unroll_tuple_maps.mlir"));
     buffer_add(&input,
                "!t = %s\nfunc.func private @f(i8) -> i8\n"
                "func.func @main(%%a: !t) -> !t {\n"
@@ -65,14 +63,14 @@ static engine unroll_two_maps(fixture *test, const char *map, const char *type, 
                "  %%c = \"%s\"(%%b) <{callee = @f}> : (!t) -> !t\n"
                "  return %%c : !t }",
                type, map, map);
-    engine run = engine_open(test, rules.data, input.data);
+    engine run = engine_open_file(test, (pdlvm_input){.name = "patterns/unroll_tuple_maps.pdll"},
+                                  input.data);
     pdlvm_run_options options = {sizeof options, .max_edits = 100 * (uint64_t)size,
                                  .max_steps = 500 * (uint64_t)size};
     assert_ok(test, pdlvm_apply(run.vm, run.ir, &options));
     assert_ok(test, pdlvm_ir_verify(run.ir));
     assert_int_equal(count_ops_named(run.ir, map), 0);
     assert_int_equal(count_ops_named(run.ir, "tuple.get"), size);
-    buffer_clear(&rules);
     buffer_clear(&input);
     return run;
 }

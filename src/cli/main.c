@@ -284,6 +284,7 @@ static int run_command_line(command_line *line, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    setvbuf(stderr, NULL, _IOLBF, 0); /* rules may warn of every op */
     command_line line = {.options = {.print.struct_size = sizeof(pdlvm_print_options),
                                      .run.struct_size = sizeof(pdlvm_run_options)}};
     word_list *lists[] = {&line.words,           &line.options.rules,    &line.options.include_dirs,

@@ -90,7 +90,8 @@ typedef struct {
     id_span matched;                /* the ops whose locations they inherit */
     ir_location location;           /* the fusion of those, once an op has needed it */
     bool has_unproved_move;         /* so dominance may not hold until the edits are judged */
-    job *frozen_by;                 /* the job of a run that is matching, when nothing may change */
+    uint64_t levels_climbed; /* by checks of the edits: work that only deep nesting makes much */
+    job *frozen_by;          /* the job of a run that is matching, when nothing may change */
 } ir_journal;
 
 struct pdlvm_ir {

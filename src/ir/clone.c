@@ -108,10 +108,9 @@ static bool mend_early_uses(cloner *self) {
 }
 
 bool edit_clone_blocks(job *job, pdlvm_ir *ir, ir_node *region, const ir_node *from) {
-    for (const ir_node *above = region; above->id; above = ir_parent(ir, above))
-        if (above == from)
-            return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE,
-                            "a region cannot be copied into itself");
+    if (edit_lies_within(ir, region, from))
+        return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE,
+                        "a region cannot be copied into itself");
     cloner self = {.job = job, .ir = ir};
     bool ok = clone_blocks(&self, region, from) && clone_ops(&self, from) && mend_early_uses(&self);
     map_free(job, &self.copies);

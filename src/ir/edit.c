@@ -255,13 +255,18 @@ bool edit_set_type(job *job, pdlvm_ir *ir, ir_node *value, term_id type) {
     return true;
 }
 
+bool edit_lies_within(pdlvm_ir *ir, const ir_node *node, const ir_node *outer) {
+    for (; node->id && node != outer; node = ir_parent(ir, node))
+        ir->journal.levels_climbed++;
+    return node->id != 0;
+}
+
 bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before) {
     if (node->parent == parent->id && (before == node->id || before == node->next))
         return true;
-    for (const ir_node *above = parent; above->id; above = ir_parent(ir, above))
-        if (above == node)
-            return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE, "%s cannot be moved into itself",
-                            node->name ? "an op" : "a block");
+    if (edit_lies_within(ir, parent, node))
+        return JOB_FAIL(job, PDLVM_ERR_INVALID_IR, NOWHERE, "%s cannot be moved into itself",
+                        node->name ? "an op" : "a block");
     if (!make_room(job, ir, 3))
         return false;
     log_if_block_end(ir, ir_parent(ir, node), node->next);
@@ -274,7 +279,7 @@ bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id bef
 }
 
 /* What the block's ops use comes before its holder, or is an argument, or moves with them. */
-static bool is_safe_to_inline(const pdlvm_ir *ir, const ir_node *block, id_span arguments,
+static bool is_safe_to_inline(pdlvm_ir *ir, const ir_node *block, id_span arguments,
                               const ir_node *before) {
     const ir_node *region = ir_parent(ir, block), *holder = ir_parent(ir, region);
     bool is_safe = before->id && !ir->journal.has_unproved_move &&

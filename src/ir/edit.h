@@ -61,6 +61,9 @@ bool edit_set_attributes(job *job, pdlvm_ir *ir, ir_node *op, term_id properties
                          term_id attributes);
 bool edit_set_type(job *job, pdlvm_ir *ir, ir_node *value, term_id type);
 
+/* Whether `node` is `outer`, or is somewhere in it. */
+bool edit_lies_within(pdlvm_ir *ir, const ir_node *node, const ir_node *outer);
+
 /* Moves an op into a block, or a block into a region. */
 bool edit_move(job *job, pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before);
 

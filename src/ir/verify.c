@@ -47,6 +47,7 @@ static NOINLINE bool verify_far_operand(job *job, pdlvm_ir *ir, const ir_node *u
     const ir_node *holder = user;
     while (ir_parent(ir, holder)->parent != region->id) {
         holder = ir_parent_op(ir, holder);
+        ir->journal.levels_climbed++;
         if (!holder->parent)
             return INVALID(job, ir, user,
                            "operand %u of '%s' is defined in a region that does not enclose it, so "
@@ -83,11 +84,12 @@ bool ir_verify_operand(job *job, pdlvm_ir *ir, const ir_node *user, uint32_t ind
            verify_far_operand(job, ir, user, index, definer);
 }
 
-bool ir_plainly_dominates(const pdlvm_ir *ir, const ir_node *definer, const ir_node *op) {
+bool ir_plainly_dominates(pdlvm_ir *ir, const ir_node *definer, const ir_node *op) {
     if (UNLIKELY(ir_kind(definer) == IR_RESULT))
         definer = ir_parent(ir, definer);
     while (op->parent != definer->parent) {
         op = ir_parent_op(ir, op);
+        ir->journal.levels_climbed++;
         if (!op->parent || op_has_trait(ir->context, op->name, TRAIT_ISOLATED))
             return false;
     }

@@ -108,5 +108,6 @@ void add_rules_of(buffer *to, const table_case *row) {
 }
 
 const char *rules_name_of(const table_case *row) {
-    return row->sections[SECTION_PDLL] ? "rules.pdll" : "rules";
+    const char *file = row->sections[SECTION_RULES_FILE];
+    return row->sections[SECTION_PDLL] ? "rules.pdll" : file ? file : "rules";
 }
