@@ -4,13 +4,15 @@
 
 #include "bytecode/module.h"
 #include "ir/context.h"
-#include "vm/program.h"
+#include "ir/walk.h"
+#include "vm/vm.h"
 
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool opcode_is_used[BC_OPCODE_LIMIT];
+static size_t ops_turned_away;
 
 static void note_opcodes(const pdlvm_program *program) {
     job job = context_job(program->context);
@@ -70,6 +72,22 @@ static void check_matches(fixture *test, const engine *run, const char *expected
     buffer_clear(&list.names);
 }
 
+/* The matcher itself finds nothing on an op that the sieve turns away. */
+static void check_sieve(const engine *run) {
+    pdlvm_ir *ir = run->ir;
+    const ir_node *root = ir_get(ir, ir->root);
+    vm_attach(run->vm, ir);
+    run->vm->steps_left = INT64_MAX;
+    for (const ir_node *op = root; op->id; op = ir_next_preorder(ir, op, root)) {
+        if (sieve_passes(&run->program->sieve, ir, op))
+            continue;
+        assert_true(vm_run_matcher(run->vm, op));
+        assert_int_equal(run->vm->best.priority, 0);
+        ops_turned_away++;
+    }
+    vm_detach(run->vm);
+}
+
 /* The budgets are small, so that rules which never settle stop soon. */
 static pdlvm_run_options options_of(const table_case *row) {
     pdlvm_run_options options = {sizeof options, .max_rewrites = 100, .max_edits = 10000,
@@ -115,6 +133,7 @@ static void run_loaded(fixture *test, engine *run, const table_case *row) {
     assert_true(sections[SECTION_MATCHES] || is_rewritten);
     assert_ok(test, pdlvm_vm_create(run->program, &run->vm));
     run->ir = module_from_text(test, sections[SECTION_INPUT], 0);
+    check_sieve(run);
     if (sections[SECTION_MATCHES])
         check_matches(test, run, sections[SECTION_MATCHES]);
     if (is_rewritten)
@@ -168,6 +187,11 @@ static void every_opcode_is_in_a_case_that_passed(void **state) {
     assert_string_equal(buffer_text(&unused), "");
 }
 
+static void the_cases_put_the_sieve_to_work(void **state) {
+    (void)state;
+    assert_true(ops_turned_away > 0);
+}
+
 int main(void) {
     glob_t paths;
     if (glob("tests/tables/*.cases", 0, NULL, &paths) != 0)
@@ -176,7 +200,8 @@ int main(void) {
     for (size_t i = 0; i < paths.gl_pathc; i++)
         failures += run_table(paths.gl_pathv[i]);
     globfree(&paths);
-    const struct CMUnitTest coverage[] = {cmocka_unit_test(every_opcode_is_in_a_case_that_passed)};
+    const struct CMUnitTest coverage[] = {cmocka_unit_test(every_opcode_is_in_a_case_that_passed),
+                                          cmocka_unit_test(the_cases_put_the_sieve_to_work)};
     failures += cmocka_run_group_tests(coverage, NULL, NULL);
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { OPS_PER_GRANT = 1024, USE_BYTES_AHEAD = 512 };
+enum { BATCH_SIZE = 128, USE_BYTES_AHEAD = 512 };
 
 static int compare_matches(const void *left, const void *right) {
     const vm_match *a = left;
@@ -27,29 +27,39 @@ static bool report_matches(pdlvm_vm *vm, pdlvm_match_handler on_match, void *use
     return job_ok(&vm->job);
 }
 
+static bool match_one(pdlvm_vm *vm, const ir_node *op, pdlvm_match_handler on_match, void *user) {
+    if (!vm_run_matcher(vm, op))
+        return false;
+    if (!vm->matches.count)
+        return true;
+    vm->report.matches += vm->matches.count;
+    for (uint32_t i = 0; i < vm->matches.count; i++)
+        vm->rule_counts[vm->matches.items[i].rule]++;
+    bool ok = !on_match || report_matches(vm, on_match, user);
+    vm->matches.count = 0;
+    return ok;
+}
+
+/* Nothing changes, so a batch of ops can be sifted with no branch on the outcome. */
 static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
     pdlvm_vm *vm = self->vm;
     const pdlvm_ir *ir = self->ir;
-    uint64_t operands = 0;
-    for (const ir_node *op = ir_first_nested(ir, self->scope); op->id;
-         op = ir_next_preorder(ir, op, self->scope)) {
-        operands += op->operand_count;
-        /* The uses of the next ops lie after these, and natives often count uses. */
-        PREFETCH_PAST(ir_words(ir, op->uses), USE_BYTES_AHEAD);
-        if (UNLIKELY(++vm->report.ops % OPS_PER_GRANT == 0)) {
-            run_grant_budgets(self, OPS_PER_GRANT + operands);
-            operands = 0;
+    const sieve filter = vm->program->sieve;
+    for (const ir_node *op = ir_first_nested(ir, self->scope); op->id;) {
+        const ir_node *candidates[BATCH_SIZE];
+        uint64_t ops = 0, operands = 0, candidate_count = 0;
+        for (; op->id && ops < BATCH_SIZE; op = ir_next_preorder(ir, op, self->scope), ops++) {
+            operands += op->operand_count;
+            /* The uses of the next ops lie after these, and natives often count uses. */
+            PREFETCH_PAST(ir_words(ir, op->uses), USE_BYTES_AHEAD);
+            candidates[candidate_count] = op;
+            candidate_count += sieve_passes(&filter, ir, op);
         }
-        if (!vm_match_op(vm, op))
-            return;
-        if (!vm->matches.count)
-            continue;
-        vm->report.matches += vm->matches.count;
-        for (uint32_t i = 0; i < vm->matches.count; i++)
-            vm->rule_counts[vm->matches.items[i].rule]++;
-        if (on_match && !report_matches(vm, on_match, user))
-            return;
-        vm->matches.count = 0;
+        vm->report.ops += ops;
+        run_grant_budgets(self, ops + operands);
+        for (uint64_t i = 0; i < candidate_count; i++)
+            if (!match_one(vm, candidates[i], on_match, user))
+                return;
     }
 }
 

@@ -180,9 +180,10 @@ static bool link_function(linker *self, uint32_t function) {
     if (function == program->module.matcher) {
         program->matcher_entry = VEC_LAST(&program->entries);
         program->matcher_registers = self->function->register_count;
-    } else if (self->function->register_count > program->rewriter_registers) {
-        program->rewriter_registers = self->function->register_count;
+        return sieve_build(self->job, &program->sieve, &self->listing, self->constants);
     }
+    if (self->function->register_count > program->rewriter_registers)
+        program->rewriter_registers = self->function->register_count;
     return true;
 }
 

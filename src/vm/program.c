@@ -21,6 +21,7 @@ void pdlvm_program_destroy(pdlvm_program *program) {
     VEC_FREE(&job, &program->entries);
     VEC_FREE(&job, &program->natives);
     VEC_FREE(&job, &program->instruction_starts);
+    sieve_free(&job, &program->sieve);
     bc_module_free(&job, &program->module);
     job_free(&job, program);
 }

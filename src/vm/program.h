@@ -13,6 +13,7 @@
 #include "bytecode/module.h"
 #include "pdlvm/program.h"
 #include "rules/registry.h"
+#include "vm/sieve.h"
 
 enum { LINKED_CONTINUE_USER = BC_OPCODE_LIMIT, LINKED_OPCODE_LIMIT };
 enum { REGISTER_SIZE = KIND_MASK + 1 };
@@ -21,6 +22,7 @@ struct pdlvm_program {
     id_vec code;
     id_vec entries; /* by function */
     uint32_t matcher_entry;
+    sieve sieve;
     uint32_t matcher_registers, rewriter_registers,
         loop_depth; /* the most that any function needs */
     VEC(native) natives;

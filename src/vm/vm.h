@@ -78,16 +78,24 @@ void vm_detach(pdlvm_vm *vm);
 bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame);
 
 /* Runs the matcher. There is a match if `vm->best.priority` is then not 0. */
-static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
+static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op) {
+    vm->best.priority = 0;
+    vm->root = op;
+
     if (UNLIKELY(vm->scratch_is_used)) {
         pool_reset(&vm->job, &vm->scratch);
         vm->scratch_is_used = false;
     }
-    vm->best.priority = 0;
-    vm->root = op;
     vm->match_frame->node = op;
     vm->match_frame->id = op->id;
     return vm_execute(vm, vm->program->code.items + vm->program->matcher_entry, vm->match_frame);
+}
+
+/* The same, but spares the ops that the sieve turns away. */
+static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
+    vm->best.priority = 0;
+    vm->root = op;
+    return !sieve_passes(&vm->program->sieve, vm->ir, op) || vm_run_matcher(vm, op);
 }
 
 /* Applies the best match and judges the result. The edits are left for the caller to commit, or on
