@@ -213,11 +213,11 @@ def main() -> None:
             print_workload(kind, measure(kind, options, peer))
         print()
     missed = []
-    if options.kind in (None, "pdll"):
-        missed += compare_pdll(options, peer)
-        print()
     if options.kind in (None, "tuples"):
         missed += measure_tuple_growth(options.runs)
+        print()
+    if options.kind in (None, "pdll"):
+        missed += compare_pdll(options, peer)
     if missed and options.check:
         sys.exit("\n".join(missed))
 

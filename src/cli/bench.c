@@ -3,7 +3,8 @@
 
 #include <inttypes.h>
 #include <jansson.h>
-#include <sys/resource.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { FEWEST_PASSES = 3, MOST_PASSES = 20, ENOUGH_MS = 1000 };
@@ -45,6 +46,20 @@ static bool time_matching(workspace *work, figures *seen) {
     return true;
 }
 
+/* Not from getrusage, whose figure starts at that of the process that started this one. */
+static long peak_rss_kb(void) {
+    static const char label[] = "VmHWM:";
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        return 0;
+    long peak = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, label, strlen(label)) == 0)
+            peak = strtol(line + strlen(label), NULL, 10);
+    fclose(status);
+    return peak;
+}
+
 static bool measure(workspace *work, figures *seen) {
     double mark = 0;
     lap(&mark);
@@ -60,9 +75,7 @@ static bool measure(workspace *work, figures *seen) {
     seen->rewrite_ms = lap(&mark);
     ok = ok && print_ir(work, discard, NULL);
     seen->print_ms = lap(&mark);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    seen->peak_rss_kb = usage.ru_maxrss;
+    seen->peak_rss_kb = peak_rss_kb();
     seen->rewrites = ok ? pdlvm_vm_report(work->vm)->rewrites : 0;
     return ok;
 }
