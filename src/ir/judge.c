@@ -82,6 +82,10 @@ static bool verify_move(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_id *veri
 
 static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_id *verified) {
     const ir_node *node = ir_get(ir, edit->node);
+    /* The op that ended the block may have moved out, and so outlive it. */
+    if (UNLIKELY(edit->kind == EDIT_CHANGED_BLOCK_END) && is_live(ir_get(ir, edit->last_op)) &&
+        !ir_verify_op(job, ir, ir_get(ir, edit->last_op)))
+        return false;
     if (edit->is_proved || !is_live(node))
         return true;
     switch (edit->kind) {
@@ -97,9 +101,7 @@ static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_i
     case EDIT_MOVED:
         return verify_move(job, ir, edit, verified);
     case EDIT_CHANGED_BLOCK_END:
-        return (!is_live(ir_get(ir, edit->last_op)) ||
-                ir_verify_op(job, ir, ir_get(ir, edit->last_op))) &&
-               ir_verify_block_end(job, ir, node);
+        return ir_verify_block_end(job, ir, node);
     default:
         return true;
     }
