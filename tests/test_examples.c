@@ -32,7 +32,7 @@ static void the_demo_unrolls_nested_maps(void **state) {
         "}\n");
 }
 
-static void the_readme_session_prints_what_it_shows(void **state) {
+static void the_readme_commands_print_what_it_shows(void **state) {
     assert_runs(*state, BLOCK("README.md", "console", 1) " >shown");
     assert_runs(*state, "ln -s \"$BUILD\" build; ln -s \"$SOURCE/patterns\" patterns; "
                         "sed -n 's/^\\$ //p' shown | sh -e >printed");
@@ -119,7 +119,7 @@ static void a_page_that_shows_other_output_fails(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(the_demo_unrolls_nested_maps),
-        SHELL_TEST(the_readme_session_prints_what_it_shows),
+        SHELL_TEST(the_readme_commands_print_what_it_shows),
         SHELL_TEST(the_page_of_tuple_maps_prints_what_it_shows),
         SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
         SHELL_TEST(the_ir_example_builds_and_walks),

@@ -86,6 +86,12 @@ static void a_constraint_that_cannot_be_evaluated_is_unbound(void **state) {
     assert_refused(*state, 1, APPLY "-p main.pdll", "'Odd'");
 }
 
+static void a_builtin_hides_a_constraint_of_its_name(void **state) {
+    shell_write("own.dialect", "version 1; constraint is_unused(type) = signless;");
+    shell_write("main.pdll", "Pattern { let a = op<t.a>; is_unused(a); replace a with op<t.b>; }");
+    assert_contains(assert_runs(*state, APPLY "--dialect own.dialect -p main.pdll"), "t.b");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(an_include_is_sought_beside_its_file_and_then_in_each_folder),
@@ -94,6 +100,7 @@ int main(void) {
         SHELL_TEST(an_include_that_cannot_be_read_is_traced),
         SHELL_TEST(includes_nest_up_to_a_limit),
         SHELL_TEST(a_prelude_stands_in_for_native_code),
+        SHELL_TEST(a_builtin_hides_a_constraint_of_its_name),
         SHELL_TEST(a_td_file_is_imported),
         SHELL_TEST(a_dialect_file_stands_for_a_td_file_that_is_not_there),
         SHELL_TEST(a_constraint_that_cannot_be_evaluated_is_unbound),

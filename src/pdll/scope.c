@@ -129,13 +129,14 @@ expr *resolve_name(parser *self, term_id name, origin origin, const char *what) 
                       NAME_TEXT(self, name));
     if (named && named->is_being_parsed)
         named->is_recursive = true;
-    if (!named && dialect_constraint_find(context, name))
-        named = from_dialect(self, dialect_constraint_find(context, name), origin);
-    else if (!named && native_find(context, name, true))
+    /* In the linker's order, so that a call is typed by what it will run. */
+    if (!named && native_find(context, name, true))
         named = from_native(
             self,
             native_find(context, name, self->here.is_rewrite || !native_find(context, name, false)),
             origin);
+    else if (!named && dialect_constraint_find(context, name))
+        named = from_dialect(self, dialect_constraint_find(context, name), origin);
     else if (!named)
         return reject_unknown(self, name, origin, what);
     return refer_to_callable(self, named, origin);
