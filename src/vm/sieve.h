@@ -10,7 +10,8 @@
 #include "ir/arena.h"
 
 typedef struct {
-    uint32_t allowed;                        /* by the op's name */
+    uint32_t allowed;      /* by the op's name */
+    uint32_t if_segmented; /* those for which segment sizes may move the operands */
     uint32_t any_producer[IR_HEAD_OPERANDS]; /* those that do not ask what defines the operand */
 } sieve_root;
 
@@ -47,7 +48,8 @@ static ALWAYS_INLINE bool sieve_passes(const sieve *self, const pdlvm_ir *ir, co
             value = ir_parent(ir, value);
         allowed &= root->any_producer[i] | *sieve_producer(self, hash, i, value->name);
     }
-    return allowed != 0;
+    uint32_t may_be_segmented = 0U - ((op->properties | op->attributes) != 0);
+    return (allowed | (root->if_segmented & may_be_segmented)) != 0;
 }
 
 #endif
