@@ -104,10 +104,6 @@ static void write_body(printer *self, const ir_node *block) {
     push_value(self, ir_get(ir, block->last_child)->head_operands[0], LEVEL_LAMBDA);
 }
 
-static const ir_node *body_of(const pdlvm_ir *ir, const ir_node *op) {
-    return ir_get(ir, ir_get(ir, ir_regions(ir, op).items[0])->first_child);
-}
-
 static void write_lambda(printer *self, const ir_node *op) {
     const pdlvm_context *context = self->job->context;
     const ir_node *block = body_of(self->ir, op);

@@ -67,9 +67,12 @@ static const char *find_misreading(const gtir_survey *survey, const pdlvm_ir *ir
                                       : NULL;
 }
 
+static const ir_node *last_within(const pdlvm_ir *ir, const ir_node *op) {
+    return ir_get(ir, body_of(ir, op)->last_child);
+}
+
 static bool ends_in_yield(const gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op) {
-    const ir_node *block = ir_get(ir, ir_get(ir, ir_regions(ir, op).items[0])->first_child);
-    return survey_form(survey, ir_get(ir, block->last_child)) == GTIR_YIELD;
+    return survey_form(survey, last_within(ir, op)) == GTIR_YIELD;
 }
 
 /* Gives why the notation cannot express the op, or NULL. */
@@ -119,10 +122,6 @@ static void count_operands(gtir_survey *survey, const pdlvm_ir *ir, const ir_nod
         *mentions =
             *mentions || times > 1 || ir_get(ir, operands.items[i])->parent != op->parent ? 2 : 1;
     }
-}
-
-static const ir_node *last_within(const pdlvm_ir *ir, const ir_node *op) {
-    return ir_get(ir, ir_get(ir, ir_get(ir, ir_regions(ir, op).items[0])->first_child)->last_child);
 }
 
 /* Backwards, so that each op is reached after all its users. What nothing mentions is passed over.
@@ -187,8 +186,7 @@ bool survey_module(job *job, const pdlvm_ir *ir, gtir_survey *survey) {
     if (survey_form(survey, program) != GTIR_PROGRAM || program->next)
         return INEXPRESSIBLE(job, ir, ir_get(ir, ir->root),
                              "it must hold one 'gtir.program' and nothing else");
-    if (!ends_in_yield(survey, ir, program) ||
-        ir_parent(ir, last_within(ir, program))->argument_count)
+    if (!ends_in_yield(survey, ir, program) || body_of(ir, program)->argument_count)
         return INEXPRESSIBLE(job, ir, program,
                              "it must take no arguments, and end in 'lambda.yield'");
     survey->mentions = job_alloc_zeroed(job, ir->next_node, 1);

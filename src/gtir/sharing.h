@@ -29,6 +29,11 @@ static inline bool needs_let(const gtir_survey *survey, const ir_node *op) {
 /* Whether the op is a call that is written `axis: [start, stop[`. */
 bool is_range(const gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op);
 
+/* The block of a lambda or a program. */
+static inline const ir_node *body_of(const pdlvm_ir *ir, const ir_node *op) {
+    return ir_get(ir, ir_get(ir, ir_regions(ir, op).items[0])->first_child);
+}
+
 /* A string attribute of the op, as a name; or 0. */
 term_id string_property(const pdlvm_ir *ir, const ir_node *op, term_id name);
 

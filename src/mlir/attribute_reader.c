@@ -63,10 +63,6 @@ static bool read_entries(term_reader *reader, attr_entry_vec *entries, uint32_t 
     return job_ok(in->job) && (scan_take(in, '}') || expect_list_end(in, '}'));
 }
 
-bool read_attribute_entries(term_reader *reader, attr_entry_vec *entries) {
-    return read_entries(reader, entries, 0);
-}
-
 static term_id read_dictionary(term_reader *reader) {
     attr_entry_vec *entries = &reader->entries;
     uint32_t first = entries->count;

@@ -48,9 +48,6 @@ term_id read_attribute_of_type(term_reader *reader, term_id type);
 /* `(a, b) -> c`, appended to two lists and not interned. */
 bool read_signature(term_reader *reader, id_vec *inputs, id_vec *results);
 
-/* `{a = 1, b}`, appended to `entries`. A name that the list already holds is an error. */
-bool read_attribute_entries(term_reader *reader, attr_entry_vec *entries);
-
 /* At top level: `#name = attribute` or `!name = type`. */
 bool read_alias_definition(term_reader *reader);
 
