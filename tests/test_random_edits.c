@@ -186,6 +186,75 @@ static void a_kept_rewrite_leaves_ir_that_verifies_in_full(void **state) {
     engine_close(&run);
 }
 
+/* A host's table of the live ops, and what the IR was like at the last change. */
+typedef struct {
+    fixture *test;
+    parts known;
+    buffer snapshot;
+    size_t changes;
+} side_table;
+
+static pdlvm_status expect_the_old_ir(const pdlvm_change *change, void *user) {
+    side_table *table = user;
+    assert_unchanged(table->test, change->ir, &table->snapshot);
+    for (size_t i = 0; i < change->erased_count; i++)
+        assert_true(pdlvm_op_is_live(change->ir, change->erased[i]));
+    for (size_t i = 0; i < change->created_count; i++)
+        assert_false(pdlvm_op_is_live(change->ir, change->created[i]));
+    for (size_t i = 0; i < change->replaced_count; i++)
+        assert_true(pdlvm_value_first_use(change->ir, change->replaced[i].from).user.id);
+    return PDLVM_OK;
+}
+
+static pdlvm_status expect_the_new_ops(const pdlvm_change *change, void *user) {
+    side_table *table = user;
+    parts now;
+    list_parts(&now, change->ir);
+    assert_int_equal(now.op_count,
+                     table->known.op_count + change->created_count - change->erased_count);
+    for (size_t i = 0; i < change->erased_count; i++)
+        assert_false(pdlvm_op_is_live(change->ir, change->erased[i]));
+    for (size_t i = 0; i < change->created_count; i++)
+        assert_true(pdlvm_op_is_live(change->ir, change->created[i]));
+    for (size_t i = 0; i < change->modified_count; i++)
+        assert_true(pdlvm_op_is_live(change->ir, change->modified[i]));
+    table->changes++;
+    return PDLVM_OK;
+}
+
+static void a_listener_sees_the_ir_before_and_after_and_does_not_alter_the_outcome(void **state) {
+    fixture *test = *state;
+    plan edits = {0};
+    engine run = open_with_plan(test, &edits);
+    side_table table = {.test = test};
+    pdlvm_run_options watched = one_walk;
+    watched.before_change = expect_the_old_ir;
+    watched.after_change = expect_the_new_ops;
+    watched.user = &table;
+    size_t kept = 0;
+    for (uint32_t round = 0; round < 2000; round++) {
+        edits.edit_count = 1 + round % 5;
+        uint64_t seed = edits.seed;
+        pdlvm_ir *unwatched = module_from_text(test, input, 0);
+        pdlvm_ir *ir = module_from_text(test, input, 0);
+        pdlvm_status status = pdlvm_apply(run.vm, unwatched, &one_walk);
+        kept += pdlvm_vm_report(run.vm)->rewrites;
+        edits.seed = seed;
+        list_parts(&table.known, ir);
+        add_snapshot(&table.snapshot, ir);
+        assert_int_equal(pdlvm_apply(run.vm, ir, &watched), status);
+        buffer_clear(&table.snapshot);
+        add_snapshot(&table.snapshot, unwatched);
+        assert_unchanged(test, ir, &table.snapshot);
+        buffer_clear(&table.snapshot);
+        pdlvm_ir_destroy(unwatched);
+        pdlvm_ir_destroy(ir);
+    }
+    assert_int_equal(table.changes, kept);
+    assert_in_range(kept, 200, 1800);
+    engine_close(&run);
+}
+
 static void a_host_may_pass_through_invalid_ir_and_a_refused_change_leaves_no_trace(void **state) {
     fixture *test = *state;
     uint64_t seed = 0;
@@ -213,6 +282,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_failed_rewrite_restores_text_handles_and_use_order),
         FIXTURE_TEST(a_kept_rewrite_leaves_ir_that_verifies_in_full),
+        FIXTURE_TEST(a_listener_sees_the_ir_before_and_after_and_does_not_alter_the_outcome),
         FIXTURE_TEST(a_host_may_pass_through_invalid_ir_and_a_refused_change_leaves_no_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,7 +37,8 @@ enum {
     PDLVM_ERR_INVALID_IR = 6,    /* the IR does not verify, or would not after a change */
     PDLVM_ERR_INVALID_RULES = 7, /* the rules parse but make no sense */
     PDLVM_ERR_NATIVE = 8,        /* a native is unbound, failed or broke its contract */
-    PDLVM_NO_MATCH = 9           /* a constraint's answer "no"; the library never returns it */
+    PDLVM_NO_MATCH = 9,          /* a constraint's answer "no"; the library never returns it */
+    PDLVM_ERR_CANCELLED = 10     /* what a host's callback gives to stop a run */
 };
 
 /* Owns op definitions, natives, types and attributes. Threads may share it once it is set up. */

@@ -28,6 +28,45 @@ enum {
     PDLVM_SINGLE_WALK = 2
 };
 
+/* Later releases may add fields at the end. */
+typedef struct {
+    uint64_t ops;                /* in the scope when the run began */
+    uint64_t matches;            /* found by pdlvm_match */
+    uint64_t rewrites;           /* that changed the IR */
+    uint64_t dead_ops;           /* removed as unused */
+    const uint64_t *rule_counts; /* by rule: its rewrites, or after pdlvm_match its matches */
+    bool changed;
+} pdlvm_report;
+
+/* The rule of a change that removes an unused op. */
+#define PDLVM_NO_RULE SIZE_MAX
+
+/* Some or all uses of `from` became uses of `to`. */
+typedef struct {
+    pdlvm_value from, to;
+} pdlvm_replacement;
+
+/* A rewrite that has been found valid, or the removal of an unused op. The lists hold its net
+ * effect: no op is in two of them, and one that it both created and erased is in none. `created`
+ * and `erased` include nested ops. An op is modified if it moved, or if its operands, successors,
+ * attributes, result types, blocks or block arguments changed.
+ * It is valid during the callback only. Later releases may add fields at the end. */
+typedef struct {
+    const pdlvm_ir *ir;
+    size_t rule;
+    uint64_t number; /* of a rewrite, from 1; of a removal, that of the last rewrite */
+    pdlvm_op root;
+    const pdlvm_op *created, *modified, *erased;
+    size_t created_count, modified_count, erased_count;
+    const pdlvm_replacement *replaced;
+    size_t replaced_count;
+} pdlvm_change;
+
+/* These callbacks cannot change the IR. Any status but PDLVM_OK, such as PDLVM_ERR_CANCELLED, ends
+ * the run with that status and no diagnostic. The IR is then valid. */
+typedef pdlvm_status (*pdlvm_change_handler)(const pdlvm_change *change, void *user);
+typedef pdlvm_status (*pdlvm_progress_handler)(const pdlvm_report *so_far, void *user);
+
 /* The budgets stop rules that never settle, with PDLVM_ERR_LIMIT. In their defaults, N is the
  * number of ops and operands in the scope. */
 typedef struct {
@@ -38,6 +77,16 @@ typedef struct {
     uint64_t max_steps;    /* loop iterations, range elements, and 8 a visit; 10^9 + 1,000 N */
     pdlvm_driver driver;   /* ignored by pdlvm_match */
     uint32_t flags;        /* none yet */
+
+    /* Sees the IR as it was: erased ops are still live, and created ones not yet. The change is
+     * then certain, unless this callback ends the run, which leaves it unmade. */
+    pdlvm_change_handler before_change;
+    /* Sees the IR with the change made for good. Handles of erased ops are stale by then. */
+    pdlvm_change_handler after_change;
+    /* Called every 65,536 steps or so, by pdlvm_match too. That may be in the middle of a rewrite,
+     * so it must leave the IR alone. Ending the run undoes that rewrite. */
+    pdlvm_progress_handler on_progress;
+    void *user; /* for these three */
 } pdlvm_run_options;
 
 /* Rewrites the IR, which must be valid and stays so. After a failure the rewrite that failed is
@@ -57,16 +106,6 @@ typedef pdlvm_status (*pdlvm_match_handler)(const pdlvm_match_info *match, void 
  * that would be applied first. With no handler the matches are only counted. */
 PDLVM_API pdlvm_status pdlvm_match(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options,
                                    pdlvm_match_handler on_match, void *user);
-
-/* Later releases may add fields at the end. */
-typedef struct {
-    uint64_t ops;                /* in the scope when the run began */
-    uint64_t matches;            /* found by pdlvm_match */
-    uint64_t rewrites;           /* that changed the IR */
-    uint64_t dead_ops;           /* removed as unused */
-    const uint64_t *rule_counts; /* by rule: its rewrites, or after pdlvm_match its matches */
-    bool changed;
-} pdlvm_report;
 
 /* What the last run did, even if it failed. The VM owns it, and the next run overwrites it. */
 PDLVM_API const pdlvm_report *pdlvm_vm_report(const pdlvm_vm *vm);

@@ -23,6 +23,7 @@ const char *pdlvm_status_text(pdlvm_status status) {
         [PDLVM_ERR_INVALID_RULES] = "invalid rules",
         [PDLVM_ERR_NATIVE] = "native failed",
         [PDLVM_NO_MATCH] = "no match",
+        [PDLVM_ERR_CANCELLED] = "cancelled",
     };
     return (uint32_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }

@@ -1,4 +1,5 @@
 /* The drivers that rewrite: greedy, and a single walk. */
+#include "driver/listener.h"
 #include "driver/worklist.h"
 #include "ir/definition.h"
 #include "ir/location.h"
@@ -10,6 +11,7 @@ enum { REMEMBERED_RULES = 256, NAMED_RULES = 8 };
 
 typedef struct {
     run run;
+    listener *listener; /* NULL unless the host watches the run */
     uint64_t sweeps;
     purity_memo purity;
     uint32_t recent_rules[REMEMBERED_RULES]; /* a ring, for naming those that keep firing */
@@ -29,19 +31,28 @@ static inline bool is_dead(applier *self, const ir_node *op) {
            holds_only_pure_ops(&self->run.vm->job, ir, op, &self->purity);
 }
 
-/* The journal's edits are valid: keeps them, unless their follow-up cannot be queued. */
-static inline bool keep_edits(applier *self) {
+/* The journal's edits are valid: keeps them, unless their follow-up cannot be queued or the host
+ * objects. `rule` may be PDLVM_NO_RULE. */
+static ALWAYS_INLINE bool keep_edits(applier *self, const ir_node *root, size_t rule) {
     run *run = &self->run;
+    pdlvm_vm *vm = run->vm;
     bool ok = !(run->scope->state & IR_ERASED) ||
-              JOB_FAIL(&run->vm->job, PDLVM_ERR_INVALID_IR, NOWHERE,
+              JOB_FAIL(&vm->job, PDLVM_ERR_INVALID_IR, NOWHERE,
                        "a rule erased the op that the run is confined to");
-    if (!ok || (run->options.driver != PDLVM_SINGLE_WALK && !worklist_follow_edits(run))) {
+    if (!ok || (run->options.driver != PDLVM_SINGLE_WALK && !worklist_follow_edits(run)) ||
+        (UNLIKELY(self->listener) && !listener_announce(self->listener, root, rule))) {
         edits_undo(run->ir, 0);
         return false;
     }
     edits_commit(run->ir);
-    run->vm->report.changed = true;
-    return true;
+    vm->report.changed = true;
+    if (rule == PDLVM_NO_RULE) {
+        vm->report.dead_ops++;
+    } else {
+        self->recent_rules[vm->report.rewrites++ % REMEMBERED_RULES] = (uint32_t)rule;
+        vm->rule_counts[rule]++;
+    }
+    return LIKELY(!self->listener) || listener_confirm(self->listener);
 }
 
 static bool remove_dead(applier *self, ir_node *op) {
@@ -51,9 +62,7 @@ static bool remove_dead(applier *self, ir_node *op) {
         edits_undo(vm->ir, 0);
         return false;
     }
-    bool ok = keep_edits(self);
-    vm->report.dead_ops += ok;
-    return ok;
+    return keep_edits(self, op, PDLVM_NO_RULE);
 }
 
 static COLD bool fail_to_settle(applier *self) {
@@ -78,11 +87,7 @@ static bool apply_best(applier *self) {
         edits_undo(vm->ir, 0);
         return fail_to_settle(self);
     }
-    if (!keep_edits(self))
-        return false;
-    self->recent_rules[vm->report.rewrites++ % REMEMBERED_RULES] = vm->best.rule;
-    vm->rule_counts[vm->best.rule]++;
-    return true;
+    return keep_edits(self, vm->root, vm->best.rule);
 }
 
 /* If each rewrite enables one that the sweep has already passed, a sweep gains one step. So once
@@ -142,6 +147,8 @@ pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
     pdlvm_status status = run_begin(&self.run, vm, ir, options);
     if (status != PDLVM_OK)
         return status;
+    listener listener = {.run = &self.run};
+    self.listener = listener_is_wanted(&self.run.options) ? &listener : NULL;
     self.sweeps = 0;
     self.purity = (purity_memo){0};
     /* A rewrite can make a distant op match, so only a sweep that changes nothing ends the run. */
@@ -152,6 +159,7 @@ pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
         name_busy_rules(&self);
     while (worklist_pop(&self.run))
         ;
+    listener_free(&listener);
     map_free(&vm->job, &self.purity.impure_in_round);
     return run_end(&self.run);
 }

@@ -57,6 +57,8 @@ static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
         }
         vm->report.ops += ops;
         run_grant_budgets(self, ops + operands);
+        if (!run_note_work(self, (uint32_t)ops * STEPS_PER_VISIT))
+            return;
         for (uint64_t i = 0; i < candidate_count; i++)
             if (!match_one(vm, candidates[i], on_match, user))
                 return;

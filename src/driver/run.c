@@ -15,7 +15,11 @@ enum {
 #define MISUSE(job, ...) JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE, __VA_ARGS__)
 
 static int64_t budget(uint64_t chosen, int64_t base) {
-    return !chosen ? base : chosen < INT64_MAX ? (int64_t)chosen : INT64_MAX;
+    return !chosen ? base : chosen < INT64_MAX / 2 ? (int64_t)chosen : INT64_MAX / 2;
+}
+
+static void grant_steps(pdlvm_vm *vm, int64_t steps) {
+    *(vm->on_progress ? &vm->steps_in_reserve : &vm->steps_left) += steps;
 }
 
 static bool check_arguments(job *job, run *self, const pdlvm_run_options *options) {
@@ -48,7 +52,10 @@ pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_op
     vm_attach(vm, ir);
     self->max_rewrites = (uint64_t)budget(self->options.max_rewrites, BASE_REWRITES);
     vm->edits_left = budget(self->options.max_edits, BASE_EDITS);
-    vm->steps_left = budget(self->options.max_steps, BASE_STEPS);
+    vm->on_progress = self->options.on_progress;
+    vm->progress_user = self->options.user;
+    vm->steps_left = vm->steps_in_reserve = 0;
+    grant_steps(vm, budget(self->options.max_steps, BASE_STEPS));
     return PDLVM_OK;
 }
 
@@ -58,7 +65,14 @@ void run_grant_budgets(run *self, uint64_t size) {
     if (!self->options.max_edits)
         self->vm->edits_left += (int64_t)size * EDITS_PER_ITEM;
     if (!self->options.max_steps)
-        self->vm->steps_left += (int64_t)size * STEPS_PER_ITEM;
+        grant_steps(self->vm, (int64_t)size * STEPS_PER_ITEM);
+}
+
+bool run_note_work(run *self, uint32_t steps) {
+    if (!self->vm->on_progress)
+        return true;
+    self->vm->steps_in_reserve += steps;
+    return vm_spend_steps(self->vm, steps);
 }
 
 pdlvm_status run_end(run *self) {

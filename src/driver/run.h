@@ -19,6 +19,9 @@ pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_op
  * passes them, which spares a walk. */
 void run_grant_budgets(run *self, uint64_t size);
 
+/* Counts work that the budget does not, towards the next report of progress. */
+bool run_note_work(run *self, uint32_t steps);
+
 pdlvm_status run_end(run *self);
 
 #endif

@@ -327,64 +327,112 @@ void edits_commit(pdlvm_ir *ir) {
 }
 
 static void forget_symbols(pdlvm_ir *ir, const ir_node *op) {
-    if (op->parent)
+    if (op->name && (ir_parent(ir, op)->state & IR_INDEXED) && ir_symbol_name(ir, op))
         ir_parent(ir, op)->state &= ~(uint32_t)IR_INDEXED;
 }
 
-static void undo_create_op(pdlvm_ir *ir, ir_node *op) {
-    for (uint32_t i = op->operand_count; i--;)
-        ir_use_unlink(ir, ir_use_of_operand(op, i), ir_get(ir, ir_operand(ir, op, i)));
-    take(ir, op);
-    ir_op_release(ir, op);
+/* A node that is taken out remembers its place, and so does a use. */
+static void set_presence(pdlvm_ir *ir, ir_node *node, bool is_present) {
+    if (is_present)
+        put(ir, node, ir_parent(ir, node), node->next);
+    else
+        take(ir, node);
 }
 
-static void undo_edit(pdlvm_ir *ir, const ir_edit *edit) {
+static void set_use_presence(pdlvm_ir *ir, ir_words_id use, ir_id value, bool is_present) {
+    if (is_present)
+        ir_use_link(ir, use, ir_get(ir, value), ir_get_use(ir, use)->prev);
+    else
+        ir_use_unlink(ir, use, ir_get(ir, value));
+}
+
+/* Takes an edit back, or makes it again. What the edit holds trades places with what the IR has. */
+static void toggle_edit(pdlvm_ir *ir, ir_edit *edit, bool is_made) {
     ir_node *node = ir_get(ir, edit->node);
+    const ir_edit held = *edit;
     switch (edit->kind) {
     case EDIT_CREATED_OP:
-        undo_create_op(ir, node);
+        for (uint32_t i = 0; i < node->operand_count; i++) {
+            uint32_t index = is_made ? i : node->operand_count - 1 - i;
+            set_use_presence(ir, ir_use_of_operand(node, index), ir_operand(ir, node, index),
+                             is_made);
+        }
+        set_presence(ir, node, is_made);
+        flip_erased(ir, node);
+        forget_symbols(ir, node);
         break;
     case EDIT_CREATED_BLOCK:
-        take(ir, node);
-        ir_block_release(ir, node);
+        set_presence(ir, node, is_made);
+        node->state ^= IR_ERASED;
         break;
     case EDIT_CREATED_ARGUMENT:
-        ir_release_last_argument(ir, node);
+        node->argument_count -= !is_made;
+        ir_get(ir, ir_arguments(ir, node).items[node->argument_count])->state ^= IR_ERASED;
+        node->argument_count += is_made;
         break;
     case EDIT_ERASED_OP:
-        put(ir, node, ir_parent(ir, node), node->next);
+        set_presence(ir, node, !is_made);
         /* fall through */
     case EDIT_ERASED_NESTED:
         flip_erased(ir, node);
         forget_symbols(ir, node);
         break;
     case EDIT_DROPPED_USE:
-        ir_use_link(ir, edit->use, ir_get(ir, edit->value), ir_get_use(ir, edit->use)->prev);
+        set_use_presence(ir, held.use, held.value, !is_made);
         break;
     case EDIT_SET_OPERAND:
-        ir_use_unlink(ir, edit->use,
-                      ir_get(ir, ir_operand(ir, node, ir_operand_of_use(node, edit->use))));
-        ir_use_link(ir, edit->use, ir_get(ir, edit->value), edit->prev_use);
+        edit->value = ir_operand(ir, node, ir_operand_of_use(node, held.use));
+        edit->prev_use = ir_get_use(ir, held.use)->prev;
+        ir_use_unlink(ir, held.use, ir_get(ir, edit->value));
+        ir_use_link(ir, held.use, ir_get(ir, held.value), held.prev_use);
         break;
     case EDIT_SET_SUCCESSOR:
-        store_successor(ir, node, edit->index, edit->successor);
+        edit->successor = ir_successors(ir, node).items[held.index];
+        store_successor(ir, node, held.index, held.successor);
         break;
     case EDIT_SET_ATTRIBUTES:
-        node->properties = edit->properties;
-        node->attributes = edit->attributes;
+        edit->properties = node->properties;
+        edit->attributes = node->attributes;
+        node->properties = held.properties;
+        node->attributes = held.attributes;
         forget_symbols(ir, node);
         break;
     case EDIT_SET_TYPE:
-        node->type = edit->type;
+        edit->type = node->type;
+        node->type = held.type;
         break;
     case EDIT_MOVED:
+        edit->parent = node->parent;
+        edit->next = node->next;
         take(ir, node);
-        put(ir, node, ir_get(ir, edit->parent), edit->next);
+        put(ir, node, ir_get(ir, held.parent), held.next);
         forget_symbols(ir, node);
         break;
     case EDIT_CHANGED_BLOCK_END:
         break;
     }
+}
+
+void edits_rewind(pdlvm_ir *ir) {
+    for (uint32_t i = ir->journal.edits.count; i--;)
+        toggle_edit(ir, &ir->journal.edits.items[i], false);
+}
+
+void edits_replay(pdlvm_ir *ir) {
+    for (uint32_t i = 0; i < ir->journal.edits.count; i++)
+        toggle_edit(ir, &ir->journal.edits.items[i], true);
+}
+
+static void undo_edit(pdlvm_ir *ir, ir_edit *edit) {
+    ir_node *node = ir_get(ir, edit->node);
+    if (edit->kind == EDIT_CREATED_ARGUMENT)
+        ir_release_last_argument(ir, node);
+    else
+        toggle_edit(ir, edit, false);
+    if (edit->kind == EDIT_CREATED_OP)
+        ir_op_release(ir, node);
+    else if (edit->kind == EDIT_CREATED_BLOCK)
+        ir_block_release(ir, node);
 }
 
 void edits_undo(pdlvm_ir *ir, uint32_t kept) {

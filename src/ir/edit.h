@@ -87,6 +87,11 @@ bool edits_keep_ir_valid(job *job, pdlvm_ir *ir);
 
 void edits_commit(pdlvm_ir *ir);
 
+/* Shows the IR as it was before the edits, with what they created marked as erased. Nothing may
+ * change until edits_replay, which must follow. Neither needs memory. */
+void edits_rewind(pdlvm_ir *ir);
+void edits_replay(pdlvm_ir *ir);
+
 /* Undoes the edits after the first `kept`. */
 void edits_undo(pdlvm_ir *ir, uint32_t kept);
 

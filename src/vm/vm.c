@@ -100,6 +100,18 @@ void vm_detach(pdlvm_vm *vm) {
 }
 
 bool vm_fail_out_of_steps(pdlvm_vm *vm) {
+    enum { STEPS_PER_SLICE = 1 << 16 };
+    int64_t left = vm->steps_left + vm->steps_in_reserve;
+    if (left >= 0 && vm->on_progress) {
+        vm->steps_left = left < STEPS_PER_SLICE ? left : STEPS_PER_SLICE;
+        vm->steps_in_reserve = left - vm->steps_left;
+        job *rewrite = vm->ir->journal.rewrite;
+        vm->ir->journal.rewrite = NULL; /* so the handler cannot join in */
+        pdlvm_status status = vm->on_progress(&vm->report, vm->progress_user);
+        vm->ir->journal.rewrite = rewrite;
+        vm->job.status = job_ok(&vm->job) ? status : vm->job.status;
+        return job_ok(&vm->job);
+    }
     return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
                     "the run has used up its budget of steps; either the rules never settle, or "
                     "they need a higher limit");

@@ -66,6 +66,11 @@ struct pdlvm_vm {
     VEC(struct vm_activation *) activations; /* of procedures; kept for their memory */
     uint32_t call_depth;
 
+    /* With a progress handler, `steps_left` is a slice of the budget, and this is the rest. */
+    int64_t steps_in_reserve;
+    pdlvm_progress_handler on_progress;
+    void *progress_user;
+
     id_vec worklist; /* the driver's, kept for its memory */
     pdlvm_report report;
     uint64_t rule_counts[];
@@ -139,6 +144,7 @@ static ALWAYS_INLINE void set_range(vm_register *to, id_span range) {
     *to = (vm_register){.items = range.items, .count = range.count};
 }
 
+/* Reports progress and takes the next slice of the budget; fails if there is none. */
 COLD bool vm_fail_out_of_steps(pdlvm_vm *vm);
 
 static inline bool vm_spend_steps(pdlvm_vm *vm, size_t steps) {

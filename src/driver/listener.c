@@ -1,0 +1,136 @@
+#include "driver/listener.h"
+
+#include "ir/handle.h"
+
+enum { CREATED = 1, MODIFIED = 2 };
+
+/* What one pass over the journal has met so far. */
+typedef struct {
+    listener *lists;
+    job *job;
+    const pdlvm_ir *ir;
+    id_map ops;         /* CREATED or MODIFIED */
+    id_map uses, pairs; /* 1 */
+} summary;
+
+/* False after a failure too. */
+static bool is_first_time(summary *self, id_map *met, uint64_t key, uint32_t mark) {
+    return !map_get(met, key) && map_put(self->job, met, key, mark);
+}
+
+static void add_op(summary *self, op_vec *list, const ir_node *op, uint32_t mark) {
+    if (op->id && is_first_time(self, &self->ops, op->id, mark) && !(op->state & IR_ERASED))
+        (void)VEC_PUSH(self->job, list, op_handle(op));
+}
+
+/* The op itself, or the one that a result, argument, block or region is part of. */
+static void add_modified(summary *self, ir_id part) {
+    const ir_node *node = ir_get(self->ir, part);
+    while (node->id && !node->name)
+        node = ir_parent(self->ir, node);
+    add_op(self, &self->lists->modified, node, MODIFIED);
+}
+
+/* The first edit of a use holds the value that it had at the start. */
+static void add_replacement(summary *self, const ir_edit *edit) {
+    const ir_node *user = ir_get(self->ir, edit->node);
+    const ir_node *from = ir_get(self->ir, edit->value);
+    const ir_node *to =
+        ir_get(self->ir, ir_operand(self->ir, user, ir_operand_of_use(user, edit->use)));
+    if (map_get(&self->ops, user->id) != CREATED &&
+        is_first_time(self, &self->uses, edit->use, 1) && from != to && !(to->state & IR_ERASED) &&
+        is_first_time(self, &self->pairs, map_key(from->id, to->id), 1))
+        (void)VEC_PUSH(self->job, &self->lists->replaced,
+                       (pdlvm_replacement){value_handle(from), value_handle(to)});
+}
+
+static void add_edit(summary *self, const ir_edit *edit) {
+    const ir_node *node = ir_get(self->ir, edit->node);
+    switch (edit->kind) {
+    case EDIT_CREATED_OP:
+        add_op(self, &self->lists->created, node, CREATED);
+        break;
+    case EDIT_ERASED_OP:
+    case EDIT_ERASED_NESTED:
+        if (map_get(&self->ops, node->id) != CREATED)
+            (void)VEC_PUSH(self->job, &self->lists->erased, op_handle(node));
+        break;
+    case EDIT_SET_OPERAND:
+        add_replacement(self, edit);
+        add_modified(self, node->id);
+        break;
+    case EDIT_MOVED:
+        add_modified(self, node->name ? 0 : edit->parent);
+        add_modified(self, node->id);
+        break;
+    case EDIT_CREATED_BLOCK:
+    case EDIT_CREATED_ARGUMENT:
+    case EDIT_SET_SUCCESSOR:
+    case EDIT_SET_ATTRIBUTES:
+    case EDIT_SET_TYPE:
+        add_modified(self, node->id);
+        break;
+    case EDIT_DROPPED_USE:
+    case EDIT_CHANGED_BLOCK_END:
+        break;
+    }
+}
+
+static bool summarize(listener *self, const ir_node *root, size_t rule) {
+    pdlvm_vm *vm = self->run->vm;
+    summary work = {.lists = self, .job = &vm->job, .ir = vm->ir};
+    self->created.count = self->modified.count = self->erased.count = self->replaced.count = 0;
+    for (uint32_t i = 0; i < self->edit_count && job_ok(&vm->job); i++)
+        add_edit(&work, &vm->ir->journal.edits.items[i]);
+    map_free(&vm->job, &work.ops);
+    map_free(&vm->job, &work.uses);
+    map_free(&vm->job, &work.pairs);
+    self->change = (pdlvm_change){.ir = vm->ir,
+                                  .rule = rule,
+                                  .number = vm->report.rewrites + (rule != PDLVM_NO_RULE),
+                                  .root = op_handle(root),
+                                  .created = self->created.items,
+                                  .modified = self->modified.items,
+                                  .erased = self->erased.items,
+                                  .created_count = self->created.count,
+                                  .modified_count = self->modified.count,
+                                  .erased_count = self->erased.count,
+                                  .replaced = self->replaced.items,
+                                  .replaced_count = self->replaced.count};
+    return job_ok(&vm->job);
+}
+
+static bool tell(listener *self, pdlvm_change_handler handler) {
+    job *job = &self->run->vm->job;
+    pdlvm_status status = handler ? handler(&self->change, self->run->options.user) : PDLVM_OK;
+    job->status = job_ok(job) ? status : job->status;
+    return job_ok(job);
+}
+
+bool listener_announce(listener *self, const ir_node *root, size_t rule) {
+    const pdlvm_run_options *options = &self->run->options;
+    pdlvm_ir *ir = self->run->ir;
+    self->run->vm->root = NULL; /* what fails from here on is not the rule's fault */
+    self->edit_count = ir->journal.edits.count;
+    if ((options->before_change || options->after_change) && !summarize(self, root, rule))
+        return false;
+    if (!options->before_change)
+        return true;
+    edits_rewind(ir);
+    bool ok = tell(self, options->before_change);
+    edits_replay(ir);
+    return ok;
+}
+
+bool listener_confirm(listener *self) {
+    return tell(self, self->run->options.after_change) &&
+           run_note_work(self->run, self->edit_count);
+}
+
+void listener_free(listener *self) {
+    const job *job = &self->run->vm->job;
+    VEC_FREE(job, &self->created);
+    VEC_FREE(job, &self->modified);
+    VEC_FREE(job, &self->erased);
+    VEC_FREE(job, &self->replaced);
+}

@@ -1,0 +1,30 @@
+/* Tells the host of each change, as the net effect of the edits in the journal. */
+#ifndef PDLVM_DRIVER_LISTENER_H
+#define PDLVM_DRIVER_LISTENER_H
+
+#include "driver/run.h"
+
+typedef VEC(pdlvm_op) op_vec;
+
+/* It starts as zeros, but for `run`. */
+typedef struct {
+    run *run;
+    pdlvm_change change;
+    uint32_t edit_count;
+    op_vec created, modified, erased;
+    VEC(pdlvm_replacement) replaced;
+} listener;
+
+static inline bool listener_is_wanted(const pdlvm_run_options *options) {
+    return options->before_change || options->after_change || options->on_progress;
+}
+
+/* Comes just before the commit, which must not happen if this fails. */
+bool listener_announce(listener *self, const ir_node *root, size_t rule);
+
+/* Comes just after it. */
+bool listener_confirm(listener *self);
+
+void listener_free(listener *self);
+
+#endif
