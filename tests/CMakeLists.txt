@@ -51,3 +51,7 @@ target_include_directories(plugin_example PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 add_test(NAME public_interface WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND sh tests/public_interface.sh $<TARGET_FILE:pdlvm_static> $<TARGET_FILE:pdlvm_shared>)
+if(TARGET pdlvm_man_page)
+  add_test(NAME man_page WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND sh tests/man_page.sh $<TARGET_FILE:pdlvm_cli> ${man_page})
+endif()

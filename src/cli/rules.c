@@ -1,27 +1,58 @@
 /* Loads the rule files that the options name, and imports the .td files that those include. */
 #include "cli/cli.h"
+#include "cli/libraries.h"
 #include "cli/ods.h"
 
-#include <limits.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-typedef char file_path[PATH_MAX];
+static bool find_in(const char *folder, const char *name, const char *extension, file_path found) {
+    struct stat facts;
+    return snprintf(found, sizeof(file_path), "%s%s%s%s", folder, *folder ? "/" : "", name,
+                    extension) < PATH_MAX &&
+           stat(found, &facts) == 0 && !S_ISDIR(facts.st_mode);
+}
 
-/* The name itself, unless only one of the folders has the file. */
-static const char *find_file(const word_list *folders, const char *name, file_path found) {
-    for (size_t i = 0; i < folders->count && access(name, F_OK) != 0; i++) {
-        if (snprintf(found, sizeof(file_path), "%s/%s", folders->items[i], name) < PATH_MAX &&
-            access(found, F_OK) == 0)
-            return found;
-    }
-    return name;
+/* Looks in the current folder, and then in the others. */
+static bool find_file(const word_list *folders, const char *name, const char *extension,
+                      file_path found) {
+    bool is_found = find_in("", name, extension, found);
+    for (size_t i = 0; !is_found && i < folders->count; i++)
+        is_found = find_in(folders->items[i], name, extension, found);
+    return is_found;
 }
 
 static bool can_find(const word_list *folders, const char *name) {
     file_path found;
-    return access(find_file(folders, name, found), F_OK) == 0;
+    return find_file(folders, name, "", found);
+}
+
+/* A path that starts with `/`, `./` or `../` says where the file is. */
+static bool may_be_shipped(const char *name) {
+    return *name != '/' && *name != '.';
+}
+
+static bool looks_like_library(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return !strchr(name, '/') && (!extension || strcmp(extension, LIBRARY_EXTENSION) == 0);
+}
+
+/* The user's files win over those in `shipped`, the folder of the rule libraries. Gives NULL once
+ * it has reported an unknown library. Why a file cannot be read is left for the loader to say. */
+static const char *find_rules(const word_list *folders, const char *shipped, const char *name,
+                              file_path found) {
+    if (find_file(folders, name, "", found) || find_file(folders, name, LIBRARY_EXTENSION, found))
+        return found;
+    if (*shipped && may_be_shipped(name) &&
+        (find_in(shipped, name, "", found) || find_in(shipped, name, LIBRARY_EXTENSION, found)))
+        return found;
+    if (!looks_like_library(name) || access(name, F_OK) == 0 || errno != ENOENT)
+        return name;
+    report_unknown_library(shipped, name);
+    return NULL;
 }
 
 typedef struct {
@@ -55,16 +86,24 @@ static pdlvm_status import_included(const char *name, const char *includer, pdlv
     return status;
 }
 
+/* Beside the -I folders: the including file's before them, and the current one and that of the rule
+ * libraries after them. */
+enum { EXTRA_FOLDERS = 3 };
+
 /* `inputs` has the preludes, and then the rule files. */
-static bool load(workspace *work, const pdlvm_input *inputs, const char **folders, uint64_t flags) {
+static bool load(workspace *work, const pdlvm_input *inputs, const char **folders,
+                 const char *shipped, uint64_t flags) {
     const cli_options *options = work->options;
     importer importer = {*options, NULL};
-    importer.options.include_dirs = (word_list){folders, options->include_dirs.count + 1};
-    memcpy(folders + 1, options->include_dirs.items, options->include_dirs.count * sizeof *folders);
+    size_t given = options->include_dirs.count;
+    importer.options.include_dirs = (word_list){folders, given + 1};
+    memcpy(folders + 1, options->include_dirs.items, given * sizeof *folders);
+    folders[given + 1] = "";
+    folders[given + 2] = shipped;
     pdlvm_load_options chosen = {.struct_size = sizeof chosen,
                                  .flags = flags,
-                                 .include_dirs = options->include_dirs.items,
-                                 .include_dir_count = options->include_dirs.count,
+                                 .include_dirs = folders + 1,
+                                 .include_dir_count = given + EXTRA_FOLDERS - 1,
                                  .on_include = import_included,
                                  .include_user = &importer,
                                  .preludes = inputs,
@@ -80,7 +119,9 @@ bool open_program(workspace *work, uint64_t load_flags) {
     size_t count = options->preludes.count + options->rules.count;
     pdlvm_input *inputs = calloc(count + 1, sizeof *inputs);
     file_path *paths = calloc(count + 1, sizeof *paths);
-    const char **folders = calloc(options->include_dirs.count + 1, sizeof *folders);
+    const char **folders = calloc(options->include_dirs.count + EXTRA_FOLDERS, sizeof *folders);
+    file_path shipped;
+    find_library_folder(shipped);
     bool ok = inputs && paths && folders;
     if (!ok)
         complain(NULL, "out of memory");
@@ -88,9 +129,10 @@ bool open_program(workspace *work, uint64_t load_flags) {
         const char *name = i < options->preludes.count
                                ? options->preludes.items[i]
                                : options->rules.items[i - options->preludes.count];
-        inputs[i].name = find_file(&options->include_dirs, name, paths[i]);
+        inputs[i].name = find_rules(&options->include_dirs, shipped, name, paths[i]);
+        ok = inputs[i].name != NULL;
     }
-    ok = ok && load(work, inputs, folders, load_flags);
+    ok = ok && load(work, inputs, folders, shipped, load_flags);
     free(inputs);
     free(paths);
     free(folders);

@@ -1,0 +1,39 @@
+# What `cmake --install` installs. Each file finds the others by a relative path, so the prefix
+# may be chosen at install time, and moved afterwards.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS pdlvm_static pdlvm_shared pdlvm_headers EXPORT pdlvmTargets
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/pdlvm TYPE INCLUDE FILES_MATCHING PATTERN "*.h")
+install(DIRECTORY patterns/ DESTINATION ${patterns_destination})
+
+# A parent project's CMAKE_INSTALL_DOCDIR bears the parent's name.
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC PATTERN "*.in" EXCLUDE)
+endif()
+if(PDLVM_BUILD_CLI)
+  install(TARGETS pdlvm_cli)
+endif()
+if(TARGET pdlvm_man_page)
+  install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(package_destination ${CMAKE_INSTALL_LIBDIR}/cmake/pdlvm)
+set(generated ${PROJECT_BINARY_DIR}/to-install)
+install(EXPORT pdlvmTargets NAMESPACE pdlvm:: DESTINATION ${package_destination})
+configure_package_config_file(cmake/pdlvmConfig.cmake.in ${generated}/pdlvmConfig.cmake
+  INSTALL_DESTINATION ${package_destination} PATH_VARS patterns_destination)
+write_basic_package_version_file(${generated}/pdlvmConfigVersion.cmake
+  COMPATIBILITY SameMajorVersion)
+install(FILES ${generated}/pdlvmConfig.cmake ${generated}/pdlvmConfigVersion.cmake
+  DESTINATION ${package_destination})
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX
+  BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig OUTPUT_VARIABLE pc_prefix)
+# An absolute folder replaces the prefix.
+cmake_path(APPEND pc_libdir "\${prefix}" ${CMAKE_INSTALL_LIBDIR})
+cmake_path(APPEND pc_includedir "\${prefix}" ${CMAKE_INSTALL_INCLUDEDIR})
+cmake_path(APPEND pc_patternsdir "\${prefix}" ${patterns_destination})
+configure_file(cmake/pdlvm.pc.in ${generated}/pdlvm.pc @ONLY)
+install(FILES ${generated}/pdlvm.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
