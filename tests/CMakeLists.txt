@@ -45,9 +45,7 @@ target_link_libraries(readme_example PRIVATE pdlvm_static)
 extract_example(docs/ir.md ir_example.c)
 add_executable(ir_example ir_example.c)
 target_link_libraries(ir_example PRIVATE pdlvm_shared)
-extract_example(docs/natives.md plugin_example.c)
-add_library(plugin_example MODULE plugin_example.c)
-target_include_directories(plugin_example PRIVATE ${PROJECT_SOURCE_DIR}/include)
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 
 add_test(NAME public_interface WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND sh tests/public_interface.sh $<TARGET_FILE:pdlvm_static> $<TARGET_FILE:pdlvm_shared>)

@@ -18,7 +18,9 @@ expect_declared --dynamic "$2"
 compile_as_cplusplus() {
   ${CXX:-c++} -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -Iinclude -x c++ "$@"
 }
+# Each header is a translation unit of its own here.
 compile_as_cplusplus include/pdlvm/*.h
+${CC:-cc} -std=c99 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c include/pdlvm/*.h
 
 # Declaring a function again with C linkage is an error unless it had that linkage.
 {

@@ -1,6 +1,8 @@
 /* The demo, and the examples in the README and the manual. CMakeLists.txt builds those in C. */
 #include "support/shell.h"
 
+#include <string.h>
+
 /* Prints the nth fenced block that has the language. */
 #define BLOCK(page, language, nth)                                                            \
     "awk '/^```/ { inside = $0 == \"```" language "\" && ++seen == " #nth "; next } inside' " \
@@ -59,13 +61,27 @@ static void the_ir_example_builds_and_walks(void **state) {
     assert_runs(*state, BLOCK("docs/ir.md", "text", 1) " | diff printed -");
 }
 
-static void the_plugin_example_gives_a_result(void **state) {
-    assert_runs(*state, BLOCK("docs/natives.md", "mlir", 1) " >rules");
-    shell_write("in", "%0 = \"demo.size\"() : () -> i16\n");
-    assert_contains(
-        assert_runs(*state,
-                    "pdlvm apply -p rules in --plugin \"$BUILD/tests/libplugin_example.so\""),
-        "\"demo.constant\"() {value = 16 : i16} : () -> i16");
+static void the_embedding_guide_prints_what_it_shows(void **state) {
+    assert_runs(*state, "ln -s \"$BUILD/tests/examples\" build-examples");
+    assert_runs(*state, RUN_PAGE("docs/embedding.md"));
+}
+
+static void the_embedding_guide_quotes_its_programs(void **state) {
+    buffer programs = {0};
+    buffer_add(&programs, "%s", assert_runs(*state, "cat \"$SOURCE\"/docs/examples/*.c"));
+    buffer page = {0};
+    buffer_add(&page, "%s", assert_runs(*state, "cat \"$SOURCE/docs/embedding.md\""));
+    int quotes = 0;
+    for (char *at = page.data; (at = strstr(at, "```c\n")); quotes++) {
+        const char *quote = at + strlen("```c\n");
+        at = strstr(quote, "```");
+        assert_non_null(at);
+        *at++ = '\0';
+        assert_contains(buffer_text(&programs), quote);
+    }
+    assert_true(quotes > 0);
+    buffer_clear(&page);
+    buffer_clear(&programs);
 }
 
 static void the_rule_examples_do_what_the_manual_says(void **state) {
@@ -123,7 +139,8 @@ int main(void) {
         SHELL_TEST(the_page_of_tuple_maps_prints_what_it_shows),
         SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
         SHELL_TEST(the_ir_example_builds_and_walks),
-        SHELL_TEST(the_plugin_example_gives_a_result),
+        SHELL_TEST(the_embedding_guide_prints_what_it_shows),
+        SHELL_TEST(the_embedding_guide_quotes_its_programs),
         SHELL_TEST(the_rule_examples_do_what_the_manual_says),
         SHELL_TEST(the_readme_pattern_makes_a_shift),
         SHELL_TEST(the_tutorial_prints_what_it_shows),

@@ -1,0 +1,19 @@
+# The examples of ../embedding.md.
+cmake_minimum_required(VERSION 3.21)
+project(pdlvm_examples C)
+
+if(NOT TARGET pdlvm::pdlvm)
+  find_package(pdlvm 0.1 REQUIRED)
+endif()
+find_package(Threads REQUIRED)
+
+foreach(program build_ir listen threads)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE pdlvm::pdlvm)
+  target_compile_definitions(${program} PRIVATE PATTERNS_DIR="${pdlvm_PATTERNS_DIR}")
+endforeach()
+target_link_libraries(threads PRIVATE Threads::Threads)
+
+add_library(sums MODULE sums.c)
+target_link_libraries(sums PRIVATE pdlvm::headers)
+set_target_properties(sums PROPERTIES PREFIX "")
