@@ -22,8 +22,9 @@ endif()
 set(package_destination ${CMAKE_INSTALL_LIBDIR}/cmake/pdlvm)
 set(generated ${PROJECT_BINARY_DIR}/to-install)
 install(EXPORT pdlvmTargets NAMESPACE pdlvm:: DESTINATION ${package_destination})
-configure_package_config_file(cmake/pdlvmConfig.cmake.in ${generated}/pdlvmConfig.cmake
-  INSTALL_DESTINATION ${package_destination} PATH_VARS patterns_destination)
+file(RELATIVE_PATH package_to_patterns
+  ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/pdlvm ${patterns_full_destination})
+configure_file(cmake/pdlvmConfig.cmake.in ${generated}/pdlvmConfig.cmake @ONLY)
 write_basic_package_version_file(${generated}/pdlvmConfigVersion.cmake
   COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/pdlvmConfig.cmake ${generated}/pdlvmConfigVersion.cmake
