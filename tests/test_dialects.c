@@ -101,7 +101,7 @@ static void errors_are_located(void **state) {
         {"op my.a {}", "1:1: error: expected 'version 1;'"},
         {"version 2;", "1:9: error: this is a dialect file of version 2"},
         {"version 1; ops",
-         "1:12: error: expected 'op', 'constraint', 'shape', 'enum' or 'table', found the "
+         "1:12: error: expected 'op', 'constraint', 'shape', 'enum', 'flags' or 'table', found the "
          "unknown word 'ops'; did you mean 'op'?"},
         {"version 1; op a {}", "1:15: error: an op's name starts with its dialect"},
         {"version 1; op builtin.module {}",

@@ -49,9 +49,9 @@ static void the_readme_program_rewrites_with_its_constraint(void **state) {
     assert_prints(*state, "cd \"$SOURCE\"; \"$BUILD/tests/readme_example\"",
                   "module {\n"
                   "  func.func @f(%arg0: i32) -> i32 {\n"
-                  "    %0 = arith.constant 1 : i32\n"
-                  "    %1 = arith.addi %arg0, %0 : i32\n"
-                  "    return %1 : i32\n"
+                  "    %c1_i32 = arith.constant 1 : i32\n"
+                  "    %0 = arith.addi %arg0, %c1_i32 : i32\n"
+                  "    return %0 : i32\n"
                   "  }\n"
                   "}\n");
 }
@@ -109,8 +109,8 @@ static void the_readme_pattern_makes_a_shift(void **state) {
                       "%0 = arith.muli %c, %x : i8\n"
                       "\"demo.sink\"(%0) : (i8) -> ()\n");
     assert_contains(assert_runs(*state, "pdlvm apply -p shift.pdll in"),
-                    "  %1 = arith.constant 3 : i8\n"
-                    "  %2 = arith.shli %0, %1 : i8\n");
+                    "  %c3_i8 = arith.constant 3 : i8\n"
+                    "  %1 = arith.shli %0, %c3_i8 : i8\n");
 }
 
 static void the_tutorial_prints_what_it_shows(void **state) {

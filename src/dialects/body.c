@@ -1,6 +1,7 @@
 /* The statements within a shape or an op, and the definition that they make. */
 #include "dialects/dialect_reader.h"
 
+#include "ir/elements.h"
 #include "ir/inference.h"
 #include "mlir/format.h"
 
@@ -10,6 +11,7 @@ enum {
     SAYS_USE,
     SAYS_TRAITS,
     SAYS_DIALECT,
+    SAYS_NAMES,
     SAYS_FORMAT
 };
 
@@ -19,7 +21,7 @@ static const char *const statement_words[] = {
     [ROLE_ATTRIBUTE] = "attribute", [SAYS_OPTIONAL] = "optional",
     [SAYS_VARIADIC] = "variadic",   [SAYS_USE] = "use",
     [SAYS_TRAITS] = "traits",       [SAYS_DIALECT] = "default_dialect",
-    [SAYS_FORMAT] = "format"};
+    [SAYS_NAMES] = "result_names",  [SAYS_FORMAT] = "format"};
 
 /* In the order of their bits. */
 static const char *const trait_words[] = {
@@ -32,10 +34,11 @@ static const char *const rule_words[] = {
     [RULE_RESULTS] = "results_of", [RULE_LOOKUP] = "lookup"};
 
 static const char *const form_words[] = {
-    [FORM_STRING] = "string", [FORM_SYMBOL_NAME] = "symbol_name",
-    [FORM_SYMBOL] = "symbol", [FORM_TYPE] = "type",
-    [FORM_ARRAY] = "array",   [FORM_UNIT] = "unit",
-    [FORM_ENUM] = "enum",     [FORM_FLAGS] = "flags"};
+    [FORM_STRING] = "string",    [FORM_SYMBOL_NAME] = "symbol_name",
+    [FORM_SYMBOL] = "symbol",    [FORM_TYPE] = "type",
+    [FORM_ARRAY] = "array",      [FORM_UNIT] = "unit",
+    [FORM_ENUM] = "enum",        [FORM_FLAGS] = "flags",
+    [FORM_ARRAY_OF] = "array_of"};
 
 static const char *spelled(const dialect_reader *reader, term_id name) {
     return name_text(reader->job->context, name);
@@ -96,18 +99,21 @@ static bool read_named_form(dialect_reader *reader, attribute_form *form) {
     if (kind < 0)
         return false;
     form->kind = (form_kind)kind;
-    if (kind != FORM_ENUM && kind != FORM_FLAGS)
+    if (kind < FORM_ENUM)
         return true;
     if (!scan_expect(in, '('))
         return false;
     if (kind == FORM_ENUM) {
         const declaration *cases = read_reference(reader, DECLARED_ENUM);
         form->cases = cases ? cases->pairs : (id_span){0};
+    } else if (kind == FORM_ARRAY_OF) {
+        const char *at = in->at;
+        form->detail = read_type(&reader->terms);
+        const char *fault = dense_array_type_fault(reader->job->context, form->detail);
+        if (fault)
+            return SCAN_FAIL(in, at, "%s", fault);
     } else {
-        slice name = scan_take_word(in);
-        if (!name.size || !memchr(name.data, '.', name.size - 1))
-            return SCAN_FAIL(in, name.data, "expected an attribute's name, as in 'arith.overflow'");
-        form->detail = name_intern(reader->job, name.data, name.size);
+        form->detail = read_attribute_name(reader);
     }
     return job_ok(reader->job) && scan_expect(in, ')');
 }
@@ -128,13 +134,24 @@ static bool read_attribute_clauses(dialect_reader *reader, op_part *part) {
     return job_ok(reader->job);
 }
 
+static bool read_region_clauses(dialect_reader *reader, op_part *part) {
+    scanner *in = reader->in;
+    part->is_single_block = scan_take_text(in, "as");
+    if (part->is_single_block && !scan_expect_text(in, "single_block"))
+        return false;
+    if (!scan_take_text(in, "ends_in"))
+        return true;
+    part->elides_terminator = scan_take_text(in, "elided");
+    part->terminator = scan_expect_name(in, "the name of an op");
+    return part->terminator != 0;
+}
+
 static bool read_clauses(dialect_reader *reader, declared_part *declared) {
     switch (declared->part.role) {
     case ROLE_ATTRIBUTE:
         return read_attribute_clauses(reader, &declared->part);
     case ROLE_REGION:
-        declared->part.is_single_block = scan_take_text(reader->in, "as");
-        return !declared->part.is_single_block || scan_expect_text(reader->in, "single_block");
+        return read_region_clauses(reader, &declared->part);
     case ROLE_SUCCESSOR:
         return true;
     default:
@@ -173,6 +190,11 @@ static bool read_used_shape(dialect_reader *reader, op_body *body) {
     body->traits |= used->shape.traits;
     if (used->shape.default_dialect)
         body->default_dialect = used->shape.default_dialect;
+    if (used->shape.names_at) {
+        body->names_at = used->shape.names_at;
+        body->result_names = used->shape.result_names;
+        body->naming_attribute = used->shape.naming_attribute;
+    }
     if (used->shape.format_at)
         body->format_at = used->shape.format_at;
     return true;
@@ -193,6 +215,31 @@ static bool read_list(dialect_reader *reader, op_body *body,
     return true;
 }
 
+/* `a, b`, or `$attribute`. */
+static bool read_result_names(dialect_reader *reader, op_body *body) {
+    scanner *in = reader->in;
+    body->names_at = in->at;
+    body->result_names = (id_span){0};
+    body->naming_attribute = scan_take(in, '$') ? scan_expect_name(in, "a name") : 0;
+    if (body->naming_attribute || !job_ok(reader->job))
+        return job_ok(reader->job);
+    term_id names[PART_LIMIT];
+    uint32_t count = 0;
+    do {
+        slice word = scan_take_word(in);
+        if (!word.size)
+            return SCAN_EXPECTED(in, "a name");
+        /* It could be taken for `%arg0`, or for a name that a number has made unique. */
+        if (char_is(word.data[word.size - 1], CHAR_DIGIT))
+            return SCAN_FAIL(in, word.data, "a result's name cannot end in a digit");
+        names[count++] = name_intern(reader->job, word.data, word.size);
+    } while (count < PART_LIMIT && scan_take(in, ','));
+    body->result_names = (id_span){
+        pool_copy(reader->job, &reader->job->context->storage, names, count * sizeof *names),
+        count};
+    return job_ok(reader->job);
+}
+
 static bool read_statement(dialect_reader *reader, op_body *body) {
     int said = read_choice(reader, statement_words, COUNT_OF(statement_words),
                            "a statement such as 'operand', or '}'");
@@ -204,6 +251,8 @@ static bool read_statement(dialect_reader *reader, op_body *body) {
     case SAYS_DIALECT:
         body->default_dialect = scan_expect_name(reader->in, "the name of a dialect");
         return body->default_dialect != 0;
+    case SAYS_NAMES:
+        return read_result_names(reader, body);
     case SAYS_FORMAT:
         body->format_at = reader->in->at;
         return format_skip(reader->in);
@@ -273,6 +322,19 @@ static bool compile_format(dialect_reader *reader, op_definition *definition, co
     return definition->format != NULL;
 }
 
+static bool check_result_names(dialect_reader *reader, const op_definition *definition,
+                               const char *at) {
+    term_id attribute = definition->naming_attribute;
+    if (attribute && !definition_is_inherent(definition, attribute))
+        return SCAN_FAIL(reader->in, at, "'%s' has no attribute named '%s'",
+                         spelled(reader, definition->name), spelled(reader, attribute));
+    uint32_t count = attribute ? 1 : definition->result_names.count;
+    part_range results = definition->roles[ROLE_RESULT];
+    return (results.count == count && !results.flexible_count) ||
+           SCAN_FAIL(reader->in, at, "'%s' must have exactly %u single result%s to be named so",
+                     spelled(reader, definition->name), count, PLURAL(count));
+}
+
 op_definition *define_op(dialect_reader *reader, term_id name, op_body *body) {
     job *job = reader->job;
     pdlvm_context *context = job->context;
@@ -288,13 +350,17 @@ op_definition *define_op(dialect_reader *reader, term_id name, op_body *body) {
     *definition = (op_definition){.name = name,
                                   .traits = body->traits,
                                   .parts = parts,
-                                  .default_dialect = body->default_dialect};
+                                  .default_dialect = body->default_dialect,
+                                  .result_names = body->result_names,
+                                  .naming_attribute = body->naming_attribute};
     const declared_part *origins[PART_LIMIT];
     lay_out_parts(body, definition, parts, origins);
     for (uint32_t i = 0; i < definition->part_count; i++)
         if (rule_has_source(&parts[i].type) &&
             !resolve_source(reader, definition, &parts[i], origins[i]))
             return NULL;
+    if (body->names_at && !check_result_names(reader, definition, body->names_at))
+        return NULL;
     return !body->format_at || compile_format(reader, definition, body->format_at) ? definition
                                                                                    : NULL;
 }

@@ -6,10 +6,11 @@
 
 enum { FORMAT_VERSION = 1 };
 
-enum { DECLARES_OPS = DECLARED_SHAPE + 1, DECLARES_CONSTRAINT };
+enum { DECLARES_OPS = DECLARED_SHAPE + 1, DECLARES_CONSTRAINT, DECLARES_FLAGS };
 
-/* In the order of declaration_kind, and then of those two. */
-static const char *const declaration_words[] = {"enum", "table", "shape", "op", "constraint"};
+/* In the order of declaration_kind, and then of those three. */
+static const char *const declaration_words[] = {"enum", "table",      "shape",
+                                                "op",   "constraint", "flags"};
 
 int read_choice(dialect_reader *reader, const char *const *words, size_t count, const char *what) {
     scanner *in = reader->in;
@@ -42,12 +43,20 @@ const declaration *read_reference(dialect_reader *reader, declaration_kind kind)
     return NULL;
 }
 
+term_id read_attribute_name(dialect_reader *reader) {
+    slice name = scan_take_word(reader->in);
+    if (!name.size || !memchr(name.data, '.', name.size - 1))
+        return SCAN_FAIL(reader->in, name.data,
+                         "expected an attribute's name, as in 'arith.overflow'");
+    return name_intern(reader->job, name.data, name.size);
+}
+
 static bool add_pair(dialect_reader *reader, term_id first, term_id second) {
     return first && second &&
            id_vec_append(reader->job, &reader->ids, (id_span){(term_id[]){first, second}, 2});
 }
 
-static bool keep_pairs(dialect_reader *reader, id_span *pairs) {
+bool keep_pairs(dialect_reader *reader, id_span *pairs) {
     pairs->count = reader->ids.count;
     pairs->items = pool_copy(reader->job, &reader->job->context->storage, reader->ids.items,
                              pairs->count * sizeof(term_id));
@@ -192,15 +201,25 @@ static bool read_version(scanner *in) {
     return scan_expect(in, ';');
 }
 
+static bool read_declaration(dialect_reader *reader, int kind) {
+    switch (kind) {
+    case DECLARES_OPS:
+        return read_ops(reader);
+    case DECLARES_CONSTRAINT:
+        return read_constraint(reader);
+    case DECLARES_FLAGS:
+        return read_flag_set(reader);
+    default:
+        return read_named_declaration(reader, (declaration_kind)kind);
+    }
+}
+
 static bool read_declarations(dialect_reader *reader) {
     while (!scan_at_end(reader->in)) {
         int kind = read_choice(reader, declaration_words, COUNT_OF(declaration_words),
-                               "'op', 'constraint', 'shape', 'enum' or 'table'");
+                               "'op', 'constraint', 'shape', 'enum', 'flags' or 'table'");
         reader->ids.count = 0;
-        if (kind < 0 || !(kind == DECLARES_OPS ? read_ops(reader)
-                          : kind == DECLARES_CONSTRAINT
-                              ? read_constraint(reader)
-                              : read_named_declaration(reader, (declaration_kind)kind)))
+        if (kind < 0 || !read_declaration(reader, kind))
             return false;
     }
     return job_ok(reader->job);
@@ -221,7 +240,10 @@ static bool load(job *job, const pdlvm_input *input, bool keeps_earlier) {
         return false;
     dialect_reader reader = {.in = &reader.terms.in, .job = job, .keeps_earlier = keeps_earlier};
     term_reader_open(&reader.terms, job, &file);
+    const struct flag_set *earlier_flags = job->context->flag_sets;
     bool is_loaded = read_version(reader.in) && read_declarations(&reader) && install(&reader);
+    if (!is_loaded)
+        job->context->flag_sets = earlier_flags;
     term_reader_close(&reader.terms);
     pool_free(job, &reader.scratch);
     VEC_FREE(job, &reader.declarations);

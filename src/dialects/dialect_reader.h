@@ -20,6 +20,9 @@ typedef struct {
     uint32_t part_count;
     uint32_t traits;
     term_id default_dialect;
+    id_span result_names;
+    term_id naming_attribute;
+    const char *names_at;
     const char *format_at; /* compiled once all parts are known */
 } op_body;
 
@@ -59,8 +62,17 @@ int read_choice(dialect_reader *reader, const char *const *words, size_t count, 
 /* Reads the name of an earlier declaration. Gives NULL on failure. */
 const declaration *read_reference(dialect_reader *reader, declaration_kind kind);
 
+/* Reads `dialect.name`. Gives 0 on failure. */
+term_id read_attribute_name(dialect_reader *reader);
+
+/* Copies the reader's `ids` to the context's storage. */
+bool keep_pairs(dialect_reader *reader, id_span *pairs);
+
 /* In constraint_reader.c. Reads what follows the word `constraint`. */
 bool read_constraint(dialect_reader *reader);
+
+/* In flags_reader.c. Reads what follows the word `flags`, and adds the set to the context. */
+bool read_flag_set(dialect_reader *reader);
 
 /* In body.c. Reads `{ ... }`. `body->parts` must have room for PART_LIMIT parts. */
 bool read_body(dialect_reader *reader, op_body *body);

@@ -27,8 +27,9 @@ struct pdlvm_context {
     pool storage;                                  /* what definitions and natives point to */
     VEC(const struct op_definition *) definitions; /* in the order they were added */
     VEC(const struct dialect_constraint *) constraints;
-    id_map constraint_by_name;     /* counted from 1 */
-    uint64_t shipped_files_loaded; /* a bit for each that is loaded on demand */
+    const struct flag_set *flag_sets; /* the newest first */
+    id_map constraint_by_name;        /* counted from 1 */
+    uint64_t shipped_files_loaded;    /* a bit for each that is loaded on demand */
     VEC(struct native) natives;
 };
 

@@ -64,7 +64,8 @@ typedef enum {
     FORM_ARRAY,
     FORM_UNIT,
     FORM_ENUM,
-    FORM_FLAGS /* `#detail<a, b>`, written as `<a, b>` */
+    FORM_FLAGS,   /* `#detail<a, b>`, written as `<a, b>` */
+    FORM_ARRAY_OF /* `array<detail: 1, 2>`, written as `[1, 2]` */
 } form_kind;
 
 /* How custom syntax writes an attribute. An attribute of another form is still valid IR. */
@@ -80,7 +81,9 @@ typedef struct {
     part_arity arity;
     uint32_t flexible_before; /* earlier groups of its role that are optional or variadic */
     type_rule type;           /* of operands and results */
-    bool is_single_block;     /* of regions */
+    bool is_single_block;     /* this and the next two are of regions */
+    term_id terminator;       /* the op that custom syntax may leave out at the end; or 0 */
+    bool elides_terminator;   /* printing leaves it out too */
     attribute_form form;      /* this and the rest are of attributes */
     term_id default_value;
     term_id alias; /* another name that text may give it */
@@ -98,6 +101,8 @@ typedef struct op_definition {
     part_range roles[ROLE_COUNT];
     term_id default_dialect;          /* whose prefix its regions' ops may leave out; or 0 */
     const struct format_step *format; /* NULL: generic syntax only */
+    id_span result_names;             /* printed in place of numbers */
+    term_id naming_attribute;         /* or the constant that its one result is named after */
     uint32_t position;                /* among the context's definitions */
 } op_definition;
 

@@ -1,3 +1,4 @@
+#include "mlir/flags.h"
 #include "mlir/term_reading.h"
 
 /* `!name.body`, or `!name<body>`. */
@@ -129,6 +130,26 @@ static term_id read_alias_use(term_reader *reader, slice name) {
     return value;
 }
 
+/* The set of flags that `dialect.name<...>` is one of, or NULL. */
+static const flag_set *flag_set_of(const pdlvm_context *context, const dialect_parts *parts) {
+    slice mnemonic = {parts->body.data, 0};
+    while (mnemonic.size < parts->body.size && char_is(mnemonic.data[mnemonic.size], CHAR_WORD))
+        mnemonic.size++;
+    return find_flag_set(context, parts->dialect, mnemonic);
+}
+
+static slice spell_flags(term_reader *reader, const flag_set *set, slice body) {
+    scanner *in = &reader->in;
+    const char *next = in->at;
+    in->at = body.data;
+    scan_take_word(in);
+    if (read_flag_spelling(in, set, &reader->bytes) && in->at < body.data + body.size)
+        scan_report_expected(in, "nothing after the flags");
+    in->at = next;
+    const char *data = text_string(&reader->bytes);
+    return (slice){data, reader->bytes.size};
+}
+
 term_id read_dialect_term(term_reader *reader, term_id type) {
     scanner *in = &reader->in;
     slice name = peek_sigil_name(in->at);
@@ -143,7 +164,8 @@ term_id read_dialect_term(term_reader *reader, term_id type) {
     uint32_t first = reader->ids.count;
     if ((is_attribute && !push_id(reader, type)) || !push_aliases(reader, parts.body))
         return 0;
-    slice spelling = spell(reader, &parts);
+    const flag_set *flags = is_attribute ? flag_set_of(in->job->context, &parts) : NULL;
+    slice spelling = flags ? spell_flags(reader, flags, parts.body) : spell(reader, &parts);
     if (!job_ok(in->job))
         return 0;
     uint32_t kind = is_attribute ? TERM_ATTR + PDLVM_ATTR_OPAQUE : TERM_TYPE + PDLVM_TYPE_OPAQUE;

@@ -3,6 +3,7 @@
 #ifndef PDLVM_MLIR_DIRECTIVE_H
 #define PDLVM_MLIR_DIRECTIVE_H
 
+#include "ir/inference.h"
 #include "mlir/format.h"
 #include "mlir/op_printer.h"
 #include "mlir/op_reader.h"
@@ -22,6 +23,8 @@ typedef struct directive {
     unsigned parameters[DIRECTIVE_PARAMETER_LIMIT]; /* role bits and the flags above; 0 ends them */
     bool takes_type;                                /* as an optional last argument */
     bool spaces_itself;
+    /* Its first parameter is regions. It reads them all, and writes what comes ahead of each. */
+    bool holds_regions;
     /* Whether its syntax is next, for an optional group that starts with it. May be NULL. */
     bool (*is_next)(op_reader *reader, const op_part *part);
     bool (*read)(op_reader *reader, op_draft *draft, const format_step *step);
@@ -31,13 +34,19 @@ typedef struct directive {
 
 /* In directive_values.c. */
 extern const directive operands_directive, successors_directive, type_directive,
-    leading_type_directive, functional_type_directive, named_values_directive;
+    leading_type_directive, functional_type_directive, named_values_directive,
+    result_types_directive, parenthesized_types_directive;
 
 /* In directive_attributes.c. */
 extern const directive attribute_directive, attr_dict_directive, keyword_attr_dict_directive;
 
 /* In directive_arguments.c. */
-extern const directive signature_directive, argument_directive, initialized_arguments_directive;
+extern const directive signature_directive, argument_directive, initialized_arguments_directive,
+    arguments_directive, assignments_directive;
+
+/* In directive_control.c. */
+extern const directive newline_directive, loop_bounds_directive, case_regions_directive,
+    case_successors_directive;
 
 /* Whether an attribute's first token tells that it is there. */
 bool form_is_recognizable(const attribute_form *form);
@@ -45,6 +54,34 @@ bool form_is_recognizable(const attribute_form *form);
 /* A string with no type of its own. These give 0 on failure, and for any other attribute. */
 term_id read_plain_string(op_reader *reader);
 term_id plain_string_name(const pdlvm_context *context, term_id attribute);
+
+/* A number with no type after it; 0 on failure. */
+term_id read_typed_number(op_reader *reader, term_id type);
+
+/* Appends the bytes of what that gave, as an element of a dense attribute. */
+bool append_number(op_reader *reader, term_id number, text *bytes);
+
+/* Whether it is an `array<type: ...>`. */
+bool is_array_of(const pdlvm_context *context, term_id attribute, term_id type);
+
+/* In format_reader.c. The types that the text so far gives a group, and the error if they are not
+ * one for each of its `count` values. */
+group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t index);
+COLD bool report_types(op_reader *reader, const op_draft *draft, uint32_t index, uint32_t count,
+                       uint32_t type_count);
+
+/* In format_regions.c. Reads one region of the step's first part into the draft's `nodes`. */
+bool read_region_of_step(op_reader *reader, op_draft *draft, const format_step *step);
+
+static inline bool read_one_use(op_reader *reader, op_draft *draft) {
+    value_name use;
+    return scope_read_value_use(&reader->names, &use) && VEC_PUSH(reader->job, &draft->uses, use);
+}
+
+static inline bool add_type(op_reader *reader, op_draft *draft) {
+    term_id type = read_type(&reader->terms);
+    return type && VEC_PUSH(reader->job, &draft->types, type);
+}
 
 static inline draft_part *draft_part_of(const op_draft *draft, const format_step *step,
                                         uint32_t parameter) {
@@ -54,6 +91,18 @@ static inline draft_part *draft_part_of(const op_draft *draft, const format_step
 static inline const op_part *step_part(const op_definition *definition, const format_step *step,
                                        uint32_t parameter) {
     return &definition->parts[step->parts[parameter]];
+}
+
+/* The type of a single value whose type the text leaves out, if its definition fixes one. */
+static inline id_span fixed_types_of(const op_part *part) {
+    return (id_span){&part->type.fixed, part->type.fixed && part->arity == ARITY_ONE};
+}
+
+/* How many regions an op has when it is a terminator that the text leaves out. */
+static inline uint32_t implied_region_count(const pdlvm_context *context, term_id name) {
+    const op_definition *definition = definition_of(context, name);
+    part_range regions = definition ? definition->roles[ROLE_REGION] : (part_range){0};
+    return regions.count - regions.flexible_count;
 }
 
 static inline index_range range_between(uint32_t first, uint32_t end) {

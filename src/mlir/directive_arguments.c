@@ -115,6 +115,98 @@ const directive initialized_arguments_directive = {
     .write = write_initialized,
 };
 
+/* `arguments($region, $items)`: `%i, %j`, one for each of the operands and of its type, or an index
+ * for each element of a dense array. As in MLIR, their locations are read but not written. */
+
+static bool read_untyped_argument(op_reader *reader, op_draft *draft, const format_step *step) {
+    argument_draft argument = {.part = step->parts[1]};
+    return scope_read_value_name(&reader->names, &argument.name) &&
+           read_location(reader, argument.name.at, &argument.location) &&
+           VEC_PUSH(reader->job, &draft->arguments, argument);
+}
+
+static void declare_untyped_arguments(op_draft *draft, const format_step *step) {
+    draft->declares_entry = true;
+    draft->counted_parts |= part_bit(step->parts[1]);
+}
+
+static bool read_arguments(op_reader *reader, op_draft *draft, const format_step *step) {
+    declare_untyped_arguments(draft, step);
+    const op_part *items = step_part(draft->definition, step, 1);
+    bool is_single = items->role == ROLE_OPERAND && items->arity == ARITY_ONE;
+    for (bool is_next = is_single || *reader->in->at == '%'; is_next;
+         is_next = !is_single && take_comma_before(reader->in, '%'))
+        if (!read_untyped_argument(reader, draft, step))
+            return false;
+    return true;
+}
+
+static uint64_t item_count(const op_view *view, const format_step *step) {
+    if (step_part(view->definition, step, 1)->role == ROLE_OPERAND)
+        return view_group(view, step, 1).count;
+    return attr_element_count(view->printer->context, view_attribute(view, step, 1));
+}
+
+static bool arguments_fit(op_view *view, const format_step *step) {
+    if (step_part(view->definition, step, 1)->role == ROLE_OPERAND)
+        return initialized_fit(view, step);
+    for (uint64_t left = item_count(view, step); left; left--)
+        if (type_kind(view->printer->context, next_argument(view, step)->type) != PDLVM_TYPE_INDEX)
+            return false;
+    return true;
+}
+
+static void write_arguments(op_view *view, const format_step *step) {
+    uint64_t count = item_count(view, step);
+    for (uint32_t i = 0; i < count; i++) {
+        write_comma_unless_first(view->printer, i);
+        write_value(view->printer, next_argument(view, step));
+    }
+}
+
+const directive arguments_directive = {
+    .name = "arguments",
+    .parameters = {ROLE_BIT(ROLE_REGION) | TAKES_ONLY_SINGLE,
+                   ROLE_BIT(ROLE_OPERAND) | ROLE_BIT(ROLE_ATTRIBUTE)},
+    .read = read_arguments,
+    .fits = arguments_fit,
+    .write = write_arguments,
+};
+
+/* `assignments($region, $operands)`: `%x = %first, ...`, or nothing. */
+
+static bool read_assignments(op_reader *reader, op_draft *draft, const format_step *step) {
+    scanner *in = reader->in;
+    uint32_t first = draft->uses.count;
+    declare_untyped_arguments(draft, step);
+    for (bool is_next = *in->at == '%'; is_next; is_next = take_comma_before(in, '%'))
+        if (!read_untyped_argument(reader, draft, step) || !scan_expect(in, '=') ||
+            !read_one_use(reader, draft))
+            return false;
+    draft_part_of(draft, step, 1)->items = range_between(first, draft->uses.count);
+    return true;
+}
+
+static void write_assignments(op_view *view, const format_step *step) {
+    op_printer *printer = view->printer;
+    id_span operands = view_group(view, step, 1);
+    for (uint32_t i = 0; i < operands.count; i++) {
+        write_comma_unless_first(printer, i);
+        write_value(printer, next_argument(view, step));
+        text_add(&printer->out, " = ");
+        write_values(printer, (id_span){operands.items + i, 1});
+    }
+}
+
+const directive assignments_directive = {
+    .name = "assignments",
+    .parameters = {ROLE_BIT(ROLE_REGION) | TAKES_ONLY_SINGLE,
+                   ROLE_BIT(ROLE_OPERAND) | TAKES_ONLY_VARIADIC | SHOWS_ITEMS},
+    .read = read_assignments,
+    .fits = initialized_fit,
+    .write = write_assignments,
+};
+
 /* `signature($body, $type, $input_attributes, $result_attributes)`:
  * `(%x: i32 {a}, %y: i32) -> (i32 {b})`, with no names if there is no body. */
 

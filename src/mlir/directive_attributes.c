@@ -1,5 +1,8 @@
 /* The directives for attributes. */
+#include "ir/elements.h"
 #include "mlir/directive.h"
+#include "mlir/flags.h"
+#include "mlir/term_writing.h"
 #include "mlir/terms.h"
 
 /* `$attribute`, in the form that its definition gives. */
@@ -60,14 +63,19 @@ static size_t flags_size(const char *at) {
 
 static term_id read_flags(op_reader *reader, const attribute_form *form) {
     scanner *in = reader->in;
-    size_t size = flags_size(in->at);
+    text *spelling = &reader->spelling;
+    const flag_set *set = flag_set_named(reader->ir->context, form->detail);
+    size_t size = set ? *in->at == '<' : flags_size(in->at);
     if (!size)
         return SCAN_EXPECTED(in, "flags between '<' and '>'");
-    text *spelling = &reader->spelling;
-    spelling->size = 0;
-    text_add(spelling, name_text(reader->ir->context, form->detail));
-    text_add_bytes(spelling, in->at, size);
-    scan_resume(in, in->at + size);
+    if (set) {
+        read_flag_spelling(in, set, spelling);
+    } else {
+        spelling->size = 0;
+        text_add(spelling, name_text(reader->ir->context, form->detail));
+        text_add_bytes(spelling, in->at, size);
+        scan_resume(in, in->at + size);
+    }
     if (!job_ok(reader->job))
         return 0;
     return attr_intern(reader->job, PDLVM_ATTR_OPAQUE, (id_span){&reader->none_type, 1},
@@ -86,6 +94,16 @@ static const char *flags_of(const pdlvm_context *context, const attribute_form *
     return has_form ? spelling + name.size : NULL;
 }
 
+/* The attribute in full, or an alias of it. */
+static term_id read_whole_flags(op_reader *reader, const attribute_form *form) {
+    const pdlvm_context *context = reader->ir->context;
+    const char *at = reader->in->at;
+    term_id attribute = read_attribute_of_type(&reader->terms, reader->none_type);
+    if (!attribute || flags_of(context, form, attribute))
+        return attribute;
+    return SCAN_FAIL(reader->in, at, "expected flags of '#%s'", name_text(context, form->detail));
+}
+
 static term_id read_symbol_name(op_reader *reader) {
     scanner *in = reader->in;
     if (in->at[0] != '@' || (in->at[1] != '"' && !char_is(in->at[1], CHAR_WORD_START)))
@@ -100,7 +118,7 @@ static bool is_number(const pdlvm_context *context, term_id attribute, term_id t
            attr_type(context, attribute) == type;
 }
 
-static term_id read_typed_number(op_reader *reader, term_id type) {
+term_id read_typed_number(op_reader *reader, term_id type) {
     const char *at = reader->in->at;
     term_id attribute = read_attribute_of_type(&reader->terms, type);
     if (!attribute || is_number(reader->ir->context, attribute, type))
@@ -111,6 +129,40 @@ static term_id read_typed_number(op_reader *reader, term_id type) {
     mlir_write_term(expected, type);
     reader->in->at = at;
     return SCAN_EXPECTED(reader->in, text_string(expected));
+}
+
+bool append_number(op_reader *reader, term_id number, text *bytes) {
+    const term *found = term_get(reader->ir->context, number);
+    if (number)
+        text_add_bytes(bytes, term_data(found), found->data_size);
+    return job_ok(reader->job);
+}
+
+static term_id read_array_of(op_reader *reader, term_id type) {
+    scanner *in = reader->in;
+    text *bytes = &reader->spelling;
+    bytes->size = 0;
+    if (!scan_expect(in, '['))
+        return 0;
+    for (bool is_next = *in->at != ']'; is_next; is_next = scan_take(in, ','))
+        if (!append_number(reader, read_typed_number(reader, type), bytes))
+            return 0;
+    return scan_expect(in, ']') ? attr_dense_array(reader->job, type, bytes->data, bytes->size) : 0;
+}
+
+bool is_array_of(const pdlvm_context *context, term_id attribute, term_id type) {
+    return attr_kind(context, attribute) == PDLVM_ATTR_DENSE_ARRAY &&
+           attr_as_dense(context, attribute).layout.type == type;
+}
+
+static void write_array_of(op_printer *printer, term_id attribute) {
+    dense_view array = attr_as_dense(printer->context, attribute);
+    text_add_char(&printer->out, '[');
+    for (uint32_t i = 0; i < array.count; i++) {
+        write_comma_unless_first(printer, i);
+        write_scalar(&printer->out, &array.layout.scalar, dense_element(&array, i));
+    }
+    text_add_char(&printer->out, ']');
 }
 
 /* An attribute of one kind, or an alias of one. */
@@ -145,7 +197,9 @@ static term_id read_in_form(op_reader *reader, const attribute_form *form) {
     case FORM_ENUM:
         return read_enum_case(reader, form);
     case FORM_FLAGS:
-        return read_flags(reader, form);
+        return *reader->in->at == '#' ? read_whole_flags(reader, form) : read_flags(reader, form);
+    case FORM_ARRAY_OF:
+        return read_array_of(reader, form->detail);
     default:
         return read_attribute(&reader->terms);
     }
@@ -176,6 +230,7 @@ static bool attribute_is_next(op_reader *reader, const op_part *part) {
     case FORM_STRING:
         return first == '"' && !starts_generic_op(reader->in->at);
     case FORM_ARRAY:
+    case FORM_ARRAY_OF:
         return first == '[';
     case FORM_ENUM:
         return case_of_word(reader->ir->context, &part->form, scan_peek_word(reader->in)) != 0;
@@ -215,6 +270,8 @@ static bool inherent_fits(op_view *view, const format_step *step) {
         return word_of_case(form, attribute) != 0;
     case FORM_FLAGS:
         return flags_of(context, form, attribute) != NULL;
+    case FORM_ARRAY_OF:
+        return is_array_of(context, attribute, form->detail);
     default:
         return attribute != 0;
     }
@@ -239,6 +296,9 @@ static void write_inherent(op_view *view, const format_step *step) {
         break;
     case FORM_FLAGS:
         text_add(&printer->out, flags_of(printer->context, form, attribute));
+        break;
+    case FORM_ARRAY_OF:
+        write_array_of(printer, attribute);
         break;
     default:
         write_attribute(&printer->terms, attribute);

@@ -29,11 +29,6 @@ static bool operand_is_next(op_reader *reader, const op_part *part) {
     return *after != '=';
 }
 
-static bool read_one_use(op_reader *reader, op_draft *draft) {
-    value_name use;
-    return scope_read_value_use(&reader->names, &use) && VEC_PUSH(reader->job, &draft->uses, use);
-}
-
 static bool read_operands(op_reader *reader, op_draft *draft, const format_step *step) {
     const op_part *part = step_part(draft->definition, step, 0);
     uint32_t first = draft->uses.count;
@@ -88,11 +83,6 @@ const directive successors_directive = {
 
 /* `type($values)` */
 
-static bool add_type(op_reader *reader, op_draft *draft) {
-    term_id type = read_type(&reader->terms);
-    return type && VEC_PUSH(reader->job, &draft->types, type);
-}
-
 static bool read_types(op_reader *reader, op_draft *draft, const format_step *step) {
     draft_part *given = draft_part_of(draft, step, 0);
     bool is_variadic = step_part(draft->definition, step, 0)->arity == ARITY_VARIADIC;
@@ -122,6 +112,46 @@ const directive type_directive = {
     .read = read_types,
     .fits = types_fit,
     .write = write_types,
+};
+
+/* `result-types($values)`: `i8` or `(i8, i1)`, as after the arrow of a function type.
+ * `parenthesized-types($values)` reads the same, and always writes the parentheses. */
+
+static bool read_result_types(op_reader *reader, op_draft *draft, const format_step *step) {
+    scanner *in = reader->in;
+    const char *at = in->at;
+    uint32_t first = draft->types.count;
+    bool is_list = scan_take(in, '(');
+    for (bool is_next = !is_list || *in->at != ')'; is_next;
+         is_next = is_list && scan_take(in, ','))
+        if (!add_type(reader, draft))
+            return false;
+    draft_set_types(draft, draft_part_of(draft, step, 0), first, at);
+    return !is_list || scan_expect(in, ')');
+}
+
+static void write_parenthesized_types(op_view *view, const format_step *step) {
+    text_add_char(&view->printer->out, '(');
+    write_types(view, step);
+    text_add_char(&view->printer->out, ')');
+}
+
+static void write_types_as_results(op_view *view, const format_step *step) {
+    write_result_value_types(view->printer, view_group(view, step, 0));
+}
+
+const directive result_types_directive = {
+    .name = "result-types",
+    .parameters = {TAKES_VALUES | TAKES_ONLY_VARIADIC | SHOWS_TYPES},
+    .read = read_result_types,
+    .write = write_types_as_results,
+};
+
+const directive parenthesized_types_directive = {
+    .name = "parenthesized-types",
+    .parameters = {TAKES_VALUES | TAKES_ONLY_VARIADIC | SHOWS_TYPES},
+    .read = read_result_types,
+    .write = write_parenthesized_types,
 };
 
 /* `leading-type($value)`: `type,` ahead of another type, unless the value has its fixed type. */

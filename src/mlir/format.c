@@ -6,14 +6,28 @@
 
 enum { GROUP_DEPTH_LIMIT = 16, LONGEST_LITERAL = 40 };
 
-static const directive *const named_directives[] = {
-    &type_directive,         &attr_dict_directive,       &keyword_attr_dict_directive,
-    &leading_type_directive, &functional_type_directive, &named_values_directive,
-    &signature_directive,    &argument_directive,        &initialized_arguments_directive};
+static const directive *const named_directives[] = {&type_directive,
+                                                    &attr_dict_directive,
+                                                    &keyword_attr_dict_directive,
+                                                    &leading_type_directive,
+                                                    &functional_type_directive,
+                                                    &named_values_directive,
+                                                    &signature_directive,
+                                                    &argument_directive,
+                                                    &initialized_arguments_directive,
+                                                    &arguments_directive,
+                                                    &assignments_directive,
+                                                    &result_types_directive,
+                                                    &parenthesized_types_directive,
+                                                    &newline_directive,
+                                                    &loop_bounds_directive,
+                                                    &case_regions_directive,
+                                                    &case_successors_directive};
 
 /* What the steps so far leave for the next. Both branches of a group start from the same state. */
 typedef struct {
-    enum { AFTER_WORD, AFTER_MARK, NO_SPACE, FORCED_SPACE } spacing;
+    enum { AFTER_WORD, AFTER_MARK, NO_SPACE } spacing;
+    uint8_t forced_spaces;
     part_set shown, typed;
     bool has_dictionary;
 } format_state;
@@ -58,15 +72,20 @@ static bool is_one_of(slice literal, const char *marks) {
     return literal.size == 1 && strchr(marks, *literal.data);
 }
 
+static uint8_t take_spaces(format_state *state, bool has_space) {
+    uint8_t spaces = state->forced_spaces ? state->forced_spaces : has_space;
+    state->forced_spaces = 0;
+    return spaces;
+}
+
 /* MLIR's rules for spaces. */
-static bool space_literal(format_state *state, slice literal) {
+static uint8_t space_literal(format_state *state, slice literal) {
     const char *clinging = state->spacing == AFTER_MARK ? ">)}]," : "<>(){}[],";
-    bool has_space = state->spacing == FORCED_SPACE ||
-                     (state->spacing != NO_SPACE && !is_one_of(literal, clinging));
+    bool has_space = state->spacing != NO_SPACE && !is_one_of(literal, clinging);
     state->spacing = is_one_of(literal, "<({[") ? NO_SPACE
                      : is_keyword(literal)      ? AFTER_WORD
                                                 : AFTER_MARK;
-    return has_space;
+    return take_spaces(state, has_space);
 }
 
 static bool compile_literal(format_compiler *compiler) {
@@ -76,7 +95,8 @@ static bool compile_literal(format_compiler *compiler) {
     if (!read_literal(in, &literal))
         return false;
     if (!literal.size || slice_is(literal, " ")) {
-        compiler->state.spacing = literal.size ? FORCED_SPACE : NO_SPACE;
+        compiler->state.spacing = NO_SPACE;
+        compiler->state.forced_spaces = literal.size ? compiler->state.forced_spaces + 1 : 0;
         return true;
     }
     if (!is_keyword(literal) && !is_one_of(literal, ":,=<>()[]{}?+*|") && !slice_is(literal, "->"))
@@ -85,7 +105,7 @@ static bool compile_literal(format_compiler *compiler) {
     return kept &&
            add_step(compiler, (format_step){
                                   .kind = STEP_LITERAL,
-                                  .has_space = space_literal(&compiler->state, literal),
+                                  .spaces = space_literal(&compiler->state, literal),
                                   .literal = {name_text(in->job->context, kept), literal.size},
                               });
 }
@@ -121,7 +141,7 @@ static bool add_element(format_compiler *compiler, format_step step, const char 
     state->shown |= step.shows;
     state->typed |= step.shows_types;
     if (!is_silent) {
-        step.has_space = state->spacing != NO_SPACE;
+        step.spaces = take_spaces(state, state->spacing != NO_SPACE);
         state->spacing = AFTER_WORD;
     }
     if (parameter_count && *in->at == '^') {
@@ -188,7 +208,8 @@ static bool compile_directive(format_compiler *compiler) {
     const directive *chosen = read_directive_name(in);
     if (!chosen)
         return false;
-    format_step step = {.kind = STEP_DIRECTIVE, .directive = chosen};
+    format_step step = {.kind = chosen->holds_regions ? STEP_REGIONS : STEP_DIRECTIVE,
+                        .directive = chosen};
     uint32_t count = 0;
     for (; count < DIRECTIVE_PARAMETER_LIMIT && chosen->parameters[count]; count++)
         if (!scan_expect(in, count ? ',' : '(') || !read_argument(compiler, &step, count))
@@ -208,7 +229,7 @@ static bool compile_directive(format_compiler *compiler) {
 static bool is_recognizable(const format_compiler *compiler, const format_step *step) {
     if (step->directive == &attribute_directive)
         return form_is_recognizable(&step_part(compiler->definition, step, 0)->form);
-    return step->kind == STEP_LITERAL || step->kind == STEP_REGIONS ||
+    return step->kind == STEP_LITERAL || (step->kind == STEP_REGIONS && !step->directive) ||
            (step->directive && step->directive->is_next);
 }
 

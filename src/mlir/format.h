@@ -6,7 +6,7 @@
 #include "ir/definition.h"
 #include "mlir/term_reader.h"
 
-enum { DIRECTIVE_PARAMETER_LIMIT = 4 };
+enum { DIRECTIVE_PARAMETER_LIMIT = 6 };
 
 typedef enum {
     STEP_LITERAL,
@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct format_step {
     step_kind kind;
-    bool has_space; /* before it, when printed */
+    uint8_t spaces; /* before it, when printed */
     uint8_t parts[DIRECTIVE_PARAMETER_LIMIT];
     term_id type; /* a directive's last argument, if that is a type */
     uint32_t target;

@@ -12,6 +12,8 @@ static bool is_present(const op_view *view, const op_part *part) {
     id_span group = op_group(ir, view->op, view->definition, part);
     if (part->role == ROLE_REGION && part->arity == ARITY_ONE)
         return ir_get(ir, group.items[0])->first_child != 0;
+    if (fixed_types_of(part).count)
+        return ir_get(ir, group.items[0])->type != part->type.fixed;
     return group.count != 0;
 }
 
@@ -48,10 +50,42 @@ static bool region_fits(const op_view *view, const ir_node *region) {
             !numbering_label(&printer->numbers, entry->id)->predecessor_count);
 }
 
-static bool regions_fit(op_view *view, const format_step *step) {
-    id_span regions = view_group(view, step, 0);
+/* A reader would add the part's terminator to a region that has none. */
+static bool ends_in_terminator(const pdlvm_ir *ir, const ir_node *region) {
+    const ir_node *last = ir_get(ir, ir_get(ir, region->last_child)->last_child);
+    return op_has_trait(ir->context, last->name, TRAIT_TERMINATOR);
+}
+
+/* The region's last op if it is just what a reader would add in its place; otherwise 0. */
+static ir_id elided_terminator(const op_view *view, const op_part *part, ir_id region) {
+    const pdlvm_ir *ir = view->printer->ir;
+    const ir_node *block = ir_get(ir, ir_get(ir, region)->first_child);
+    const ir_node *last = ir_get(ir, block->last_child);
+    if (!part->elides_terminator || view->op->result_count || block->next ||
+        last->name != part->terminator || last->operand_count || last->result_count ||
+        last->properties || last->attributes || ir_successors(ir, last).count ||
+        op_has_trait(ir->context, ir_get(ir, last->prev)->name, TRAIT_TERMINATOR))
+        return 0;
+    id_span regions = ir_regions(ir, last);
     for (uint32_t i = 0; i < regions.count; i++) {
-        if (!region_fits(view, ir_get(view->printer->ir, regions.items[i])))
+        const ir_node *entry = ir_get(ir, ir_get(ir, regions.items[i])->first_child);
+        if (!entry->id || entry->next || entry->first_child || entry->argument_count)
+            return 0;
+    }
+    return regions.count == implied_region_count(ir->context, last->name) ? last->id : 0;
+}
+
+static bool regions_fit(op_view *view, const format_step *step) {
+    const pdlvm_ir *ir = view->printer->ir;
+    id_span regions = view_group(view, step, 0);
+    /* With no regions, the op's attribute dictionary could be read as one. */
+    if (!regions.count && !step->directive && view->op->attributes &&
+        step[1].directive == &attr_dict_directive)
+        return false;
+    for (uint32_t i = 0; i < regions.count; i++) {
+        const ir_node *region = ir_get(ir, regions.items[i]);
+        if (!region_fits(view, region) ||
+            (step_part(view->definition, step, 0)->terminator && !ends_in_terminator(ir, region)))
             return false;
         view->declared_region = view->arguments_named = 0;
     }
@@ -71,6 +105,8 @@ static id_span source_types(const op_view *view, uint32_t source, part_set typed
         if (part->role == ROLE_REGION)
             values = region_arguments(printer->ir, id_span_at(values, 0));
         append_value_types(printer->job, printer->ir, values, &printer->types);
+    } else {
+        return fixed_types_of(part);
     }
     return VEC_SPAN(&printer->types);
 }
@@ -146,20 +182,38 @@ bool choose_custom_syntax(op_view *view) {
     return true;
 }
 
+static inline void write_spaces(text *out, const format_step *step) {
+    for (unsigned i = 0; i < step->spaces; i++)
+        text_add_char(out, ' ');
+}
+
+/* Writes what comes ahead of the step's next region, and gives that; or 0 after the last. */
+static ir_id begin_region(op_view *view, const format_step *step) {
+    const op_part *part = step_part(view->definition, step, 0);
+    ir_id region = id_span_at(view_group(view, step, 0), view->regions_done);
+    if (!view->regions_done && (region || part->arity == ARITY_VARIADIC))
+        write_spaces(&view->printer->out, step);
+    if (!region)
+        return 0;
+    if (step->directive)
+        step->directive->write(view, step);
+    else if (view->regions_done)
+        text_add(&view->printer->out, ", ");
+    view->elided_op = elided_terminator(view, part, region);
+    return region;
+}
+
 ir_id continue_custom_op(op_view *view) {
     text *out = &view->printer->out;
     for (const format_step *step; (step = current_step(view))->kind != STEP_END; view->step++) {
         if (step->kind == STEP_REGIONS) {
-            ir_id region = id_span_at(view_group(view, step, 0), view->regions_done);
-            if (region) {
-                text_add(out, view->regions_done ? ", " : step->has_space ? " " : "");
+            ir_id region = begin_region(view, step);
+            if (region)
                 return region;
-            }
             view->regions_done = 0;
             continue;
         }
-        if (step->has_space)
-            text_add_char(out, ' ');
+        write_spaces(out, step);
         if (step->kind == STEP_LITERAL)
             text_add_bytes(out, step->literal.data, step->literal.size);
         else

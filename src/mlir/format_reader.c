@@ -30,16 +30,14 @@ static bool read_literal(scanner *in, slice literal) {
 }
 
 static bool read_region_group(op_reader *reader, op_draft *draft, const format_step *step) {
+    if (step->directive)
+        return step->directive->read(reader, draft, step);
     part_arity arity = step_part(draft->definition, step, 0)->arity;
     uint32_t first = draft->nodes.count;
     for (bool is_next = arity == ARITY_ONE || brace_is_next(reader->in); is_next;
-         is_next = arity == ARITY_VARIADIC && take_comma_before(reader->in, '{')) {
-        /* Where a block may be empty, `{}` holds one. */
-        draft->declares_entry |= (draft->definition->traits & TRAIT_NO_TERMINATOR) != 0;
-        ir_id region = read_region(reader, draft);
-        if (!region || !VEC_PUSH(reader->job, &draft->nodes, region))
+         is_next = arity == ARITY_VARIADIC && take_comma_before(reader->in, '{'))
+        if (!read_region_of_step(reader, draft, step))
             return false;
-    }
     draft_part_of(draft, step, 0)->items = range_between(first, draft->nodes.count);
     return true;
 }
@@ -84,7 +82,7 @@ static id_span source_types(op_reader *reader, const op_draft *draft, uint32_t s
     const op_part *part = &draft->definition->parts[source];
     const draft_part *given = &draft->parts.items[source];
     if (part->role <= ROLE_RESULT)
-        return span_in(&draft->types, given->types);
+        return given->types_at ? span_in(&draft->types, given->types) : fixed_types_of(part);
     id_vec *types = &reader->ids[0];
     types->count = 0;
     if (part->role == ROLE_REGION) {
@@ -97,7 +95,7 @@ static id_span source_types(op_reader *reader, const op_draft *draft, uint32_t s
     return VEC_SPAN(types);
 }
 
-static group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t index) {
+group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t index) {
     const type_rule *rule = &draft->definition->parts[index].type;
     const draft_part *given = &draft->parts.items[index];
     if (given->types_at)
@@ -108,8 +106,8 @@ static group_types types_of_part(op_reader *reader, const op_draft *draft, uint3
                       source_types(reader, draft, rule->source));
 }
 
-static COLD bool report_types(op_reader *reader, const op_draft *draft, uint32_t index,
-                              uint32_t count, uint32_t type_count) {
+COLD bool report_types(op_reader *reader, const op_draft *draft, uint32_t index, uint32_t count,
+                       uint32_t type_count) {
     const pdlvm_context *context = reader->ir->context;
     const op_part *part = &draft->definition->parts[index];
     const char *types_at = draft->parts.items[index].types_at;
@@ -213,7 +211,7 @@ bool read_custom_op(op_reader *reader, op_draft *draft) {
         return false;
     while (draft->parts.count < count)
         draft->parts.items[draft->parts.count++] = (draft_part){0};
-    draft->parts_read = 0;
+    draft->parts_read = draft->counted_parts = 0;
     draft->nodes.count = 0;
     return follow_format(reader, draft) && complete_draft(reader, draft);
 }

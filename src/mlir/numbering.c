@@ -1,10 +1,14 @@
 #include "mlir/numbering.h"
 
+#include "ir/definition.h"
+#include "ir/scalar.h"
 #include "ir/walk.h"
+#include "mlir/term_writing.h"
+#include "mlir/terms.h"
 
-/* How many of `%0` and of `%arg0` are taken. */
+/* How many are taken of `%0`, of `%arg0`, of the words in scope, and of the suffixes `_0`. */
 typedef struct {
-    uint32_t values, arguments;
+    uint32_t values, arguments, words, suffixes;
 } counters;
 
 typedef struct {
@@ -18,6 +22,12 @@ typedef struct {
     numbering *numbers;
     counters taken;
     VEC(waiting_region) waiting;
+
+    bool uses_names;
+    id_vec words;         /* those below `taken.words` are in scope */
+    id_map place_of_word; /* where in `words` it was last put */
+    id_map word_of_constant;
+    text spelling;
 } numberer;
 
 static inline bool set_entry(numberer *work, ir_id node, uint32_t entry) {
@@ -30,8 +40,68 @@ static inline bool set_entry(numberer *work, ir_id node, uint32_t entry) {
     return true;
 }
 
+/* `c1` for an index, `c1_i32`, `true`, and `cst` for all that is no integer. */
+static term_id spell_constant(numberer *work, term_id constant) {
+    const pdlvm_context *context = work->ir->context;
+    if (attr_kind(context, constant) != PDLVM_ATTR_INTEGER)
+        return name_of(work->job, "cst");
+    scalar_type scalar = type_as_scalar(context, attr_type(context, constant));
+    text *out = &work->spelling;
+    out->size = 0;
+    text_add(out, scalar_is_bool(&scalar) ? "" : "c");
+    write_scalar(out, &scalar, term_data(term_get(context, constant)));
+    if (!scalar_is_bool(&scalar) && type_kind(context, scalar.type) != PDLVM_TYPE_INDEX) {
+        text_add_char(out, '_');
+        mlir_write_term(out, scalar.type);
+    }
+    return name_of(work->job, text_string(out));
+}
+
+static term_id word_of_constant(numberer *work, term_id constant) {
+    uint32_t *word = map_cell(work->job, &work->word_of_constant, constant);
+    if (word && !*word)
+        *word = spell_constant(work, constant);
+    return word ? *word : 0;
+}
+
+static bool add_name(numberer *work, term_id word) {
+    uint32_t *place = word ? map_cell(work->job, &work->place_of_word, word) : NULL;
+    if (!place)
+        return false;
+    result_name name = {word, 0};
+    if (*place < work->taken.words && work->words.items[*place] == word) {
+        name.suffix = ++work->taken.suffixes;
+    } else {
+        *place = work->words.count = work->taken.words++;
+        if (!VEC_PUSH(work->job, &work->words, word))
+            return false;
+    }
+    return VEC_PUSH(work->job, &work->numbers->names, name);
+}
+
+static NOINLINE uint32_t name_or_number_results(numberer *work, const ir_node *op) {
+    const pdlvm_context *context = work->ir->context;
+    const op_definition *definition = definition_of(context, op->name);
+    id_span words = definition ? definition->result_names : (id_span){0};
+    term_id word = 0;
+    if (definition && definition->naming_attribute) {
+        term_id constant = op_attribute(context, op, definition->naming_attribute);
+        word = constant ? word_of_constant(work, constant) : 0;
+        words = (id_span){&word, word != 0};
+    }
+    if (words.count != op->result_count)
+        return ++work->taken.values;
+    uint32_t entry = ENTRY_HAS_NAMES + work->numbers->names.count;
+    for (uint32_t i = 0; i < words.count; i++)
+        if (!add_name(work, words.items[i]))
+            return 0;
+    return entry;
+}
+
 static inline bool number_op(numberer *work, const ir_node *op) {
-    if (op->result_count && !set_entry(work, op->id, ++work->taken.values))
+    if (op->result_count &&
+        !set_entry(work, op->id,
+                   work->uses_names ? name_or_number_results(work, op) : ++work->taken.values))
         return false;
     if (LIKELY(!(op->state & IR_HAS_REGIONS)))
         return true;
@@ -113,13 +183,14 @@ static bool may_reuse_numbers(const pdlvm_ir *ir, const ir_node *top) {
 }
 
 bool numbering_build(job *job, numbering *numbers, const pdlvm_ir *ir, const ir_node *top,
-                     bool is_unique) {
+                     bool is_generic) {
     *numbers = (numbering){.chunks = job_alloc_zeroed(job, ir->chunks.count, sizeof(uint32_t *))};
     if (!numbers->chunks)
         return false;
     numbers->chunk_count = ir->chunks.count;
-    bool reuses = !is_unique && may_reuse_numbers(ir, top);
-    numberer work = {.job = job, .ir = ir, .numbers = numbers};
+    bool reuses = !is_generic && may_reuse_numbers(ir, top);
+    numberer work = {
+        .job = job, .ir = ir, .numbers = numbers, .uses_names = !is_generic, .spelling.job = job};
     uint32_t first_new = 0;
     for (bool is_done = number_op(&work, top); is_done && work.waiting.count;) {
         for (uint32_t i = first_new; i < work.waiting.count; i++)
@@ -130,7 +201,10 @@ bool numbering_build(job *job, numbering *numbers, const pdlvm_ir *ir, const ir_
         is_done = number_region(&work, ir_get(ir, next.region));
     }
     VEC_FREE(job, &work.waiting);
-    return job_ok(job);
+    VEC_FREE(job, &work.words);
+    map_free(job, &work.place_of_word);
+    map_free(job, &work.word_of_constant);
+    return text_finish(&work.spelling);
 }
 
 void numbering_free(const job *job, numbering *numbers) {
@@ -139,4 +213,5 @@ void numbering_free(const job *job, numbering *numbers) {
     job_free(job, (void *)numbers->chunks);
     VEC_FREE(job, &numbers->labels);
     VEC_FREE(job, &numbers->edges);
+    VEC_FREE(job, &numbers->names);
 }

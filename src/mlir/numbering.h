@@ -1,4 +1,4 @@
-/* Numbers values and blocks for printing, as MLIR does. */
+/* Numbers or names values and blocks for printing, as MLIR does. */
 #ifndef PDLVM_MLIR_NUMBERING_H
 #define PDLVM_MLIR_NUMBERING_H
 
@@ -15,6 +15,15 @@ typedef struct {
     uint32_t source_number, next;
 } block_edge;
 
+/* `%word`, or `%word_3` for a `suffix` of 4. */
+typedef struct {
+    term_id word;
+    uint32_t suffix;
+} result_name;
+
+/* Marks the entry of an op whose results have names. The rest is where they start in `names`. */
+#define ENTRY_HAS_NAMES 0x80000000U
+
 typedef struct {
     /* An entry for each node, in chunks like the arena's that are made as needed. It is 0 for a
      * node out of reach, and otherwise a block's place in `labels` or a value's number, plus 1. */
@@ -22,17 +31,28 @@ typedef struct {
     uint32_t chunk_count;
     VEC(block_label) labels;
     VEC(block_edge) edges;
+    VEC(result_name) names;
 } numbering;
 
-/* Numbers `top` and all in it. Unless `is_unique`, regions side by side reuse their numbers. */
+/* Numbers `top` and all in it. Unless `is_generic`, regions side by side reuse their numbers, and
+ * results get the names that their definitions give. */
 bool numbering_build(job *job, numbering *numbers, const pdlvm_ir *ir, const ir_node *top,
-                     bool is_unique);
+                     bool is_generic);
 void numbering_free(const job *job, numbering *numbers);
 
 /* The entry of a block, an argument, or an op for all of its results. */
 static inline uint32_t numbering_entry(const numbering *numbers, ir_id node) {
     const uint32_t *chunk = numbers->chunks[node >> IR_CHUNK_SHIFT];
     return chunk ? chunk[node & (IR_CHUNK_NODES - 1)] : 0;
+}
+
+static inline bool entry_is_number(uint32_t entry) {
+    return entry && entry < ENTRY_HAS_NAMES;
+}
+
+static inline result_name numbering_result_name(const numbering *numbers, uint32_t entry,
+                                                uint32_t index) {
+    return numbers->names.items[entry - ENTRY_HAS_NAMES + index];
 }
 
 /* The block must be within reach. */

@@ -4,7 +4,6 @@
 #include "ir/location.h"
 
 /* Names are most of the output, so they are put through a cursor, after one test for room. */
-static const char unknown_value[] = "<<UNKNOWN SSA VALUE>>";
 enum { VALUE_NAME_ROOM = sizeof ", %arg4294967295#4294967295 = " };
 
 static inline char *put_bytes(char *at, const char *data, size_t size) {
@@ -23,13 +22,33 @@ static ALWAYS_INLINE char *put_number(char *at, uint32_t number) {
     return end;
 }
 
-static ALWAYS_INLINE char *put_value(const op_printer *printer, char *at, ir_id id) {
+/* Writes at `at` the name of a value that has no number, and gives the new end of the text. */
+static NOINLINE char *put_unnumbered(op_printer *printer, const char *at, uint32_t entry,
+                                     uint32_t index) {
+    text *out = &printer->out;
+    out->size = (size_t)(at - out->data);
+    if (entry) {
+        result_name name = numbering_result_name(&printer->numbers, entry, index);
+        pdlvm_string word = name_string(printer->context, name.word);
+        text_add_char(out, '%');
+        text_add_bytes(out, word.data, word.size);
+        if (name.suffix) {
+            text_add_char(out, '_');
+            text_add_number(out, name.suffix - 1);
+        }
+    } else {
+        text_add(out, "<<UNKNOWN SSA VALUE>>");
+    }
+    return out->data + out->size;
+}
+
+static ALWAYS_INLINE char *put_value(op_printer *printer, char *at, ir_id id) {
     const pdlvm_ir *ir = printer->ir;
     const ir_node *value = ir_get(ir, id);
     const ir_node *owner = UNLIKELY(ir_kind(value) == IR_RESULT) ? ir_parent(ir, value) : value;
     uint32_t entry = numbering_entry(&printer->numbers, owner->id);
-    if (UNLIKELY(!entry))
-        return PUT(at, unknown_value);
+    if (UNLIKELY(!entry_is_number(entry)))
+        return put_unnumbered(printer, at, entry, ir_value_number(value));
     at = owner->name || ir_parent(ir, value)->prev ? PUT(at, "%") : PUT(at, "%arg");
     at = put_number(at, entry - 1);
     if (UNLIKELY(owner->name && owner->result_count > 1))
@@ -41,17 +60,23 @@ void write_values(op_printer *printer, id_span values) {
     text *out = &printer->out;
     for (uint32_t i = 0; i < values.count && text_reserve(out, VALUE_NAME_ROOM); i++) {
         char *at = out->data + out->size;
-        out->size =
-            (size_t)(put_value(printer, i ? PUT(at, ", ") : at, values.items[i]) - out->data);
+        at = put_value(printer, i ? PUT(at, ", ") : at, values.items[i]);
+        out->size = (size_t)(at - out->data);
     }
 }
 
 void write_result_names(op_printer *printer, const ir_node *op) {
     text *out = &printer->out;
+    uint32_t entry = numbering_entry(&printer->numbers, op->id);
+    if (UNLIKELY(!entry_is_number(entry))) {
+        write_values(printer, ir_results(printer->ir, op));
+        text_add(out, " = ");
+        return;
+    }
     if (!text_reserve(out, VALUE_NAME_ROOM))
         return;
     char *at = PUT(out->data + out->size, "%");
-    at = put_number(at, numbering_entry(&printer->numbers, op->id) - 1);
+    at = put_number(at, entry - 1);
     if (UNLIKELY(op->result_count > 1))
         at = put_number(PUT(at, ":"), op->result_count);
     out->size = (size_t)(PUT(at, " = ") - out->data);
@@ -64,11 +89,8 @@ void write_value_types(op_printer *printer, id_span values) {
     }
 }
 
-void write_value_signature(op_printer *printer, id_span inputs, id_span results) {
+static ALWAYS_INLINE void write_after_arrow(op_printer *printer, id_span results) {
     text *out = &printer->out;
-    text_add_char(out, '(');
-    write_value_types(printer, inputs);
-    text_add(out, ") -> ");
     bool is_bare = results.count == 1 &&
                    type_kind(printer->context, ir_get(printer->ir, results.items[0])->type) !=
                        PDLVM_TYPE_FUNCTION;
@@ -77,6 +99,17 @@ void write_value_signature(op_printer *printer, id_span inputs, id_span results)
     write_value_types(printer, results);
     if (!is_bare)
         text_add_char(out, ')');
+}
+
+void write_result_value_types(op_printer *printer, id_span results) {
+    write_after_arrow(printer, results);
+}
+
+void write_value_signature(op_printer *printer, id_span inputs, id_span results) {
+    text_add_char(&printer->out, '(');
+    write_value_types(printer, inputs);
+    text_add(&printer->out, ") -> ");
+    write_after_arrow(printer, results);
 }
 
 void write_block_name(op_printer *printer, uint32_t number) {

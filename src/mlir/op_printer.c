@@ -16,6 +16,11 @@ static inline void write_indent(op_printer *printer, size_t depth) {
     out->size += size;
 }
 
+void write_newline(op_printer *printer) {
+    text_add_char(&printer->out, '\n');
+    write_indent(printer, printer->open_ops.count);
+}
+
 static void write_predecessors(op_printer *printer, const block_label *label) {
     text *out = &printer->out;
     uint32_t count = label->predecessor_count;
@@ -193,7 +198,7 @@ static void write_tree(op_printer *printer, const ir_node *top) {
             next =
                 view.op->next ? view.op->next : enter_blocks(printer, ir_parent(ir, view.op)->next);
         }
-        if (LIKELY(next))
+        if (LIKELY(next && next != VEC_LAST(&printer->open_ops).elided_op))
             begin_op(printer, &view, ir_get(ir, next));
         else
             close_region(printer, &view);

@@ -22,6 +22,7 @@ typedef struct {
     part_set shown;           /* the parts that the format's own steps express */
     ir_id declared_region;    /* whose entry block the steps so far have declared, or 0 */
     uint32_t arguments_named; /* how many of that block's arguments they have named */
+    ir_id elided_op;          /* the terminator that the current region leaves out, or 0 */
     bool may_take_operand;    /* an optional operand was left out, with nothing after it yet */
 } op_view;
 
@@ -49,6 +50,9 @@ struct op_printer {
 bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, uint64_t flags,
                 pdlvm_writer writer, void *user);
 
+/* Starts a further line of the op that is being written. */
+void write_newline(op_printer *printer);
+
 /* In op_pieces.c. Lists have commas between their items. */
 void write_result_names(op_printer *printer, const ir_node *op);
 void write_block_name(op_printer *printer, uint32_t number);
@@ -56,7 +60,8 @@ void write_values(op_printer *printer, id_span values);
 void write_value_types(op_printer *printer, id_span values);
 void write_successors(op_printer *printer, const ir_node *op, id_span blocks);
 
-/* `(a, b) -> c`, from the types of values. */
+/* `(a, b) -> c` from the types of values, and its part after the arrow. */
+void write_result_value_types(op_printer *printer, id_span results);
 void write_value_signature(op_printer *printer, id_span inputs, id_span results);
 
 /* ` loc(...)`, if locations were asked for. */

@@ -25,6 +25,7 @@ typedef struct {
     value_name name;
     term_id type;
     ir_location location;
+    uint32_t part; /* until `type` is known: it stands for an item of this part */
 } argument_draft;
 
 /* The op being read at one depth. It serves each op there in turn, so its lists soon stop growing.
@@ -43,6 +44,7 @@ typedef struct op_draft {
     VEC(draft_part) parts;
     part_set parts_read;
     id_vec nodes;
+    part_set counted_parts;        /* those that must have an item for each of their arguments */
     bool declares_entry;           /* the next region has an entry block, even if it is `{}` */
     VEC(argument_draft) arguments; /* of that block, named ahead of the region */
 

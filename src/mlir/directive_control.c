@@ -1,0 +1,344 @@
+/* The directives for the bounds of loops and the cases of switches. */
+#include "ir/elements.h"
+#include "ir/scalar.h"
+#include "mlir/directive.h"
+#include "mlir/term_writing.h"
+
+#define VARIADIC(role) (ROLE_BIT(role) | TAKES_ONLY_VARIADIC | SHOWS_ITEMS)
+#define SHOWN_ATTRIBUTE (ROLE_BIT(ROLE_ATTRIBUTE) | SHOWS_ITEMS)
+
+static term_id i64_type(job *job) {
+    return type_integer(job, 64, PDLVM_SIGNLESS);
+}
+
+static term_id i64_array(op_reader *reader, const text *bytes) {
+    term_id type = i64_type(reader->job);
+    return job_ok(reader->job) ? attr_dense_array(reader->job, type, bytes->data, bytes->size) : 0;
+}
+
+static int64_t element_at(const pdlvm_context *context, term_id array, uint64_t index) {
+    int64_t value = 0;
+    attr_integer_element(context, array, index, &value);
+    return value;
+}
+
+/* `newline` */
+
+static bool read_nothing(op_reader *reader, op_draft *draft, const format_step *step) {
+    (void)reader, (void)draft, (void)step;
+    return true;
+}
+
+static void write_line_break(op_view *view, const format_step *step) {
+    (void)step;
+    write_newline(view->printer);
+}
+
+const directive newline_directive = {
+    .name = "newline",
+    .spaces_itself = true,
+    .read = read_nothing,
+    .write = write_line_break,
+};
+
+/* `loop-bounds($lower, $static_lower, $upper, $static_upper, $steps, $static_steps)`:
+ * `= (0, %a) to (%b, 8) step (1, 2)`, or `in (%b, 8)` for loops from 0 in steps of 1. Each list is
+ * an array<i64>, in which PDLVM_DYNAMIC stands for the next of its operands. */
+
+enum { LOWER = 0, UPPER = 2, STEPS = 4 };
+
+static void append_i64(text *bytes, int64_t value) {
+    text_add_bytes(bytes, (const char *)&value, sizeof value);
+}
+
+static bool read_bound(op_reader *reader, op_draft *draft, text *bytes) {
+    const char *at = reader->in->at;
+    int64_t value = PDLVM_DYNAMIC;
+    if (*at != '%') {
+        term_id number = read_typed_number(reader, i64_type(reader->job));
+        if (!attr_integer_value(reader->ir->context, number, &value))
+            return false;
+        if (value == PDLVM_DYNAMIC)
+            return SCAN_FAIL(reader->in, at, "this number is reserved for bounds that are values");
+    } else if (!read_one_use(reader, draft)) {
+        return false;
+    }
+    append_i64(bytes, value);
+    return true;
+}
+
+/* `*count` is the length that the list must have, or SIZE_MAX for the first of a loop's lists. */
+static bool read_bounds(op_reader *reader, op_draft *draft, const format_step *step, uint32_t list,
+                        size_t *count) {
+    scanner *in = reader->in;
+    const char *at = in->at;
+    text *bytes = &reader->spelling;
+    uint32_t first = draft->uses.count;
+    size_t found = bytes->size = 0;
+    if (!scan_expect(in, '('))
+        return false;
+    for (bool is_next = *in->at != ')'; is_next; is_next = scan_take(in, ','), found++)
+        if (!read_bound(reader, draft, bytes))
+            return false;
+    if (!scan_expect(in, ')'))
+        return false;
+    if (*count != SIZE_MAX && found != *count)
+        return SCAN_FAIL(in, at, "expected %zu value%s, one for each loop, but found %zu", *count,
+                         PLURAL(*count), found);
+    *count = found;
+    draft_part_of(draft, step, list)->items = range_between(first, draft->uses.count);
+    draft_part_of(draft, step, list + 1)->attribute = i64_array(reader, bytes);
+    return job_ok(reader->job);
+}
+
+static term_id uniform_bounds(op_reader *reader, size_t count, int64_t value) {
+    reader->spelling.size = 0;
+    while (count--)
+        append_i64(&reader->spelling, value);
+    return i64_array(reader, &reader->spelling);
+}
+
+static bool read_loop_bounds(op_reader *reader, op_draft *draft, const format_step *step) {
+    scanner *in = reader->in;
+    size_t count = SIZE_MAX;
+    if (scan_take(in, '='))
+        return read_bounds(reader, draft, step, LOWER, &count) && scan_expect_text(in, "to") &&
+               read_bounds(reader, draft, step, UPPER, &count) && scan_expect_text(in, "step") &&
+               read_bounds(reader, draft, step, STEPS, &count);
+    if (!scan_take_text(in, "in"))
+        return SCAN_EXPECTED(in, "'in' or '='");
+    if (!read_bounds(reader, draft, step, UPPER, &count))
+        return false;
+    draft_part_of(draft, step, LOWER + 1)->attribute = uniform_bounds(reader, count, 0);
+    draft_part_of(draft, step, STEPS + 1)->attribute = uniform_bounds(reader, count, 1);
+    return job_ok(reader->job);
+}
+
+static uint64_t count_elements_equal(const pdlvm_context *context, term_id array, int64_t value) {
+    uint64_t equal = 0;
+    for (uint64_t i = attr_element_count(context, array); i--;)
+        equal += element_at(context, array, i) == value;
+    return equal;
+}
+
+static bool loop_bounds_fit(op_view *view, const format_step *step) {
+    const pdlvm_context *context = view->printer->context;
+    uint64_t count = attr_element_count(context, view_attribute(view, step, UPPER + 1));
+    for (uint32_t list = LOWER; list <= STEPS; list += 2) {
+        term_id array = view_attribute(view, step, list + 1);
+        if (!is_array_of(context, array, i64_type(view->printer->job)) ||
+            attr_element_count(context, array) != count ||
+            count_elements_equal(context, array, PDLVM_DYNAMIC) !=
+                view_group(view, step, list).count)
+            return false;
+    }
+    return true;
+}
+
+static void write_bounds(op_view *view, const format_step *step, uint32_t list,
+                         const char *opening) {
+    op_printer *printer = view->printer;
+    term_id array = view_attribute(view, step, list + 1);
+    const ir_id *operand = view_group(view, step, list).items;
+    text_add(&printer->out, opening);
+    for (uint32_t i = 0; i < attr_element_count(printer->context, array); i++) {
+        int64_t value = element_at(printer->context, array, i);
+        write_comma_unless_first(printer, i);
+        if (value == PDLVM_DYNAMIC)
+            write_values(printer, (id_span){operand++, 1});
+        else
+            write_int64(&printer->out, value);
+    }
+    text_add_char(&printer->out, ')');
+}
+
+static void write_loop_bounds(op_view *view, const format_step *step) {
+    const pdlvm_context *context = view->printer->context;
+    term_id lower = view_attribute(view, step, LOWER + 1);
+    uint64_t count = attr_element_count(context, lower);
+    if (count_elements_equal(context, lower, 0) == count &&
+        count_elements_equal(context, view_attribute(view, step, STEPS + 1), 1) == count) {
+        write_bounds(view, step, UPPER, "in (");
+        return;
+    }
+    write_bounds(view, step, LOWER, "= (");
+    write_bounds(view, step, UPPER, " to (");
+    write_bounds(view, step, STEPS, " step (");
+}
+
+const directive loop_bounds_directive = {
+    .name = "loop-bounds",
+    .parameters = {VARIADIC(ROLE_OPERAND), SHOWN_ATTRIBUTE, VARIADIC(ROLE_OPERAND), SHOWN_ATTRIBUTE,
+                   VARIADIC(ROLE_OPERAND), SHOWN_ATTRIBUTE},
+    .read = read_loop_bounds,
+    .fits = loop_bounds_fit,
+    .write = write_loop_bounds,
+};
+
+/* `case-regions($regions, $values)`: a line `case 1 {...}` for each element of an array<i64>. */
+
+static bool read_case_regions(op_reader *reader, op_draft *draft, const format_step *step) {
+    text values = {.job = reader->job}; /* not the reader's scratch, which the regions use */
+    uint32_t first = draft->nodes.count;
+    while (scan_take_text(reader->in, "case") &&
+           append_number(reader, read_typed_number(reader, i64_type(reader->job)), &values) &&
+           read_region_of_step(reader, draft, step))
+        continue;
+    draft_part_of(draft, step, 0)->items = range_between(first, draft->nodes.count);
+    draft_part_of(draft, step, 1)->attribute = i64_array(reader, &values);
+    return text_finish(&values);
+}
+
+static bool case_regions_fit(op_view *view, const format_step *step) {
+    const pdlvm_context *context = view->printer->context;
+    term_id values = view_attribute(view, step, 1);
+    return is_array_of(context, values, i64_type(view->printer->job)) &&
+           attr_element_count(context, values) == view_group(view, step, 0).count;
+}
+
+static void write_case_label(op_view *view, const format_step *step) {
+    op_printer *printer = view->printer;
+    write_newline(printer);
+    text_add(&printer->out, "case ");
+    write_int64(&printer->out,
+                element_at(printer->context, view_attribute(view, step, 1), view->regions_done));
+    text_add_char(&printer->out, ' ');
+}
+
+const directive case_regions_directive = {
+    .name = "case-regions",
+    .parameters = {VARIADIC(ROLE_REGION), SHOWN_ATTRIBUTE},
+    .holds_regions = true,
+    .read = read_case_regions,
+    .fits = case_regions_fit,
+    .write = write_case_label,
+};
+
+/* `case-successors($blocks, $operands, $sizes, $values, $flag)`: `, 1: ^a(%x : i8)` for each case.
+ * The values are a vector of the flag's type, and the sizes share out the operands. */
+
+enum { CASE_BLOCKS, CASE_OPERANDS, CASE_SIZES, CASE_VALUES, CASE_FLAG };
+
+static term_id vector_of(job *job, int64_t count, term_id element) {
+    return type_shaped(
+        job,
+        &(shaped_type){.kind = PDLVM_TYPE_VECTOR, .element = element, .rank = 1, .dims = &count});
+}
+
+/* `^block`, or `^block(%x, %y : i8, i1)`. */
+static bool read_destination(op_reader *reader, op_draft *draft) {
+    scanner *in = reader->in;
+    ir_id block = scope_read_successor(&reader->names);
+    if (!block || !VEC_PUSH(reader->job, &draft->nodes, block))
+        return false;
+    if (!scan_take(in, '(') || scan_take(in, ')'))
+        return true;
+    uint32_t first = draft->uses.count;
+    if (!read_uses(reader, draft))
+        return false;
+    for (uint32_t i = first; i < draft->uses.count; i++)
+        if (!scan_expect(in, i == first ? ':' : ',') || !add_type(reader, draft))
+            return false;
+    return scan_expect(in, ')');
+}
+
+static bool read_case_successors(op_reader *reader, op_draft *draft, const format_step *step) {
+    job *job = reader->job;
+    scanner *in = reader->in;
+    const char *at = in->at;
+    group_types flag_types = types_of_part(reader, draft, step->parts[CASE_FLAG]);
+    term_id flag = group_types_cover(flag_types, 1) ? group_type_at(flag_types, 0) : 0;
+    scalar_type scalar = type_as_scalar(job->context, flag);
+    if (!scalar_is_integer(&scalar))
+        return SCAN_FAIL(in, draft->at, "'%s' needs a flag of an integer type",
+                         name_text(job->context, draft->name));
+    term_id signless = type_integer(job, scalar.width, PDLVM_SIGNLESS);
+    uint32_t first_block = draft->nodes.count, first_use = draft->uses.count,
+             first_type = draft->types.count;
+    text *values = &reader->spelling;
+    id_vec *sizes = &reader->ids[0];
+    values->size = sizes->count = 0;
+    while (scan_take(in, ',')) {
+        uint32_t uses_before = draft->uses.count;
+        if (!append_number(reader, read_typed_number(reader, signless), values) ||
+            !scan_expect(in, ':') || !read_destination(reader, draft) ||
+            !VEC_PUSH(job, sizes, draft->uses.count - uses_before))
+            return false;
+    }
+    draft_part_of(draft, step, CASE_BLOCKS)->items = range_between(first_block, draft->nodes.count);
+    draft_part_of(draft, step, CASE_OPERANDS)->items = range_between(first_use, draft->uses.count);
+    draft_set_types(draft, draft_part_of(draft, step, CASE_OPERANDS), first_type, at);
+    draft_part_of(draft, step, CASE_SIZES)->attribute = attr_i32_array(job, VEC_SPAN(sizes));
+    term_id type = sizes->count ? vector_of(job, sizes->count, flag) : 0;
+    if (type)
+        draft_part_of(draft, step, CASE_VALUES)->attribute =
+            attr_dense_elements(job, type, values->data, values->size);
+    return job_ok(job);
+}
+
+static id_span case_sizes(const op_view *view, const format_step *step) {
+    return attr_i32_array_values(view->printer->context, view_attribute(view, step, CASE_SIZES));
+}
+
+static bool case_successors_fit(op_view *view, const format_step *step) {
+    const op_printer *printer = view->printer;
+    term_id flag = ir_get(printer->ir, view_group(view, step, CASE_FLAG).items[0])->type;
+    scalar_type scalar = type_as_scalar(printer->context, flag);
+    id_span sizes = case_sizes(view, step);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < sizes.count; i++)
+        total += sizes.items[i];
+    if (!scalar_is_integer(&scalar) || !sizes.items ||
+        sizes.count != view_group(view, step, CASE_BLOCKS).count ||
+        total != view_group(view, step, CASE_OPERANDS).count)
+        return false;
+    term_id values = view_attribute(view, step, CASE_VALUES);
+    if (!sizes.count)
+        return !values;
+    return attr_kind(printer->context, values) == PDLVM_ATTR_DENSE_ELEMENTS &&
+           attr_type(printer->context, values) == vector_of(printer->job, sizes.count, flag);
+}
+
+/* MLIR writes the bits as unsigned, but reads no more than an int64_t holds. */
+static void write_case_value(text *out, const dense_view *values, uint32_t index) {
+    scalar_type scalar = values->layout.scalar;
+    scalar.signedness = scalar.width < 64 ? PDLVM_UNSIGNED : PDLVM_SIGNED;
+    write_scalar(out, &scalar, dense_element(values, index));
+}
+
+static void write_case_successors(op_view *view, const format_step *step) {
+    op_printer *printer = view->printer;
+    text *out = &printer->out;
+    id_span sizes = case_sizes(view, step);
+    dense_view values = attr_as_dense(printer->context, view_attribute(view, step, CASE_VALUES));
+    const ir_id *blocks = view_group(view, step, CASE_BLOCKS).items;
+    id_span operands = {view_group(view, step, CASE_OPERANDS).items, 0};
+    for (uint32_t i = 0; i < sizes.count; i++) {
+        text_add_char(out, ',');
+        write_newline(printer);
+        text_add(out, "  ");
+        write_case_value(out, &values, i);
+        text_add(out, ": ");
+        write_successors(printer, view->op, (id_span){blocks + i, 1});
+        if (!sizes.items[i])
+            continue;
+        operands = (id_span){operands.items + operands.count, sizes.items[i]};
+        text_add_char(out, '(');
+        write_values(printer, operands);
+        text_add(out, " : ");
+        write_value_types(printer, operands);
+        text_add_char(out, ')');
+    }
+    if (sizes.count)
+        write_newline(printer);
+}
+
+const directive case_successors_directive = {
+    .name = "case-successors",
+    .parameters = {VARIADIC(ROLE_SUCCESSOR), VARIADIC(ROLE_OPERAND) | SHOWS_TYPES, SHOWN_ATTRIBUTE,
+                   SHOWN_ATTRIBUTE, ROLE_BIT(ROLE_OPERAND) | TAKES_ONLY_SINGLE},
+    .spaces_itself = true,
+    .read = read_case_successors,
+    .fits = case_successors_fit,
+    .write = write_case_successors,
+};

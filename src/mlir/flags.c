@@ -1,0 +1,66 @@
+#include "mlir/flags.h"
+
+const flag_set *flag_set_named(const pdlvm_context *context, term_id name) {
+    const flag_set *set = context->flag_sets;
+    while (set && set->name != name)
+        set = set->earlier;
+    return set;
+}
+
+const flag_set *find_flag_set(const pdlvm_context *context, slice dialect, slice mnemonic) {
+    for (const flag_set *set = context->flag_sets; set; set = set->earlier) {
+        pdlvm_string name = name_string(context, set->name);
+        if (name.size == dialect.size + 1 + mnemonic.size && name.data[dialect.size] == '.' &&
+            memcmp(name.data, dialect.data, dialect.size) == 0 &&
+            slice_is(mnemonic, name.data + dialect.size + 1))
+            return set;
+    }
+    return NULL;
+}
+
+static bool read_flag(scanner *in, const flag_set *set, uint32_t *bits, text *scratch) {
+    const pdlvm_context *context = in->job->context;
+    slice word = scan_peek_word(in);
+    for (uint32_t i = 0; i < set->cases.count; i += 2)
+        if (slice_is(word, name_text(context, set->cases.items[i]))) {
+            *bits |= set->cases.items[i + 1];
+            scan_resume(in, word.data + word.size);
+            return true;
+        }
+    for (uint32_t i = 0; i < set->cases.count; i += 2)
+        text_add_format(scratch, "%s %s", i ? "," : "one of",
+                        name_text(context, set->cases.items[i]));
+    return SCAN_EXPECTED(in, text_string(scratch));
+}
+
+/* Takes each word that adds to what is written so far. The word for no bits stands only alone. */
+static void write_flags(text *out, const flag_set *set, uint32_t bits) {
+    const pdlvm_context *context = out->job->context;
+    uint32_t left = bits;
+    for (uint32_t i = 0; i < set->cases.count; i += 2) {
+        uint32_t own = set->cases.items[i + 1];
+        if ((own & ~bits) || (bits && !(own & left)))
+            continue;
+        text_add(out, left == bits ? "" : name_text(context, set->separator));
+        text_add(out, name_text(context, set->cases.items[i]));
+        left &= ~own;
+        if (!left)
+            return;
+    }
+}
+
+bool read_flag_spelling(scanner *in, const flag_set *set, text *spelling) {
+    uint32_t bits = 0;
+    spelling->size = 0;
+    if (!scan_expect(in, '<'))
+        return false;
+    do {
+        if (!read_flag(in, set, &bits, spelling))
+            return false;
+    } while (scan_take(in, ','));
+    text_add(spelling, name_text(in->job->context, set->name));
+    text_add_char(spelling, '<');
+    write_flags(spelling, set, bits);
+    text_add_char(spelling, '>');
+    return scan_expect(in, '>') && job_ok(in->job);
+}

@@ -1,0 +1,72 @@
+/* Reads a region in custom syntax, and supplies what the syntax implies: the types of arguments
+ * that were only named, and a terminator that was left out. */
+#include "ir/build.h"
+#include "ir/location.h"
+#include "mlir/directive.h"
+
+/* Types the arguments that were named for the items of a part, which has been read by now. */
+static bool type_arguments_of(op_reader *reader, op_draft *draft, uint32_t index) {
+    const pdlvm_context *context = reader->ir->context;
+    const op_part *part = &draft->definition->parts[index];
+    const draft_part *given = &draft->parts.items[index];
+    bool is_attribute = part->role == ROLE_ATTRIBUTE;
+    uint32_t count =
+        is_attribute ? (uint32_t)attr_element_count(context, given->attribute) : given->items.count;
+    group_types types = is_attribute ? (group_types){.each = type_index(reader->job)}
+                                     : types_of_part(reader, draft, index);
+    if (!group_types_cover(types, count))
+        return report_types(reader, draft, index, count, types.list.count);
+    uint32_t named = 0;
+    for (uint32_t i = 0; i < draft->arguments.count; i++) {
+        argument_draft *argument = &draft->arguments.items[i];
+        if (!argument->type && argument->part == index && named++ < count)
+            argument->type = group_type_at(types, named - 1);
+    }
+    return named == count ||
+           SCAN_FAIL(reader->in, draft->at, "'%s' names %u argument%s, but has %u in '%s'",
+                     name_text(context, draft->name), named, PLURAL(named), count,
+                     name_text(context, part->name));
+}
+
+static NOINLINE bool type_arguments(op_reader *reader, op_draft *draft) {
+    for (uint32_t i = 0; i < draft->definition->part_count; i++)
+        if ((draft->counted_parts & part_bit(i)) && !type_arguments_of(reader, draft, i))
+            return false;
+    draft->counted_parts = 0;
+    return true;
+}
+
+/* Ends the region in the op `name`, whose own regions are an empty block each. */
+static NOINLINE bool ensure_terminator(op_reader *reader, const op_draft *draft, ir_id region,
+                                       term_id name) {
+    pdlvm_ir *ir = reader->ir;
+    ir_node *block = ir_get(ir, ir_get(ir, region)->last_child);
+    if (op_has_trait(ir->context, ir_get(ir, block->last_child)->name, TRAIT_TERMINATOR))
+        return true;
+    ir_id regions[PART_LIMIT];
+    ir_op_parts parts = {.name = name,
+                         .location = ir_location_at(scan_offset(reader->in, draft->at)),
+                         .regions = {regions, implied_region_count(ir->context, name)}};
+    for (uint32_t i = 0; i < parts.regions.count; i++) {
+        ir_node *inner = ir_region_build(reader->job, ir);
+        ir_node *entry = inner ? ir_block_build(reader->job, ir) : NULL;
+        if (!entry)
+            return false;
+        ir_link(ir, entry, inner, 0);
+        regions[i] = inner->id;
+    }
+    ir_node *terminator = ir_op_build(reader->job, ir, &parts);
+    if (terminator)
+        ir_link(ir, terminator, block, 0);
+    return terminator != NULL;
+}
+
+bool read_region_of_step(op_reader *reader, op_draft *draft, const format_step *step) {
+    term_id terminator = step_part(draft->definition, step, 0)->terminator;
+    /* Where a block may be empty, `{}` holds one. */
+    draft->declares_entry |= terminator || (draft->definition->traits & TRAIT_NO_TERMINATOR);
+    ir_id region =
+        !draft->counted_parts || type_arguments(reader, draft) ? read_region(reader, draft) : 0;
+    return region && (!terminator || ensure_terminator(reader, draft, region, terminator)) &&
+           VEC_PUSH(reader->job, &draft->nodes, region);
+}
