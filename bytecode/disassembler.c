@@ -1,23 +1,29 @@
 #include "bytecode/disassembler.h"
 
-#include <stdio.h>
+enum { NUMBER_WIDTH = 6, INDENT = 2, SOURCE_COLUMN = 68, SOURCE_WIDTH = 100 };
 
-enum { NUMBER_WIDTH = 6, INDENT = 2 };
-
+/* Where words are spelt. */
 typedef struct {
     text *out;
     const bc_module *module;
     const bc_function *function;
+} speller;
+
+typedef struct {
+    text *out;
+    text line;
+    speller speller; /* into `line` */
     bc_listing listing;
     uint32_t depth; /* of loops */
+    pdlvm_place shown;
 } disassembler;
 
-static void write_register(disassembler *self, uint32_t index) {
+static void write_register(const speller *self, uint32_t index) {
     text_add(self->out, kind_word(bc_register_kind(self->module, self->function, index)));
     text_add_number(self->out, index);
 }
 
-static void write_constant(disassembler *self, uint32_t index) {
+static void write_constant(const speller *self, uint32_t index) {
     const bc_constant *constant = &self->module->constants.items[index];
     const char *spelling = bc_constant_text(self->module, index);
     if (constant->kind == KIND_NAME)
@@ -26,7 +32,7 @@ static void write_constant(disassembler *self, uint32_t index) {
         text_add_bytes(self->out, spelling, constant->text_size);
 }
 
-static void write_field(disassembler *self, field_role role, uint32_t word) {
+static void write_field(const speller *self, field_role role, uint32_t word) {
     if (role == FIELD_IN)
         write_register(self, word);
     else if (role == FIELD_CONSTANT || role == FIELD_NATIVE)
@@ -39,30 +45,21 @@ static void write_field(disassembler *self, field_role role, uint32_t word) {
         text_add_format(self->out, role == FIELD_TARGET ? "@%u" : "%u", word);
 }
 
-static void start_line(disassembler *self, const char *number, uint32_t more_depth) {
-    text_add_format(self->out, "%*s%*s", NUMBER_WIDTH, number,
-                    (int)(1 + self->depth + more_depth) * INDENT, "");
-}
-
-/* Lists go in parentheses, but a switch's cases get a line each. */
-static void write_list(disassembler *self, const field_spec *list, const uint32_t *words) {
-    bool is_cases = list->role == FIELD_PAIRS && list[2].role == FIELD_TARGET;
-    text_add(self->out, is_cases ? "" : "(");
+static void write_list(const speller *self, const field_spec *list, const uint32_t *words) {
+    text_add_char(self->out, '(');
     for (size_t i = 0; i < words[0]; i++) {
         const uint32_t *item = words + 1 + i * list_width(list);
-        text_add(self->out, is_cases ? "\n" : i ? ", " : "");
-        if (is_cases)
-            start_line(self, "", 2);
+        text_add(self->out, i ? ", " : "");
         write_field(self, list[1].role, item[0]);
         if (list->role == FIELD_PAIRS) {
             text_add(self->out, ": ");
             write_field(self, list[2].role, item[1]);
         }
     }
-    text_add(self->out, is_cases ? "" : ")");
+    text_add_char(self->out, ')');
 }
 
-static void write_outputs(disassembler *self, const uint32_t *words) {
+static void write_outputs(const speller *self, const uint32_t *words) {
     const char *separator = "";
     FOR_EACH_FIELD (cursor, words) {
         if (cursor.spec->role != FIELD_OUT)
@@ -74,17 +71,15 @@ static void write_outputs(disassembler *self, const uint32_t *words) {
     text_add(self->out, *separator ? " = " : "");
 }
 
-static void write_inputs(disassembler *self, const uint32_t *words) {
+static void write_inputs(const speller *self, const uint32_t *words) {
     const char *separator = " ";
     FOR_EACH_FIELD (cursor, words) {
         const field_spec *spec = cursor.spec;
         bool is_list = spec->role >= FIELD_LIST;
+        if (spec->role == FIELD_TARGET)
+            break;
         if (cursor.list || spec[is_list].role == FIELD_OUT)
             continue;
-        if (spec->role == FIELD_TARGET && words[0] != BC_JUMP)
-            separator = " else ";
-        else if (spec->role == FIELD_PAIRS && spec[2].role == FIELD_TARGET)
-            separator = "";
         text_add(self->out, separator);
         if (is_list)
             write_list(self, spec, words + cursor.at);
@@ -94,47 +89,100 @@ static void write_inputs(disassembler *self, const uint32_t *words) {
     }
 }
 
-static void write_function(disassembler *self, uint32_t function) {
-    self->function = &self->module->functions.items[function];
-    if (!bc_decode(self->out->job, self->module, self->function, &self->listing))
+void bc_spell_instruction(text *out, const bc_module *module, const bc_function *function,
+                          const uint32_t *words) {
+    speller self = {out, module, function};
+    write_outputs(&self, words);
+    text_add(out, bc_opcodes[words[0]].mnemonic);
+    write_inputs(&self, words);
+}
+
+void bc_spell_case(text *out, const bc_module *module, const bc_branch *branch, uint32_t index) {
+    write_field(&(speller){out, module, NULL}, branch->key_role, branch->cases[2 * (size_t)index]);
+}
+
+/* A line of source is shown where it starts to apply, and a file's name where that does. */
+static void add_source(disassembler *self, pdlvm_place place) {
+    text *line = &self->line;
+    if (!place.file || (place.file == self->shown.file && place.line == self->shown.line))
         return;
-    text_add_char(self->out, '(');
-    for (uint32_t i = 0; i < self->function->parameter_count; i++) {
-        text_add(self->out, i ? ", " : "");
-        write_register(self, i);
+    text_add_format(line, "%*s; ", line->size < SOURCE_COLUMN ? SOURCE_COLUMN - (int)line->size : 1,
+                    "");
+    if (place.file != self->shown.file) {
+        text_add_excerpt(line, place.file, strlen(place.file), SIZE_MAX);
+        text_add_char(line, ':');
     }
-    text_add_format(self->out, "): %u bytes\n", self->function->code_size);
-    for (uint32_t index = 0; index < self->listing.starts.count; index++) {
-        const uint32_t *words = bc_instruction(&self->listing, index);
-        char number[16];
-        snprintf(number, sizeof number, "%u", index);
-        start_line(self, number, 0);
-        write_outputs(self, words);
-        text_add(self->out, bc_opcodes[words[0]].mnemonic);
-        write_inputs(self, words);
-        text_add_char(self->out, '\n');
-        self->depth += opcode_is(words[0], BC_OPENS_LOOP);
-        self->depth -= opcode_is(words[0], BC_CLOSES_LOOP);
+    text_add_format(line, "%u: ", place.line);
+    text_add_excerpt(line, place.line_text, place.line_size, SOURCE_WIDTH);
+    self->shown = place;
+}
+
+static void end_line(disassembler *self) {
+    text_add_char(&self->line, '\n');
+    text_add_bytes(self->out, text_string(&self->line), job_ok(self->out->job) ? self->line.size : 0);
+    self->line.size = 0;
+}
+
+static void write_instruction(disassembler *self, uint32_t index) {
+    const bc_module *module = self->speller.module;
+    const bc_function *function = self->speller.function;
+    const uint32_t *words = bc_instruction(&self->listing, index);
+    bc_branch branch = bc_branch_of(words);
+    int indent = (int)(1 + self->depth) * INDENT;
+    text_add_format(&self->line, "%*u%*s", NUMBER_WIDTH, index, indent, "");
+    bc_spell_instruction(&self->line, module, function, words);
+    if (branch.target)
+        text_add_format(&self->line, words[0] == BC_JUMP ? " @%u" : " else @%u", branch.target);
+    if (words[0] != BC_FINALIZE && words[0] != BC_JUMP)
+        add_source(self, bc_place(module, module->origins.items[function->first_origin + index]));
+    end_line(self);
+    for (uint32_t i = 0; i < branch.case_count; i++) {
+        text_add_format(&self->line, "%*s", NUMBER_WIDTH + indent + 2 * INDENT, "");
+        bc_spell_case(&self->line, module, &branch, i);
+        text_add_format(&self->line, ": @%u", bc_case_target(&branch, i));
+        end_line(self);
     }
+    self->depth += opcode_is(words[0], BC_OPENS_LOOP);
+    self->depth -= opcode_is(words[0], BC_CLOSES_LOOP);
+}
+
+/* The line holds the function's name. */
+static void write_function(disassembler *self, uint32_t index) {
+    const bc_function *function = &self->speller.module->functions.items[index];
+    self->speller.function = function;
+    self->shown = NOWHERE;
+    if (!bc_decode(self->out->job, self->speller.module, function, &self->listing))
+        return;
+    text_add_char(&self->line, '(');
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        text_add(&self->line, i ? ", " : "");
+        write_register(&self->speller, i);
+    }
+    text_add_format(&self->line, "): %u bytes", function->code_size);
+    end_line(self);
+    for (uint32_t i = 0; i < self->listing.starts.count; i++)
+        write_instruction(self, i);
 }
 
 void bc_disassemble(text *out, const bc_module *module) {
-    disassembler self = {.out = out, .module = module};
+    disassembler self = {.out = out, .line.job = out->job};
+    self.speller = (speller){&self.line, module, NULL};
     text_add_format(out, "; %u rule%s, %u constant%s, %u bytes of code\n\nmatcher",
                     module->rules.count, PLURAL(module->rules.count), module->constants.count,
                     PLURAL(module->constants.count), module->code.count);
     write_function(&self, module->matcher);
     for (uint32_t i = 0; i < module->rules.count; i++) {
         text_add(out, "\nrewriter ");
-        write_constant(&self, module->rules.items[i].name);
+        write_constant(&self.speller, module->rules.items[i].name);
         write_function(&self, module->rules.items[i].rewriter);
     }
     for (uint32_t i = 0; i < module->functions.count; i++) {
         if (!module->functions.items[i].procedure_name)
             continue;
         text_add(out, "\nprocedure ");
-        write_field(&self, FIELD_FUNCTION, i);
+        write_field(&self.speller, FIELD_FUNCTION, i);
         write_function(&self, i);
     }
     bc_listing_free(out->job, &self.listing);
+    text_finish(&self.line);
 }

@@ -53,6 +53,7 @@ typedef struct {
     VEC(bc_constant) constants;
     VEC(char) texts;
     VEC(bc_source) sources;
+    bool is_explainable; /* the matcher tries the patterns one by one, with nothing fused */
 } bc_module;
 
 /* A function's instructions as words, with each target the index of an instruction. */

@@ -49,3 +49,14 @@ const opcode_info bc_opcodes[BC_OPCODE_LIMIT] = {
     [number] = {mnemonic, flags, IN_BRACES fields},
 #include "bytecode/opcodes.def"
 };
+
+bc_branch bc_branch_of(const uint32_t *words) {
+    FOR_EACH_FIELD (cursor, words) {
+        const uint32_t *target = words + cursor.at;
+        if (cursor.spec->role == FIELD_TARGET)
+            return cursor.spec[1].role == FIELD_PAIRS
+                       ? (bc_branch){target[0], target[1], target + 2, cursor.spec[2].role}
+                       : (bc_branch){.target = target[0]};
+    }
+    return (bc_branch){0};
+}

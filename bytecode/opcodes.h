@@ -106,4 +106,18 @@ static inline bool field_is_register(const field *cursor) {
     return cursor->spec->role == FIELD_IN || cursor->spec->role == FIELD_OUT;
 }
 
+/* Where an instruction may jump. */
+typedef struct {
+    uint32_t target; /* of a jump, a check that fails, or a switch by default; 0 if there is none */
+    uint32_t case_count;
+    const uint32_t *cases; /* a key and a target each */
+    field_role key_role;
+} bc_branch;
+
+bc_branch bc_branch_of(const uint32_t *words);
+
+static inline uint32_t bc_case_target(const bc_branch *branch, uint32_t index) {
+    return branch->cases[2 * (size_t)index + 1];
+}
+
 #endif

@@ -13,7 +13,11 @@ typedef struct pdlvm_program pdlvm_program;
 
 enum {
     /* An unbound native is a warning at load, and an error only if it is called. */
-    PDLVM_LOAD_ALLOW_UNBOUND = 1
+    PDLVM_LOAD_ALLOW_UNBOUND = 1 << 0,
+    /* Warns of patterns that can never win, overlap at equal benefit or match their own output. */
+    PDLVM_LOAD_LINT = 1 << 1,
+    /* For pdlvm_explain. The program gives the same results, but tries its patterns one by one. */
+    PDLVM_LOAD_EXPLAINABLE = 1 << 2
 };
 
 /* Is asked first about each `#include "name"` in the PDLL file `includer`, unless shipped
@@ -57,6 +61,10 @@ PDLVM_API size_t pdlvm_program_code_size(const pdlvm_program *program);
 /* Writes the bytecode for people to read. The layout may change between releases. */
 PDLVM_API pdlvm_status pdlvm_program_disassemble(const pdlvm_program *program, pdlvm_writer writer,
                                                  void *user);
+
+/* Writes the matcher's decision tree in Graphviz's DOT language. */
+PDLVM_API pdlvm_status pdlvm_program_draw(const pdlvm_program *program, pdlvm_writer writer,
+                                          void *user);
 
 #ifdef __cplusplus
 }

@@ -61,6 +61,28 @@ void text_add_quoted(text *out, const char *data, size_t size) {
     text_add_char(out, '"');
 }
 
+void text_add_excerpt(text *out, const char *data, size_t size, size_t most) {
+    size_t written = 0;
+    bool follows_blank = false;
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)data[i];
+        bool continues_character = (byte & 0xC0) == 0x80;
+        if (byte <= ' ' || byte == 0x7F) {
+            follows_blank = written != 0;
+            continue;
+        }
+        if (written >= most && !continues_character) {
+            text_add(out, "...");
+            return;
+        }
+        if (follows_blank)
+            text_add_char(out, ' ');
+        text_add_char(out, data[i]);
+        written += 1U + follows_blank;
+        follows_blank = false;
+    }
+}
+
 const char *text_string(text *out) {
     if (!text_reserve(out, 0))
         return "";

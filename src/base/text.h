@@ -44,6 +44,10 @@ void text_add_format(text *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* In double quotes, with MLIR's escapes: `\\`, and `\XX` for all but printable ASCII. */
 void text_add_quoted(text *out, const char *data, size_t size);
 
+/* Users' text for one line of a message: trimmed, with a space for each run of blanks and control
+ * characters, and cut with "..." past `most` bytes. */
+void text_add_excerpt(text *out, const char *data, size_t size, size_t most);
+
 /* What has accumulated, terminated; "" if memory ran out. */
 const char *text_string(text *out);
 

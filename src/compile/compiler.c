@@ -2,6 +2,7 @@
 
 #include "compile/actions.h"
 #include "compile/analysis.h"
+#include "compile/lint.h"
 #include "compile/tree.h"
 
 bool compiler_open(compiler *self, job *job, bc_module *module) {
@@ -73,6 +74,8 @@ bool compile_rule(compiler *self, const rule *rule) {
     if (!root)
         return false;
     reduced.end_test = self->tests.count;
+    if (self->lints && !lint_own_output(self, rule, facts, root))
+        return false;
     for (node_ref ref = 1; ref < rule->first_rewrite; ref = rule_skip(rule, ref))
         if (rule_get(rule, ref)->form == NODE_OPERATION &&
             !VEC_PUSH(self->job, &self->recorded_paths, facts[ref].path))
@@ -82,7 +85,8 @@ bool compile_rule(compiler *self, const rule *rule) {
         return false;
     reduced.argument_count = self->rewriter.parameter_count;
     return compiler_add_rewriter(self, rule->name, rule->origin) &&
-           add_tree_rules(self, reduced, rule_get(rule, root)->names);
+           add_tree_rules(self, reduced,
+                          self->module->is_explainable ? (id_span){0} : rule_get(rule, root)->names);
 }
 
 bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function) {
@@ -104,5 +108,5 @@ bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function
 
 bool compiler_finish(compiler *self) {
     self->module->matcher = self->module->functions.count;
-    return draft_tree(self) && draft_finish(&self->matcher, self->module, true);
+    return (!self->lints || lint_rivals(self)) && draft_tree(self) && draft_finish(&self->matcher, self->module, true);
 }

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     job *job;
     bc_module *module;
+    bool lints;
     constant_pool constants;
     draft matcher, rewriter;
     draft_register root; /* the matcher's parameter */

@@ -76,7 +76,7 @@ static bool encode(draft *code, bc_module *module, bc_function *function) {
 
 bool draft_finish(draft *code, bc_module *module, bool is_matcher) {
     bc_function function = {0};
-    bool ok = job_ok(code->job) && optimize(code, is_matcher) &&
+    bool ok = job_ok(code->job) && optimize(code, is_matcher, !module->is_explainable) &&
               allocate_registers(code, module, &function) && encode(code, module, &function) &&
               VEC_PUSH(code->job, &module->functions, function);
     code->instructions.count = code->words.count = code->kinds.count = code->labels.count = 0;

@@ -30,7 +30,7 @@ static const fusion fusions[] = {
 
 typedef struct {
     draft *code;
-    bool is_matcher;
+    bool is_matcher, fuses;
     uint32_t *jumps_to;       /* by instruction: how many targets name it */
     uint32_t *reads;          /* by register */
     uint32_t *definition;     /* by register: the instruction that writes it, plus 1 */
@@ -174,7 +174,8 @@ static void sweep_forwards(optimizer *self) {
             code->instructions.items[index].size = 0;
             continue;
         }
-        fuse_with_getters(self, index);
+        if (self->fuses)
+            fuse_with_getters(self, index);
         count_references(self, index, 1);
         /* A loop counts as a change, since its start also runs after its end. */
         if (!self->is_matcher && opcode_is(opcode, BC_REWRITES | BC_OPENS_LOOP))
@@ -231,7 +232,7 @@ static void sweep_backwards(optimizer *self) {
             jumps_to_next--;
             delete_instruction(self, index);
         } else if (!is_dead && ((opcode_is(words[0], BC_PURE) && !self->reads[words[1]]) ||
-                                (next < code->instructions.count && !jumps_to_next &&
+                                (self->fuses && next < code->instructions.count && !jumps_to_next &&
                                  fuse_neighbours(self, index, next)))) {
             delete_instruction(self, index);
         } else if (!is_dead) {
@@ -246,9 +247,9 @@ static void sweep_backwards(optimizer *self) {
     }
 }
 
-bool optimize(draft *code, bool is_matcher) {
+bool optimize(draft *code, bool is_matcher, bool fuses) {
     size_t register_count = (size_t)code->kinds.count + 1;
-    optimizer self = {.code = code, .is_matcher = is_matcher};
+    optimizer self = {.code = code, .is_matcher = is_matcher, .fuses = fuses};
     self.jumps_to = draft_scratch(code, code->instructions.count + 2 * register_count);
     if (!self.jumps_to)
         return false;

@@ -5,6 +5,6 @@
 #include "compile/draft.h"
 
 /* Afterwards a target is no longer a label, but the index of an instruction. */
-bool optimize(draft *code, bool is_matcher);
+bool optimize(draft *code, bool is_matcher, bool fuses);
 
 #endif

@@ -208,6 +208,17 @@ static void run_task(tree *self, task current) {
     }
 }
 
+/* To be explained, each pattern is a tree by itself, so that its tests cite its own lines. */
+static void push_first_tasks(tree *self, draft_label next) {
+    uint32_t end = self->compiler->tree_rules.count;
+    for (; self->compiler->module->is_explainable && end > 1; end--) {
+        draft_label entry = draft_new_label(self->code);
+        push_task(self, (task){TASK_GROUP, end - 1, end, entry, .next = next});
+        next = entry;
+    }
+    push_task(self, (task){TASK_GROUP, 0, end, .next = next});
+}
+
 bool draft_tree(compiler *self) {
     job *job = self->job;
     tree state = {.compiler = self, .code = &self->matcher};
@@ -218,7 +229,7 @@ bool draft_tree(compiler *self) {
         state.choices[i].rule = i;
     path_provide(job, &state.cache, path_given(job, &self->paths, PDLVM_KIND_OP, 0, 0), self->root);
     draft_label end = draft_new_label(state.code);
-    push_task(&state, (task){TASK_GROUP, 0, self->tree_rules.count, .next = end});
+    push_first_tasks(&state, end);
     while (state.choices && state.askers && state.tasks.count && job_ok(job))
         run_task(&state, state.tasks.items[--state.tasks.count]);
     draft_place_label(state.code, end);

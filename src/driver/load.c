@@ -23,6 +23,8 @@ static bool compile_inputs(job *job, bc_module *module, const pdlvm_input *input
     pdll_reader *reader =
         compiler_open(&compiler, job, module) ? pdll_open(job, &sink, options) : NULL;
     bool ok = reader != NULL;
+    compiler.lints = options->flags & PDLVM_LOAD_LINT;
+    module->is_explainable = options->flags & PDLVM_LOAD_EXPLAINABLE;
     for (size_t i = 0; ok && i < count; i++)
         ok = is_pdll(&inputs[i]) ? pdll_read(reader, &inputs[i])
                                  : compile_mlir_rules(&compiler, &inputs[i]);

@@ -136,7 +136,8 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
 #define OPCODE(name, mnemonic, number, flags, fields) [number] = &&handle_BC_##name,
 #include "bytecode/opcodes.def"
 #undef OPCODE
-        [LINKED_CONTINUE_USER] = &&handle_LINKED_CONTINUE_USER};
+        [LINKED_CONTINUE_USER] = &&handle_LINKED_CONTINUE_USER,
+[LINKED_OBSERVE] = &&handle_LINKED_OBSERVE};
 #endif
     const uint32_t *const code = vm->program->code.items;
     const pdlvm_ir *const ir = vm->ir;
@@ -489,6 +490,10 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
         HANDLER(BC_LEAVE) {
             cursor_leave(vm);
             ADVANCE(1);
+        }
+        HANDLER(LINKED_OBSERVE) {
+            TRY(!vm->observer.see || vm->observer.see(vm->observer.state, pc[1]));
+            ADVANCE(2);
         }
         HANDLER(BC_FINALIZE) {}
     }

@@ -139,9 +139,13 @@ static bool link_fields(linker *self, uint32_t index, const uint32_t *words) {
 static bool link_instruction(linker *self, uint32_t index) {
     const uint32_t *words = bc_instruction(&self->listing, index);
     id_vec *code = &self->program->code;
+    const bc_module *module = &self->program->module;
+    if (!VEC_PUSH(self->job, &self->program->instruction_starts, code->count) ||
+        (module->is_explainable && self->function == &module->functions.items[module->matcher] &&
+         !id_vec_append(self->job, code, WORDS(LINKED_OBSERVE, index))))
+        return false;
     uint32_t start = code->count;
-    if (!VEC_PUSH(self->job, &self->program->instruction_starts, start) ||
-        !VEC_PUSH(self->job, code, words[0]) || !link_fields(self, index, words) ||
+    if (!VEC_PUSH(self->job, code, words[0]) || !link_fields(self, index, words) ||
         !VEC_RESERVE(self->job, code, 3))
         return false;
     if (opcode_is(words[0], BC_OPENS_LOOP)) {
@@ -190,16 +194,16 @@ static bool link_function(linker *self, uint32_t function) {
 bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     const bc_module *module = &program->module;
     linker self = {.job = job, .program = program, .allow_unbound = allow_unbound};
-    self.constants = job_alloc_zeroed(job, module->constants.count, 3 * sizeof(uint32_t));
-    bool ok = self.constants && bc_verify_tables(job, module);
-    self.bindings = ok ? self.constants + module->constants.count : NULL;
+    self.constants = program->constants = job_alloc(job, module->constants.count, sizeof(term_id));
+    self.bindings = job_alloc_zeroed(job, module->constants.count, 2 * sizeof(uint32_t));
+    bool ok = self.constants && self.bindings && bc_verify_tables(job, module);
     for (uint32_t i = 0; ok && i < module->constants.count; i++) {
         self.constants[i] = read_constant(job, module, i);
         ok = job_ok(job);
     }
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
-    job_free(job, self.constants);
+    job_free(job, self.bindings);
     bc_listing_free(job, &self.listing);
     VEC_FREE(job, &self.targets);
     VEC_FREE(job, &self.cases);

@@ -1,12 +1,16 @@
 #include "vm/program.h"
 
 #include "bytecode/disassembler.h"
+#include "bytecode/drawing.h"
 
 pdlvm_place program_place_of(const pdlvm_program *program, const uint32_t *pc) {
     const bc_module *module = &program->module;
     uint32_t index = 0;
-    while (program->code.items + program->instruction_starts.items[index] < pc)
-        index++;
+    for (uint32_t end = program->instruction_starts.count; end - index > 1;) {
+        uint32_t middle = index + (end - index) / 2;
+        *(program->code.items + program->instruction_starts.items[middle] <= pc ? &index : &end) =
+            middle;
+    }
     const bc_function *function = module->functions.items;
     for (; index >= function->instruction_count; function++)
         index -= function->instruction_count;
@@ -21,6 +25,7 @@ void pdlvm_program_destroy(pdlvm_program *program) {
     VEC_FREE(&job, &program->entries);
     VEC_FREE(&job, &program->natives);
     VEC_FREE(&job, &program->instruction_starts);
+    job_free(&job, program->constants);
     sieve_free(&job, &program->sieve);
     bc_module_free(&job, &program->module);
     job_free(&job, program);
@@ -46,11 +51,21 @@ size_t pdlvm_program_code_size(const pdlvm_program *program) {
     return program->module.code.count;
 }
 
-pdlvm_status pdlvm_program_disassemble(const pdlvm_program *program, pdlvm_writer writer,
-                                       void *user) {
+static pdlvm_status write_module(const pdlvm_program *program,
+                                 void (*write)(text *out, const bc_module *module),
+                                 pdlvm_writer writer, void *user) {
     job job = context_job(program->context);
     text out = {.job = &job, .writer = writer, .writer_user = user};
-    bc_disassemble(&out, &program->module);
+    write(&out, &program->module);
     text_finish(&out);
     return job.status;
+}
+
+pdlvm_status pdlvm_program_disassemble(const pdlvm_program *program, pdlvm_writer writer,
+                                       void *user) {
+    return write_module(program, bc_disassemble, writer, user);
+}
+
+pdlvm_status pdlvm_program_draw(const pdlvm_program *program, pdlvm_writer writer, void *user) {
+    return write_module(program, bc_draw_matcher, writer, user);
 }

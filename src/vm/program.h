@@ -6,7 +6,8 @@
  * - a switch's cases are a table: see switch_table.h
  * - an instruction that opens a loop gains its depth and its exit, and `get_index` the depth
  * - `continue` gains the element's register, the depth and the body, and is LINKED_CONTINUE_USER in
- *   a loop over users */
+ *   a loop over users
+ * - in an explainable matcher, LINKED_OBSERVE and the instruction's index come before each */
 #ifndef PDLVM_VM_PROGRAM_H
 #define PDLVM_VM_PROGRAM_H
 
@@ -15,7 +16,7 @@
 #include "rules/registry.h"
 #include "vm/sieve.h"
 
-enum { LINKED_CONTINUE_USER = BC_OPCODE_LIMIT, LINKED_OPCODE_LIMIT };
+enum { LINKED_CONTINUE_USER = BC_OPCODE_LIMIT, LINKED_OBSERVE, LINKED_OPCODE_LIMIT };
 enum { REGISTER_SIZE = KIND_MASK + 1 };
 
 struct pdlvm_program {
@@ -27,6 +28,7 @@ struct pdlvm_program {
         loop_depth; /* the most that any function needs */
     VEC(native) natives;
     id_vec instruction_starts; /* for errors */
+    term_id *constants;        /* the terms of the module's */
     pdlvm_context *context;
     bc_module module;
 };

@@ -71,6 +71,11 @@ struct pdlvm_vm {
     pdlvm_progress_handler on_progress;
     void *progress_user;
 
+    struct { /* of an explainable matcher: is told each instruction's index before it runs */
+        bool (*see)(void *state, uint32_t index);
+        void *state;
+    } observer;
+
     id_vec worklist; /* the driver's, kept for its memory */
     pdlvm_report report;
     uint64_t rule_counts[];

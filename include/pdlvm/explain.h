@@ -1,0 +1,45 @@
+/* Why rules do or do not match an op. */
+#ifndef PDLVM_EXPLAIN_H
+#define PDLVM_EXPLAIN_H
+
+#include "run.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int32_t pdlvm_verdict;
+enum {
+    PDLVM_RULE_WINS = 0,      /* it matches, and would be applied */
+    PDLVM_RULE_LOSES = 1,     /* it matches, but `winner` would be applied */
+    PDLVM_RULE_FAILS = 2,     /* one of its tests fails */
+    PDLVM_RULE_ELSEWHERE = 3, /* it is for ops of another name */
+};
+
+/* Valid during the callback only. Later releases may add fields at the end. */
+typedef struct {
+    size_t rule;
+    pdlvm_verdict verdict;
+    uint32_t benefit;
+    size_t winner; /* the rule that would be applied; SIZE_MAX if none matches */
+    /* For people: "operand 1 is produced by arith.muli, wanted arith.constant". Empty for the
+     * winner. The wording may change between releases. */
+    const char *reason;
+    pdlvm_place in_rules; /* the test that failed; or else the rule */
+    pdlvm_op subject;     /* the op that the test looked at; or else the op being explained */
+} pdlvm_explanation;
+
+/* Any status but PDLVM_OK ends the explaining with that status. */
+typedef pdlvm_status (*pdlvm_explanation_handler)(const pdlvm_explanation *explanation, void *user);
+
+/* Matches one op, changes nothing, and tells the handler about each rule in the order written. If a
+ * rule searches, the attempt that got furthest is told. The VM's program must have been loaded with
+ * PDLVM_LOAD_EXPLAINABLE. Of the options, only `max_steps` and the progress callback count. */
+PDLVM_API pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op,
+                                     const pdlvm_run_options *options,
+                                     pdlvm_explanation_handler on_rule, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

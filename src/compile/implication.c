@@ -1,0 +1,192 @@
+#include "compile/implication.h"
+
+#include "compile/questions.h"
+
+static const uint32_t *words_of(const compiler *self, uint32_t id) {
+    return interned_words(&self->paths, id).items;
+}
+
+bool question_has_answer(const compiler *self, question_id question) {
+    return switch_for(*words_of(self, question)) != *words_of(self, question);
+}
+
+bool question_is_opaque(const compiler *self, question_id question) {
+    uint32_t opcode = *words_of(self, question);
+    return opcode == QUESTION_MATCH || opcode == BC_CALL_CONSTRAINT || opcode == BC_FOREACH;
+}
+
+question_id question_identity(compiler *self, question_id question) {
+    const uint32_t *words = words_of(self, question);
+    if (words[0] != QUESTION_MATCH)
+        return question;
+    question_id chain = words_intern(self->job, &self->paths, WORDS(QUESTION_MATCH, words[1]));
+    for (uint32_t i = 0; i < words[3]; i++) {
+        const rule_test *test = &self->nested_tests.items[words[2] + i];
+        question_id inner = question_identity(self, test->question);
+        chain = words_intern(self->job, &self->paths,
+                             WORDS(QUESTION_MATCH, chain, inner, test->answer, 0));
+    }
+    return chain;
+}
+
+static bool is_same_test(compiler *self, const rule_test *a, const rule_test *b) {
+    if (a->question == b->question)
+        return a->answer == b->answer;
+    return *words_of(self, a->question) == QUESTION_MATCH &&
+           question_identity(self, a->question) == question_identity(self, b->question);
+}
+
+/* The test of an exact count that goes with a test of a least one; or 0. */
+static uint32_t exact_count_for(uint32_t opcode) {
+    return opcode == BC_CHECK_LEAST_OPERANDS  ? BC_CHECK_OPERAND_COUNT
+           : opcode == BC_CHECK_LEAST_RESULTS ? BC_CHECK_RESULT_COUNT
+                                              : 0;
+}
+
+static bool is_a_case(const uint32_t *words, uint32_t key) {
+    bc_branch branch = bc_branch_of(words);
+    for (uint32_t i = 0; i < branch.case_count; i++)
+        if (branch.cases[2 * (size_t)i] == key)
+            return true;
+    return false;
+}
+
+static bool test_implies(compiler *self, const rule_test *known, const rule_test *wanted) {
+    const uint32_t *have = words_of(self, known->question);
+    const uint32_t *want = words_of(self, wanted->question);
+    if (is_same_test(self, known, wanted))
+        return true;
+    if (question_is_opaque(self, known->question) || have[1] != want[1])
+        return false;
+    if (want[0] == BC_CHECK_NOT_NULL || want[0] == BC_CHECK_RANGE_NOT_NULL)
+        return opcode_is(have[0], BC_REJECTS_NULL);
+    if (want[0] == BC_SWITCH_NAME)
+        return have[0] == BC_CHECK_NAME && is_a_case(want, known->answer);
+    if (!exact_count_for(want[0]))
+        return false;
+    return have[0] == want[0] ? have[2] >= want[2]
+                              : have[0] == exact_count_for(want[0]) && known->answer >= want[2];
+}
+
+/* Plus 1; 0 if the tests do not fix it. */
+static uint32_t constant_at(const compiler *self, test_list tests, path_id path) {
+    for (uint32_t i = 0; i < tests.count; i++) {
+        const uint32_t *words = words_of(self, tests.items[i].question);
+        if (words[0] == BC_CHECK_CONSTANT && words[1] == path)
+            return tests.items[i].answer + 1;
+    }
+    return 0;
+}
+
+static bool is_implied(compiler *self, test_list known, const rule_test *wanted) {
+    for (uint32_t i = 0; i < known.count; i++)
+        if (test_implies(self, &known.items[i], wanted))
+            return true;
+    const uint32_t *words = words_of(self, wanted->question);
+    uint32_t constant = words[0] == BC_CHECK_EQUAL ? constant_at(self, known, words[1]) : 0;
+    return constant && constant == constant_at(self, known, words[2]);
+}
+
+static bool are_implied(compiler *self, test_list known, test_list wanted, bool only_opaque) {
+    for (uint32_t i = 0; i < wanted.count; i++)
+        if ((!only_opaque || question_is_opaque(self, wanted.items[i].question)) &&
+            !is_implied(self, known, &wanted.items[i]))
+            return false;
+    return true;
+}
+
+bool tests_imply(compiler *self, test_list known, test_list wanted) {
+    return are_implied(self, known, wanted, false);
+}
+
+bool tests_are_alike_in_opacity(compiler *self, test_list a, test_list b) {
+    return are_implied(self, a, b, true) && are_implied(self, b, a, true);
+}
+
+/* An imagined op on which both lists of tests pass. */
+typedef struct {
+    compiler *compiler;
+    test_list lists[2];
+    id_map same_as; /* by path: an older one that the tests say is equal */
+    id_map answers; /* by opcode and path, plus 1 */
+} world;
+
+static const rule_test *test_at(const world *self, uint32_t index) {
+    uint32_t first_count = self->lists[0].count;
+    return index < first_count ? &self->lists[0].items[index]
+           : index - first_count < self->lists[1].count ? &self->lists[1].items[index - first_count]
+                                                        : NULL;
+}
+
+/* One path for all that are known to be equal. Only the last steps of a long one are looked at. */
+static path_id representative(world *self, path_id path, uint32_t steps) {
+    enum { MOST_STEPS = 16, LONGEST_STEP = 8 };
+    compiler *compiler = self->compiler;
+    id_span words = interned_words(&compiler->paths, path);
+    path_id input = 0;
+    if (steps < MOST_STEPS && words.count <= LONGEST_STEP &&
+        path_inputs(&compiler->paths, path, &input) == 1 && words.items[2] == input &&
+        words.items[0] != BC_CONCATENATE) {
+        uint32_t step[LONGEST_STEP];
+        memcpy(step, words.items, words.count * sizeof *step);
+        step[2] = representative(self, input, steps + 1);
+        path = words_intern(compiler->job, &compiler->paths, (id_span){step, words.count});
+    }
+    while (path && map_get(&self->same_as, path))
+        path = map_get(&self->same_as, path);
+    return path;
+}
+
+static void assume_equalities(world *self) {
+    const rule_test *test;
+    for (uint32_t i = 0; (test = test_at(self, i)); i++) {
+        const uint32_t *words = words_of(self->compiler, test->question);
+        if (words[0] != BC_CHECK_EQUAL && words[0] != BC_CHECK_RANGES_EQUAL)
+            continue;
+        path_id a = representative(self, words[1], 0), b = representative(self, words[2], 0);
+        if (a != b)
+            map_put(self->compiler->job, &self->same_as, a > b ? a : b, a > b ? b : a);
+    }
+}
+
+static uint64_t answer_key(world *self, uint32_t opcode, path_id path) {
+    return map_key(opcode, representative(self, path, 0));
+}
+
+static const rule_test *assume_answers(world *self) {
+    const rule_test *test;
+    for (uint32_t i = 0; (test = test_at(self, i)); i++) {
+        const uint32_t *words = words_of(self->compiler, test->question);
+        if (!question_has_answer(self->compiler, test->question))
+            continue;
+        uint32_t *answer =
+            map_cell(self->compiler->job, &self->answers, answer_key(self, words[0], words[1]));
+        if (answer && *answer && *answer != test->answer + 1)
+            return test;
+        if (answer)
+            *answer = test->answer + 1;
+    }
+    return NULL;
+}
+
+static const rule_test *find_ruled_out(world *self) {
+    const rule_test *test;
+    for (uint32_t i = 0; (test = test_at(self, i)); i++) {
+        const uint32_t *words = words_of(self->compiler, test->question);
+        uint32_t exact = words[0] == BC_SWITCH_NAME ? BC_CHECK_NAME : exact_count_for(words[0]);
+        uint32_t answer = exact ? map_get(&self->answers, answer_key(self, exact, words[1])) : 0;
+        if (answer && (exact == BC_CHECK_NAME ? !is_a_case(words, answer - 1) : answer <= words[2]))
+            return test;
+    }
+    return NULL;
+}
+
+const rule_test *find_contradiction(compiler *self, test_list a, test_list b) {
+    world imagined = {self, {a, b}, {0}, {0}};
+    assume_equalities(&imagined);
+    const rule_test *found = assume_answers(&imagined);
+    found = found ? found : find_ruled_out(&imagined);
+    map_free(self->job, &imagined.same_as);
+    map_free(self->job, &imagined.answers);
+    return job_ok(self->job) ? found : NULL;
+}

@@ -1,0 +1,225 @@
+/* Patterns are taken in the order in which they win, and each is compared with earlier ones. A trie
+ * of their answers finds the few that are worth comparing. */
+#include "compile/implication.h"
+#include "compile/lint.h"
+
+#include <stdlib.h>
+
+/* Comparing two patterns costs the product of their sizes. */
+enum { MOST_TESTS = 1000 };
+
+/* In the trie, a pattern's first opaque test is its answer to this. */
+#define OPAQUE_QUESTION UINT32_MAX
+
+/* Levels alternate between questions and their answers. Node 0 holds the roots. */
+typedef struct {
+    uint32_t label, first_child, next_sibling;
+    uint32_t first_holder; /* in `holders`, plus 1 */
+} trie_node;
+
+typedef struct {
+    const tree_rule *rule;
+    uint32_t next; /* plus 1 */
+} holder;
+
+/* A root with several names has an entry for each. */
+typedef struct {
+    uint32_t entries, entries_beaten;
+    const tree_rule *entry, *beaten_by, *overlaps;
+    const rule_test *impossible;
+} rule_findings;
+
+typedef struct {
+    compiler *compiler;
+    VEC(trie_node) nodes;
+    id_map children; /* by node and label, the first counted from 1 */
+    VEC(holder) holders;
+    VEC(uint64_t) keys; /* the current pattern's questions and answers, sorted */
+    uint64_t first_opaque_key;
+    id_vec stack;
+    rule_findings *findings;
+} rivalry;
+
+static test_list tests_of(const compiler *self, const tree_rule *rule) {
+    return (test_list){self->tests.items + rule->next_test, rule->end_test - rule->next_test};
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return a < b ? -1 : a > b;
+}
+
+static bool gather_keys(rivalry *self, test_list tests) {
+    compiler *compiler = self->compiler;
+    self->keys.count = 0;
+    self->first_opaque_key = 0;
+    if (!VEC_RESERVE(compiler->job, &self->keys, tests.count + 1))
+        return false;
+    for (const rule_test *test = tests.items; test < tests.items + tests.count; test++) {
+        if (question_has_answer(compiler, test->question)) {
+            self->keys.items[self->keys.count++] = map_key(test->question, test->answer);
+        } else if (question_is_opaque(compiler, test->question)) {
+            uint64_t key = map_key(OPAQUE_QUESTION, question_identity(compiler, test->question));
+            self->keys.items[self->keys.count++] = key;
+            self->first_opaque_key = self->first_opaque_key ? self->first_opaque_key : key;
+        }
+    }
+    qsort(self->keys.items, self->keys.count, sizeof(uint64_t), compare_keys);
+    return true;
+}
+
+static uint32_t find_child(const rivalry *self, uint32_t node, uint32_t label) {
+    return map_get(&self->children, map_key(node + 1, label));
+}
+
+static uint32_t make_child(rivalry *self, uint32_t node, uint32_t label) {
+    job *job = self->compiler->job;
+    uint32_t *child = map_cell(job, &self->children, map_key(node + 1, label));
+    if (child && !*child &&
+        VEC_PUSH(job, &self->nodes,
+                 (trie_node){label, .next_sibling = self->nodes.items[node].first_child}))
+        *child = self->nodes.items[node].first_child = self->nodes.count - 1;
+    return child ? *child : 0;
+}
+
+static void insert(rivalry *self, uint32_t node, const tree_rule *rule) {
+    for (uint32_t i = 0; i < self->keys.count; i++) {
+        uint64_t key = self->keys.items[i];
+        if (key >> 32 != OPAQUE_QUESTION || key == self->first_opaque_key)
+            node = make_child(self, make_child(self, node, (uint32_t)(key >> 32)), (uint32_t)key);
+    }
+    uint32_t *first = &self->nodes.items[node].first_holder;
+    if (VEC_PUSH(self->compiler->job, &self->holders, (holder){rule, *first}))
+        *first = self->holders.count;
+}
+
+/* Stacks the answers that the current pattern gives. If it does not ask, any may go with it. */
+static void stack_answers(rivalry *self, uint32_t question, bool any_will_do) {
+    job *job = self->compiler->job;
+    const trie_node *nodes = self->nodes.items;
+    for (uint32_t i = 0; i < self->keys.count; i++) {
+        uint64_t key = self->keys.items[i];
+        if (key >> 32 != nodes[question].label || (i && key == self->keys.items[i - 1]))
+            continue;
+        any_will_do = false;
+        if (find_child(self, question, (uint32_t)key))
+            (void)VEC_PUSH(job, &self->stack, find_child(self, question, (uint32_t)key));
+    }
+    for (uint32_t at = nodes[question].first_child; any_will_do && at; at = nodes[at].next_sibling)
+        (void)VEC_PUSH(job, &self->stack, at);
+}
+
+static bool overlap(compiler *self, test_list a, test_list b) {
+    return tests_imply(self, b, a) ||
+           (tests_are_alike_in_opacity(self, a, b) && !find_contradiction(self, a, b));
+}
+
+/* Finds an earlier pattern that overlaps this one; or else that matches wherever it does. */
+static const tree_rule *search(rivalry *self, uint32_t root, const tree_rule *rule,
+                               bool for_overlap) {
+    compiler *compiler = self->compiler;
+    self->stack.count = 0;
+    (void)VEC_PUSH(compiler->job, &self->stack, root);
+    while (self->stack.count && job_ok(compiler->job)) {
+        const trie_node *node = &self->nodes.items[self->stack.items[--self->stack.count]];
+        for (uint32_t at = node->first_holder; at; at = self->holders.items[at - 1].next) {
+            const tree_rule *rival = self->holders.items[at - 1].rule;
+            if (rival->rule != rule->rule &&
+                (for_overlap ? overlap : tests_imply)(compiler, tests_of(compiler, rule),
+                                                      tests_of(compiler, rival)))
+                return rival;
+        }
+        for (uint32_t at = node->first_child; at; at = self->nodes.items[at].next_sibling)
+            stack_answers(self, at, for_overlap);
+    }
+    return NULL;
+}
+
+static void judge(rivalry *self, const tree_rule *rule) {
+    rule_findings *found = &self->findings[rule->rule];
+    test_list tests = tests_of(self->compiler, rule);
+    found->entry = rule;
+    found->entries++;
+    if (tests.count > MOST_TESTS || !gather_keys(self, tests))
+        return;
+    found->impossible = find_contradiction(self->compiler, tests, (test_list){0});
+    if (found->impossible)
+        return;
+    uint32_t all = make_child(self, 0, 0), peers = make_child(self, 0, rule->benefit + 1);
+    const tree_rule *better = search(self, all, rule, false);
+    if (better) {
+        found->entries_beaten++;
+        found->beaten_by = better;
+        found->overlaps = better->benefit == rule->benefit ? better : found->overlaps;
+        return;
+    }
+    found->overlaps = found->overlaps ? found->overlaps : search(self, peers, rule, true);
+    insert(self, all, rule);
+    insert(self, peers, rule);
+}
+
+static const char *rule_name(const compiler *self, const tree_rule *rule) {
+    return bc_constant_text(self->module, self->module->rules.items[rule->rule].name);
+}
+
+static void report(compiler *self, const rule_findings *found) {
+    const bc_rule *rules = self->module->rules.items;
+    const tree_rule *rule = found->entry;
+    bool never_wins = found->entries_beaten == found->entries;
+    const tree_rule *rival = never_wins ? found->beaten_by : found->overlaps;
+    if (found->impossible) {
+        LINT_WARN(self, rules[rule->rule].origin, "rule '%s' can never match",
+                  rule_name(self, rule));
+        (void)JOB_NOTE(self->job, bc_place(self->module, found->impossible->origin),
+                       "this contradicts the rest of the match");
+    } else if (rival && never_wins) {
+        LINT_WARN(self, rules[rule->rule].origin,
+                  "rule '%s' can never win: '%s' matches wherever it does, and %s",
+                  rule_name(self, rule), rule_name(self, rival),
+                  rival->benefit > rule->benefit ? "has a higher benefit"
+                                                 : "comes first at the same benefit");
+    } else if (rival) {
+        LINT_WARN(self, rules[rule->rule].origin,
+                  "rule '%s' overlaps '%s' at benefit %u: where both match, only their order "
+                  "makes '%s' win",
+                  rule_name(self, rule), rule_name(self, rival), rule->benefit,
+                  rule_name(self, rival));
+    }
+    if (rival && !found->impossible)
+        (void)JOB_NOTE(self->job, bc_place(self->module, rules[rival->rule].origin), "'%s' is here",
+                       rule_name(self, rival));
+}
+
+static int compare_priorities(const void *left, const void *right) {
+    const tree_rule *a = left, *b = right;
+    if (a->benefit != b->benefit)
+        return a->benefit > b->benefit ? -1 : 1;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return a->next_test < b->next_test ? -1 : a->next_test > b->next_test;
+}
+
+bool lint_rivals(compiler *self) {
+    job *job = self->job;
+    uint32_t count = self->tree_rules.count;
+    rivalry state = {.compiler = self};
+    state.findings = job_alloc_zeroed(job, self->module->rules.count, sizeof *state.findings);
+    tree_rule *ranked = job_alloc(job, count, sizeof *ranked);
+    if (count && state.findings && ranked && VEC_PUSH(job, &state.nodes, (trie_node){0})) {
+        qsort(memcpy(ranked, self->tree_rules.items, count * sizeof *ranked), count, sizeof *ranked,
+              compare_priorities);
+        for (uint32_t i = 0; i < count && job_ok(job); i++)
+            judge(&state, &ranked[i]);
+        for (uint32_t i = 0; i < self->module->rules.count && job_ok(job); i++)
+            if (state.findings[i].entry)
+                report(self, &state.findings[i]);
+    }
+    job_free(job, state.findings);
+    job_free(job, ranked);
+    VEC_FREE(job, &state.nodes);
+    map_free(job, &state.children);
+    VEC_FREE(job, &state.holders);
+    VEC_FREE(job, &state.keys);
+    VEC_FREE(job, &state.stack);
+    return job_ok(job);
+}

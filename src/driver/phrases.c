@@ -1,0 +1,361 @@
+#include "driver/phrases.h"
+
+#include "mlir/terms.h"
+
+#include "ir/location.h"
+
+/* Past LONGEST_PATH steps, saying what a thing is reads better than saying how it was reached. */
+enum { LONGEST_PATH = 6, TERM_WIDTH = 80, HEAVIEST_TERM = 4096, SHOWN_ELEMENTS = 6 };
+
+/* `$N` is field N of the instruction. " of $N" is left out for the root. */
+static const char *const path_phrases[BC_OPCODE_LIMIT] = {
+    [BC_MOVE] = "$2",
+    [BC_FOREACH] = "one of $2",
+    [BC_GET_INDEX] = "the loop's index",
+    [BC_GET_OPERAND] = "operand $3 of $2",
+    [BC_GET_RESULT] = "result $3 of $2",
+    [BC_GET_OPERANDS] = "the operands of $2",
+    [BC_GET_RESULTS] = "the results of $2",
+    [BC_GET_OPERAND_GROUP] = "operand group $3 of $2",
+    [BC_GET_RESULT_GROUP] = "result group $3 of $2",
+    [BC_GET_DEFINING_OP] = "the producer of $2",
+    [BC_GET_USERS] = "the users of $2",
+    [BC_GET_ATTRIBUTE] = "attribute '$3' of $2",
+    [BC_GET_ATTRIBUTE_TYPE] = "the type of $2",
+    [BC_GET_TYPE] = "the type of $2",
+    [BC_GET_TYPES] = "the types of $2",
+    [BC_GET_RESULT_TYPES] = "the result types of $2",
+    [BC_EXTRACT] = "element $3 of $2",
+    [BC_EXTRACT_ONLY] = "the only element of $2",
+    [BC_CONCATENATE] = "the range that the rule builds",
+    [BC_GET_LENGTH] = "the length of $2",
+    [BC_EXTRACT_AT] = "element $3 of $2",
+    [BC_SLICE] = "the slice of $2",
+    [BC_GET_ELEMENTS] = "the elements of $2",
+    [BC_GET_OTHER_OPERAND] = "the other operand of $2",
+    [BC_GET_OTHER_ATTRIBUTES] = "the other attributes of $2",
+    [BC_GET_NAME] = "the name of $2",
+    [BC_GET_PARENT] = "the op that holds $2",
+    [BC_GET_REGION] = "region $3 of $2",
+    [BC_GET_ARGUMENTS] = "the arguments of $2",
+    [BC_GET_TERMINATOR] = "the terminator of $2",
+    [BC_GET_OPS] = "the ops of $2",
+};
+
+static const uint32_t *words_at(const phraser *self, uint32_t index) {
+    return bc_instruction(self->matcher, index);
+}
+
+static const reading *input_of(const phraser *self, const uint32_t *words, uint32_t field) {
+    return &self->readings[words - self->matcher->words.items + field];
+}
+
+/* The root reads as written by a `finalize`. */
+static const uint32_t *writer_of(const phraser *self, const reading *input) {
+    static const uint32_t none[] = {BC_FINALIZE};
+    return input->writer ? words_at(self, input->writer - 1) : none;
+}
+
+static bool is_null(const reading *input) {
+    return kind_is_range(input->kind) ? !input->held.items : !input->held.id;
+}
+
+static bool is_constant(const phraser *self, const reading *input) {
+    return *writer_of(self, input) == BC_LOAD || *writer_of(self, input) == BC_LOAD_TYPES;
+}
+
+static void add_name(const phraser *self, term_id name) {
+    pdlvm_string string = name_string(self->vm->ir->context, name);
+    text_add_excerpt(self->out, string.data, string.size, TERM_WIDTH);
+}
+
+static void add_term(const phraser *self, term_id term) {
+    if (term_get(self->vm->ir->context, term)->weight > HEAVIEST_TERM) {
+        text_add(self->out, "(too long to show)");
+        return;
+    }
+    text spelling = {.job = self->out->job};
+    mlir_write_term(&spelling, term);
+    const char *whole = text_string(&spelling);
+    /* Definitions of aliases come on lines before it. */
+    const char *last_line = strrchr(whole, '\n') ? strrchr(whole, '\n') : whole;
+    text_add_excerpt(self->out, last_line, strlen(last_line), TERM_WIDTH);
+    text_finish(&spelling);
+}
+
+static void add_op(const phraser *self, const ir_node *op) {
+    pdlvm_place place = ir_place_of(self->vm->ir, op);
+    text_add(self->out, "the ");
+    add_name(self, op->name);
+    if (place.file)
+        text_add_format(self->out, " at %u:%u", place.line, place.column);
+}
+
+static void add_item(const phraser *self, bc_kind kind, uint32_t id) {
+    const pdlvm_ir *ir = self->vm->ir;
+    if (!kind_is_node(kind)) {
+        add_term(self, id);
+        return;
+    }
+    const ir_node *node = ir_get(ir, id);
+    if (kind == PDLVM_KIND_OP) {
+        add_op(self, node);
+    } else if (kind == PDLVM_KIND_REGION) {
+        text_add(self->out, "a region of ");
+        add_op(self, ir_parent(ir, node));
+    } else if (ir_kind(node) == IR_ARGUMENT) {
+        text_add_format(self->out, "block argument %u", node->number);
+    } else {
+        if (ir_defining_op(ir, node)->result_count > 1)
+            text_add_format(self->out, "result %u of ", ir_value_number(node));
+        else
+            text_add(self->out, "from ");
+        add_op(self, ir_defining_op(ir, node));
+    }
+}
+
+static void add_items(const phraser *self, bc_kind kind, id_span items) {
+    text_add_char(self->out, '[');
+    for (uint32_t i = 0; i < items.count && i < SHOWN_ELEMENTS; i++) {
+        text_add(self->out, i ? ", " : "");
+        add_item(self, kind, items.items[i]);
+    }
+    if (items.count > SHOWN_ELEMENTS)
+        text_add_format(self->out, " and %u more", items.count - SHOWN_ELEMENTS);
+    text_add_char(self->out, ']');
+}
+
+static void add_content(const phraser *self, const reading *input) {
+    if (is_null(input))
+        text_add(self->out, "nothing");
+    else if (kind_is_range(input->kind))
+        add_items(self, kind_element(input->kind), (id_span){input->held.items, input->held.count});
+    else
+        add_item(self, input->kind, input->held.id);
+}
+
+static void add_constant(const phraser *self, uint32_t index) {
+    const pdlvm_program *program = self->vm->program;
+    term_id term = program->constants[index];
+    bc_kind kind = program->module.constants.items[index].kind;
+    if (kind == KIND_NAME)
+        add_name(self, term);
+    else if (kind == PDLVM_KIND_TYPES)
+        add_items(self, PDLVM_KIND_TYPE, term_children(term_get(program->context, term)));
+    else
+        add_term(self, term);
+}
+
+static void add_path(const phraser *self, const reading *input, uint32_t steps);
+
+static void add_owner(const phraser *self, const reading *owner, uint32_t steps) {
+    if (!owner->writer)
+        return;
+    text_add(self->out, " of ");
+    add_path(self, owner, steps + 1);
+}
+
+static void add_key(const phraser *self, field_role role, uint32_t word) {
+    if (role == FIELD_NUMBER)
+        text_add_number(self->out, word);
+    else
+        add_constant(self, word);
+}
+
+static void add_template(const phraser *self, const char *at, const uint32_t *words,
+                         uint32_t steps) {
+    static const char owner[] = " of $";
+    for (; *at; at++) {
+        bool is_owner = strncmp(at, owner, strlen(owner)) == 0;
+        if (!is_owner && *at != '$') {
+            text_add_char(self->out, *at);
+            continue;
+        }
+        at += is_owner ? strlen(owner) : 1;
+        uint32_t field = (uint32_t)(*at - '0');
+        field_role role = bc_opcodes[words[0]].fields[field - 1].role;
+        if (is_owner)
+            add_owner(self, input_of(self, words, field), steps);
+        else if (role == FIELD_IN)
+            add_path(self, input_of(self, words, field), steps + 1);
+        else
+            add_key(self, role, words[field]);
+    }
+}
+
+/* However a rule comes by an operand or result, the user knows it by its number. */
+static bool add_as_numbered(const phraser *self, const reading *value, uint32_t steps) {
+    const uint32_t *step = writer_of(self, value);
+    bool is_other = *step == BC_GET_OTHER_OPERAND;
+    if (is_null(value) ||
+        !(is_other || *step == BC_EXTRACT || *step == BC_EXTRACT_ONLY || *step == BC_FOREACH))
+        return false;
+    const reading *range = input_of(self, step, 2);
+    const uint32_t *getter = is_other ? step : writer_of(self, range);
+    bool is_result = *getter == BC_GET_RESULTS || *getter == BC_GET_RESULT_GROUP;
+    if (!is_other && !is_result && *getter != BC_GET_OPERANDS && *getter != BC_GET_OPERAND_GROUP)
+        return false;
+    const reading *op = input_of(self, getter, 2);
+    id_span all = (is_result ? ir_results : ir_operands)(self->vm->ir, op->held.node);
+    uint32_t number = is_other ? id_span_at(all, 0) == input_of(self, step, 3)->held.id
+                               : (uint32_t)(range->held.items - all.items);
+    number += *step == BC_EXTRACT ? step[3] : 0;
+    while (number < all.count && all.items[number] != value->held.id)
+        number++;
+    text_add_format(self->out, "%s %u", is_result ? "result" : "operand", number);
+    add_owner(self, op, steps);
+    return true;
+}
+
+static void add_path(const phraser *self, const reading *input, uint32_t steps) {
+    const uint32_t *words = writer_of(self, input);
+    if (!input->writer) {
+        text_add(self->out, "the op");
+    } else if (words[0] == BC_CALL_CONSTRAINT) {
+        if (words[4 + words[3]] > 1)
+            text_add_format(self->out, "result %u", input->output);
+        else
+            text_add(self->out, "the result");
+        add_template(self, " of '$1'", words, steps);
+    } else if (steps >= LONGEST_PATH || !path_phrases[words[0]]) {
+        add_content(self, input);
+    } else if (!add_as_numbered(self, input, steps)) {
+        add_template(self, path_phrases[words[0]], words, steps);
+    }
+}
+
+static void add_path_and_content(const phraser *self, const reading *input) {
+    add_path(self, input, 0);
+    if (is_constant(self, input) || !input->writer)
+        return;
+    text_add(self->out, " (");
+    add_content(self, input);
+    text_add_char(self->out, ')');
+}
+
+/* What a step reads from, or NULL. */
+static const reading *source_of(const phraser *self, const reading *input) {
+    const uint32_t *words = writer_of(self, input);
+    const field_spec *fields = bc_opcodes[words[0]].fields;
+    return words[0] != BC_MOVE && fields[0].role == FIELD_OUT && fields[1].role == FIELD_IN
+               ? input_of(self, words, 2)
+               : NULL;
+}
+
+/* Null spreads along a path, so the step to tell of is the first that gave it. */
+static void add_absence(const phraser *self, const reading *input) {
+    while (source_of(self, input) && is_null(source_of(self, input)))
+        input = source_of(self, input);
+    uint32_t opcode = *writer_of(self, input);
+    if (opcode == BC_GET_DEFINING_OP) {
+        add_path(self, source_of(self, input), 0);
+        text_add(self->out, " is a block argument");
+    } else if (opcode == BC_EXTRACT_ONLY || opcode == BC_EXTRACT) {
+        uint32_t count = source_of(self, input)->held.count;
+        text_add_format(self->out, "there %s %u element%s in ", count == 1 ? "is" : "are", count,
+                        PLURAL(count));
+        add_path(self, source_of(self, input), 0);
+    } else {
+        add_path(self, input, 0);
+        text_add(self->out, opcode == BC_GET_ELEMENTS ? " do not exist" : " does not exist");
+    }
+}
+
+static const ir_node *op_concerned(const phraser *self, const reading *input) {
+    while (input && (input->kind != PDLVM_KIND_OP || is_null(input))) {
+        const uint32_t *words = writer_of(self, input);
+        bool has_arguments = words[0] == BC_CALL_CONSTRAINT && words[3];
+        input = has_arguments ? input_of(self, words, 4) : source_of(self, input);
+    }
+    return input ? input->held.node : self->vm->root;
+}
+
+static const ir_node *add_call(const phraser *self, const uint32_t *words, bool has_failed) {
+    add_template(self, "constraint '$1' ", words, 0);
+    text_add(self->out, has_failed == !words[2] ? "does not hold" : "holds");
+    for (uint32_t i = 0; i < words[3]; i++) {
+        text_add(self->out, i ? " and " : " for ");
+        add_path_and_content(self, input_of(self, words, 4 + i));
+    }
+    return op_concerned(self, words[3] ? input_of(self, words, 4) : NULL);
+}
+
+static void add_count(const phraser *self, const reading *op, uint32_t count, const char *what) {
+    add_path(self, op, 0);
+    text_add_format(self->out, " has %u %s%s", count, what, PLURAL(count));
+}
+
+static void add_present(const phraser *self, uint32_t opcode, const reading *input) {
+    switch (opcode) {
+    case BC_CHECK_NAME:
+    case BC_SWITCH_NAME: {
+        bool is_producer = *writer_of(self, input) == BC_GET_DEFINING_OP;
+        add_path(self, is_producer ? source_of(self, input) : input, 0);
+        text_add(self->out, is_producer ? " is produced by " : " is ");
+        add_name(self, input->held.node->name);
+        break;
+    }
+    case BC_CHECK_OPERAND_COUNT:
+    case BC_CHECK_LEAST_OPERANDS:
+    case BC_SWITCH_OPERAND_COUNT:
+        add_count(self, input, input->held.node->operand_count, "operand");
+        break;
+    case BC_CHECK_RESULT_COUNT:
+    case BC_CHECK_LEAST_RESULTS:
+    case BC_SWITCH_RESULT_COUNT:
+        add_count(self, input, input->held.node->result_count, "result");
+        break;
+    case BC_FOREACH:
+        text_add(self->out, "there is nothing to search in ");
+        add_path(self, input, 0);
+        break;
+    default:
+        add_path(self, input, 0);
+        text_add(self->out, kind_is_range(input->kind) ? " are " : " is ");
+        add_content(self, input);
+    }
+}
+
+const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed) {
+    const uint32_t *words = words_at(self, index);
+    if (words[0] == BC_CALL_CONSTRAINT)
+        return add_call(self, words, has_failed);
+    const reading *input = input_of(self, words, words[0] == BC_FOREACH ? 2 : 1);
+    bool compares = words[0] == BC_CHECK_EQUAL || words[0] == BC_CHECK_RANGES_EQUAL;
+    const reading *other = compares ? input_of(self, words, 2) : input;
+    if (is_null(input) || is_null(other)) {
+        other = is_null(input) ? input : other;
+        add_absence(self, other);
+    } else if (compares) {
+        add_path_and_content(self, input);
+        text_add(self->out, has_failed ? " should be the same as " : " is the same as ");
+        add_path_and_content(self, other);
+    } else {
+        add_present(self, words[0], input);
+    }
+    return op_concerned(self, other);
+}
+
+void phrase_wish(const phraser *self, uint32_t index, uint32_t target) {
+    const uint32_t *words = words_at(self, index);
+    bc_branch branch = bc_branch_of(words);
+    field_role key_role = bc_opcodes[words[0]].fields[1].role;
+    if (words[0] == BC_CALL_CONSTRAINT) {
+        text_add(self->out, (target == branch.target) == !words[2] ? ", but must not" : "");
+    } else if (target == branch.target) {
+        text_add(self->out, ", which the rule excludes");
+    } else if (branch.cases) {
+        const char *separator = ", wanted ";
+        for (uint32_t i = 0; i < branch.case_count; i++) {
+            if (bc_case_target(&branch, i) != target)
+                continue;
+            text_add(self->out, separator);
+            add_key(self, branch.key_role, branch.cases[2 * (size_t)i]);
+            separator = " or ";
+        }
+    } else if (key_role == FIELD_CONSTANT || key_role == FIELD_NUMBER) {
+        bool is_least = words[0] == BC_CHECK_LEAST_OPERANDS || words[0] == BC_CHECK_LEAST_RESULTS;
+        text_add(self->out, is_least ? ", wanted at least " : ", wanted ");
+        add_key(self, key_role, words[2]);
+    }
+}

@@ -1,0 +1,30 @@
+/* Puts what an explainable matcher reads and tests into the user's words. */
+#ifndef PDLVM_DRIVER_PHRASES_H
+#define PDLVM_DRIVER_PHRASES_H
+
+#include "base/text.h"
+#include "vm/vm.h"
+
+/* A register as an instruction last read it. */
+typedef struct {
+    vm_register held;
+    uint32_t writer; /* the instruction that wrote it, plus 1; 0 for the root */
+    uint32_t output; /* which of the writer's outputs it is */
+    bc_kind kind;
+} reading;
+
+typedef struct {
+    text *out;
+    const pdlvm_vm *vm;
+    const bc_listing *matcher;
+    const reading *readings; /* by the place of the field in the matcher's words */
+} phraser;
+
+/* What the test or loop at `index` has just met: "operand 1 is produced by arith.muli". Gives the
+ * op concerned. `has_failed` is whether it went to its first target, or found no element. */
+const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed);
+
+/* What would have taken it to `target` instead, to follow the finding: ", wanted arith.constant". */
+void phrase_wish(const phraser *self, uint32_t index, uint32_t target);
+
+#endif
