@@ -119,7 +119,8 @@ static void add_source(disassembler *self, pdlvm_place place) {
 
 static void end_line(disassembler *self) {
     text_add_char(&self->line, '\n');
-    text_add_bytes(self->out, text_string(&self->line), job_ok(self->out->job) ? self->line.size : 0);
+    text_add_bytes(self->out, text_string(&self->line),
+                   job_ok(self->out->job) ? self->line.size : 0);
     self->line.size = 0;
 }
 

@@ -53,7 +53,8 @@ static void draw_match(drawing *self, uint32_t index) {
     const uint32_t *words = bc_instruction(&self->listing, index);
     text_add_format(self->out, "  n%u [style=\"filled,rounded\", fillcolor=palegreen, label=\"",
                     index);
-    text_add(&self->words, bc_constant_text(self->module, self->module->rules.items[words[1]].name));
+    text_add(&self->words,
+             bc_constant_text(self->module, self->module->rules.items[words[1]].name));
     add_to_label(self);
     text_add_format(self->out, "\\nbenefit %u\"];\n", words[2]);
     draw_arrow(self, index, index + 1, ", style=dashed, color=gray50");

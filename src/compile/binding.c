@@ -129,7 +129,8 @@ static void bind_list(analysis *self, path_id op, id_span list, const list_opcod
 static void test_name(analysis *self, node_ref ref, path_id op) {
     id_span names = rule_get(self->rule, ref)->names;
     id_vec *words = &self->compiler->words;
-    if (names.count == 1 || (names.count && ref == self->root && !self->compiler->module->is_explainable)) {
+    if (names.count == 1 ||
+        (names.count && ref == self->root && !self->compiler->module->is_explainable)) {
         add_test(self, WORDS(BC_CHECK_NAME, op), constant(self, KIND_NAME, names.items[0]));
     } else if (names.count) {
         words->count = 0;

@@ -86,7 +86,8 @@ bool compile_rule(compiler *self, const rule *rule) {
     reduced.argument_count = self->rewriter.parameter_count;
     return compiler_add_rewriter(self, rule->name, rule->origin) &&
            add_tree_rules(self, reduced,
-                          self->module->is_explainable ? (id_span){0} : rule_get(rule, root)->names);
+                          self->module->is_explainable ? (id_span){0}
+                                                       : rule_get(rule, root)->names);
 }
 
 bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function) {
@@ -108,5 +109,6 @@ bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function
 
 bool compiler_finish(compiler *self) {
     self->module->matcher = self->module->functions.count;
-    return (!self->lints || lint_rivals(self)) && draft_tree(self) && draft_finish(&self->matcher, self->module, true);
+    return (!self->lints || lint_rivals(self)) && draft_tree(self) &&
+           draft_finish(&self->matcher, self->module, true);
 }

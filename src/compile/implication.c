@@ -51,9 +51,23 @@ static bool is_a_case(const uint32_t *words, uint32_t key) {
     return false;
 }
 
+/* The range in a list exists if there are enough values for the single ones. Gives that test, in
+ * `least`; or for another question its own words. */
+static const uint32_t *as_count_test(const compiler *self, const uint32_t *words,
+                                     uint32_t least[3]) {
+    const uint32_t *group = words_of(self, words[0] == BC_CHECK_RANGE_NOT_NULL ? words[1] : 0);
+    if ((group[0] != BC_GET_OPERAND_GROUP && group[0] != BC_GET_RESULT_GROUP) || !group[5])
+        return words;
+    least[0] = group[0] == BC_GET_OPERAND_GROUP ? BC_CHECK_LEAST_OPERANDS : BC_CHECK_LEAST_RESULTS;
+    least[1] = group[2];
+    least[2] = group[5] - 1;
+    return least;
+}
+
 static bool test_implies(compiler *self, const rule_test *known, const rule_test *wanted) {
+    uint32_t least[3];
     const uint32_t *have = words_of(self, known->question);
-    const uint32_t *want = words_of(self, wanted->question);
+    const uint32_t *want = as_count_test(self, words_of(self, wanted->question), least);
     if (is_same_test(self, known, wanted))
         return true;
     if (question_is_opaque(self, known->question) || have[1] != want[1])
@@ -113,7 +127,7 @@ typedef struct {
 
 static const rule_test *test_at(const world *self, uint32_t index) {
     uint32_t first_count = self->lists[0].count;
-    return index < first_count ? &self->lists[0].items[index]
+    return index < first_count                          ? &self->lists[0].items[index]
            : index - first_count < self->lists[1].count ? &self->lists[1].items[index - first_count]
                                                         : NULL;
 }

@@ -1,5 +1,5 @@
-/* Runs a pattern's match on what its own rewrite creates. Each node of the match is laid over a node
- * of the rule, which stands for the IR that it made or matched. */
+/* Runs a pattern's match on what its own rewrite creates. Each node of the match is laid over a
+ * node of the rule, which stands for the IR that it made or matched. */
 #include "compile/lint.h"
 
 enum { MOST_STEPS = 100000, MOST_DEPTH = 64 };
@@ -169,7 +169,8 @@ static bool rest_holds(const overlay *self) {
 }
 
 bool lint_own_output(compiler *self, const rule *rule, const node_facts *facts, node_ref root) {
-    overlay state = {rule, facts, job_alloc_zeroed(self->job, rule->first_rewrite, sizeof(node_ref)),
+    overlay state = {rule, facts,
+                     job_alloc_zeroed(self->job, rule->first_rewrite, sizeof(node_ref)),
                      .steps = 0};
     bool ok = state.images && VEC_RESERVE(self->job, &state.trail, rule->first_rewrite);
     for (node_ref ref = rule->first_rewrite; ok && ref < rule->nodes.count;

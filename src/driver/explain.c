@@ -50,7 +50,8 @@ static bool is_test(const uint32_t *words) {
 static void note_outcome(explainer *self, uint32_t test, uint32_t next) {
     const uint32_t *words = bc_instruction(&self->matcher, test);
     instruction_facts *facts = &self->facts[test];
-    bool has_failed = words[0] == BC_FOREACH ? next != test + 1 : next == bc_branch_of(words).target;
+    bool has_failed =
+        words[0] == BC_FOREACH ? next != test + 1 : next == bc_branch_of(words).target;
     finding *found = has_failed ? &facts->failed : &facts->passed;
     if (found->subject)
         return;
@@ -92,9 +93,9 @@ static bool wants_failure(const explainer *self, miss missed) {
  * place, the first says most. */
 static void offer(explainer *self, uint32_t to, miss offered) {
     miss *kept = &self->facts[to].obstacle;
-    bool are_of_one_shape =
-        kept->target == to && offered.target == to && wants_failure(self, *kept) &&
-        wants_failure(self, offered) && !self->facts[kept->test - 1].tests_root_name;
+    bool are_of_one_shape = kept->target == to && offered.target == to &&
+                            wants_failure(self, *kept) && wants_failure(self, offered) &&
+                            !self->facts[kept->test - 1].tests_root_name;
     if (offered.test > kept->test && !are_of_one_shape)
         *kept = offered;
 }
@@ -163,13 +164,14 @@ static void tell(explainer *self, uint32_t rule, pdlvm_explanation_handler on_ru
     pdlvm_vm *vm = self->vm;
     const rule_facts *facts = &self->rules[rule];
     text reason = {.job = &vm->job};
-    pdlvm_explanation told = {
-        rule,
-        PDLVM_RULE_WINS,
-        facts->match ? (uint32_t)(facts->match->priority >> PRIORITY_BENEFIT_SHIFT) : facts->benefit,
-        vm->best.priority ? vm->best.rule : SIZE_MAX,
-        .in_rules = pdlvm_program_rule_place(vm->program, rule),
-        .subject = op_handle(vm->root)};
+    pdlvm_explanation told = {rule,
+                              PDLVM_RULE_WINS,
+                              facts->match
+                                  ? (uint32_t)(facts->match->priority >> PRIORITY_BENEFIT_SHIFT)
+                                  : facts->benefit,
+                              vm->best.priority ? vm->best.rule : SIZE_MAX,
+                              .in_rules = pdlvm_program_rule_place(vm->program, rule),
+                              .subject = op_handle(vm->root)};
     if (facts->match && told.winner != rule) {
         describe_loss(vm, &reason, &told);
     } else if (!facts->match && facts->obstacle.test) {
@@ -211,7 +213,8 @@ static bool watch_matcher(explainer *self, const ir_node *op) {
     return ok;
 }
 
-static void explain(pdlvm_vm *vm, const ir_node *op, pdlvm_explanation_handler on_rule, void *user) {
+static void explain(pdlvm_vm *vm, const ir_node *op, pdlvm_explanation_handler on_rule,
+                    void *user) {
     explainer self = {vm, .findings.job = &vm->job};
     if (watch_matcher(&self, op))
         find_obstacles(&self);
@@ -225,16 +228,18 @@ static void explain(pdlvm_vm *vm, const ir_node *op, pdlvm_explanation_handler o
     job_free(&vm->job, self.rules);
 }
 
-pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op, const pdlvm_run_options *options,
-                           pdlvm_explanation_handler on_rule, void *user) {
+pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op,
+                           const pdlvm_run_options *options, pdlvm_explanation_handler on_rule,
+                           void *user) {
     run self;
     pdlvm_status status = run_begin(&self, vm, ir, options);
     if (status != PDLVM_OK)
         return status;
     const ir_node *root = node_of_op(ir, op);
     if (!vm->program->module.is_explainable)
-        (void)JOB_FAIL(&vm->job, PDLVM_ERR_ARGUMENT, NOWHERE,
-                       "only a program that is loaded with PDLVM_LOAD_EXPLAINABLE can be explained");
+        (void)JOB_FAIL(
+            &vm->job, PDLVM_ERR_ARGUMENT, NOWHERE,
+            "only a program that is loaded with PDLVM_LOAD_EXPLAINABLE can be explained");
     else if (!root->id)
         (void)JOB_FAIL(&vm->job, PDLVM_ERR_ARGUMENT, NOWHERE,
                        "the op to explain is erased or not of this IR");

@@ -24,7 +24,8 @@ typedef struct {
  * op concerned. `has_failed` is whether it went to its first target, or found no element. */
 const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed);
 
-/* What would have taken it to `target` instead, to follow the finding: ", wanted arith.constant". */
+/* What would have taken it to `target` instead, to follow the finding: ", wanted arith.constant".
+ */
 void phrase_wish(const phraser *self, uint32_t index, uint32_t target);
 
 #endif

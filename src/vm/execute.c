@@ -137,7 +137,7 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
 #include "bytecode/opcodes.def"
 #undef OPCODE
         [LINKED_CONTINUE_USER] = &&handle_LINKED_CONTINUE_USER,
-[LINKED_OBSERVE] = &&handle_LINKED_OBSERVE};
+        [LINKED_OBSERVE] = &&handle_LINKED_OBSERVE};
 #endif
     const uint32_t *const code = vm->program->code.items;
     const pdlvm_ir *const ir = vm->ir;

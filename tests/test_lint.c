@@ -1,0 +1,133 @@
+/* PDLVM_LOAD_LINT: what is warned of, and what only looks like it. */
+#include "support/engine.h"
+
+#include <string.h>
+
+#define ADD "op<t.add>"
+#define ZERO "op<t.const> {value = attr<\"0\">}.0"
+#define TO_X(name, benefit, match) \
+    "Pattern " name " with benefit(" #benefit ") { " match " replace r with x; }\n"
+
+typedef struct {
+    const char *rules;
+    const char *warning; /* NULL for none */
+} lint_case;
+
+static void assert_lints(fixture *test, const lint_case *cases, size_t count) {
+    pdlvm_load_options options = {.struct_size = sizeof options, .flags = PDLVM_LOAD_LINT};
+    for (const lint_case *each = cases; each < cases + count; each++) {
+        pdlvm_input input = text_input("rules.pdll", each->rules);
+        pdlvm_program *program;
+        assert_ok(test, pdlvm_program_load(test->context, &input, 1, &options, &program));
+        pdlvm_program_destroy(program);
+        const char *reported = buffer_text(&test->diagnostics);
+        const char *first = strstr(reported, "warning:");
+        if (each->warning ? !first || strstr(first + 1, "warning:") : first != NULL)
+            fail_msg("for\n%s\ngot\n%s", each->rules, reported);
+        if (each->warning)
+            assert_reported(test, each->warning);
+    }
+}
+
+static void rules_that_can_never_win(void **state) {
+    static const lint_case cases[] = {
+        {TO_X("A", 1, "let r = " ADD "(x: Value, " ZERO ");")
+             TO_X("B", 2, "let r = " ADD "(x: Value, _: ValueRange);"),
+         "rules.pdll:1:1: warning: rule 'A' can never win: 'B' matches wherever it does, and has a "
+         "higher benefit\nrules.pdll:2:1: note: 'B' is here"},
+        {TO_X("A", 1, "let r = op<>(x: Value);") TO_X("B", 1, "let r = " ADD "(x: Value);"),
+         "'B' can never win: 'A' matches wherever it does, and comes first"},
+        {TO_X("A", 2, "let r = " ADD "(x: Value); has_one_use(x);")
+             TO_X("B", 1, "let r = " ADD "(x: Value) {n = n: Attr}; has_one_use(x); is_zero(n);"),
+         "'B' can never win"},
+        {TO_X("A", 2, "let r = " ADD "(x: Value) {not n};")
+             TO_X("B", 1, "let r = " ADD "(x: Value) {not n};"),
+         "'B' can never win"},
+        {TO_X("A", 2, "let r = " ADD "(x: Value<t: Type>) -> (t);")
+             TO_X("B", 1, "let r = " ADD "(x: Value<type<\"i1\">>) -> (type<\"i1\">);"),
+         "'B' can never win"},
+        {TO_X("A", 2, "let r = op<t.a | t.b | t.c>(x: Value);")
+             TO_X("B", 1, "let r = op<t.a | t.b>(x: Value);"),
+         "'B' can never win"},
+        {TO_X("A", 1, "let x: Value; let r = " ADD "(x, op<t.a>.0); r == " ADD "(x, op<t.b>.0);"),
+         "'A' can never match"},
+        {TO_X("A", 2, "let r = op<t.a>(x: Value);")
+             TO_X("B", 1, "let r = op<t.a | t.b>(x: Value);"),
+         NULL},
+        {TO_X("A", 2, "let r = " ADD "(x: Value, " ZERO ");")
+             TO_X("B", 1, "let r = " ADD "(x: Value, _: Value);"),
+         NULL},
+        {TO_X("A", 2, "let r = " ADD "(x: Value); has_one_use(x);")
+             TO_X("B", 1, "let r = " ADD "(x: Value);"),
+         NULL},
+        {TO_X("A", 2, "let r = " ADD "(x: Value) {not n};")
+             TO_X("B", 1, "let r = " ADD "(x: Value) {not m};"),
+         NULL},
+    };
+    assert_lints(*state, cases, LENGTH_OF(cases));
+}
+
+static void rules_that_overlap(void **state) {
+    static const lint_case cases[] = {
+        {TO_X("A", 1, "let r = " ADD "(x: Value, op<t.a>.0);")
+             TO_X("B", 1, "let r = " ADD "(op<t.b>.0, x: Value);"),
+         "rules.pdll:2:1: warning: rule 'B' overlaps 'A' at benefit 1"},
+        {TO_X("A", 1, "let r = " ADD "(x: Value); has_one_use(x);")
+             TO_X("B", 1, "let r = " ADD "(x: Value);"),
+         "'B' overlaps 'A'"},
+        {TO_X("A", 1, "let r = op<t.a>(x: Value);")
+             TO_X("B", 1, "let r = op<t.a | t.b>(x: Value);"),
+         "'B' overlaps 'A'"},
+        {TO_X("A", 1, "let r = " ADD "(x: Value, op<t.a>.0);")
+             TO_X("B", 1, "let r = " ADD "(x: Value, op<t.b>.0);"),
+         NULL},
+        {TO_X("A", 1, "let r = " ADD "(x: Value);")
+             TO_X("B", 1, "let r = " ADD "(x: Value, _: Value, _: ValueRange);"),
+         NULL},
+        {TO_X("A", 1, "let r = " ADD "(x: Value, x);")
+             TO_X("B", 1, "let x = op<t.a>.0; let r = " ADD "(x, op<t.b>.0);"),
+         NULL},
+        {TO_X("A", 1, "let r = " ADD "(x: Value) {n = n: Attr}; is_zero(n);")
+             TO_X("B", 1, "let r = " ADD "(x: Value) {n = n: Attr}; is_one(n);"),
+         NULL},
+    };
+    assert_lints(*state, cases, LENGTH_OF(cases));
+}
+
+static void rules_that_match_their_own_output(void **state) {
+    static const lint_case cases[] = {
+        {"Pattern Swap => replace " ADD "(x: Value, y: Value)\nwith " ADD "(y, x);",
+         "rules.pdll:1:1: warning: rule 'Swap' matches its own output, so it may never settle\n"
+         "rules.pdll:2:6: note: it matches this op again"},
+        {"Pattern => replace op<arith.addi>(x: Value, y: Value) with op<arith.addi>(y, x);",
+         "this rule matches its own output"},
+        {"Pattern => replace op<t.a>(op<t.b>(x: Value)) with op<t.a>(op<t.b>(op<t.c>(x) -> "
+         "(type<\"i1\">)) -> (type<\"i1\">));",
+         "matches its own output"},
+        {"Pattern => replace op<t.a> with op<t.b>(op<t.a> -> (type<\"i1\">));", "its own output"},
+        {"Pattern { let r = op<t.a> {n = n: Attr}; is_zero(n); replace r with op<t.a> {n = n}; }",
+         "its own output"},
+        {"Pattern with commutative { let c = op<arith.constant>; let r = op<arith.addi>(c, x: "
+         "Value); replace r with op<arith.addi>(x, c); }",
+         "its own output"},
+        {"Pattern { let c = op<t.const>; replace " ADD "(c, x: Value) with " ADD "(x, c); }", NULL},
+        {"Pattern => replace op<t.a> {n = attr<\"1\">} with op<t.a> {n = attr<\"2\">};", NULL},
+        {"Pattern => replace op<t.a> {not done} with op<t.a> {done};", NULL},
+        {"Pattern => replace op<t.a>(x: Value, x) with op<t.a>(x);", NULL},
+        {"Pattern => replace op<t.a>(x: Value<t: Type>, y: Value) -> (t) with op<t.a>(y, x);",
+         NULL},
+        {"Pattern { let r = op<t.a> {n = n: Attr}; is_zero(n);"
+         " replace r with op<t.a> {n = add(n, 1)}; }",
+         NULL},
+    };
+    assert_lints(*state, cases, LENGTH_OF(cases));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(rules_that_can_never_win),
+        FIXTURE_TEST(rules_that_overlap),
+        FIXTURE_TEST(rules_that_match_their_own_output),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
