@@ -134,3 +134,36 @@ pdlvm_place source_place(const source *source, uint32_t offset) {
     return (pdlvm_place){source->name, mark.line, offset - mark.line_start + 1, start,
                          (size_t)(end - start)};
 }
+
+/* The size of the UTF-8 sequence at `at`, or 0 if there is none. */
+static int decode_character(const unsigned char *at, unsigned *code) {
+    int size = *at < 0x80   ? 1
+               : *at < 0xC2 ? 0
+               : *at < 0xE0 ? 2
+               : *at < 0xF0 ? 3
+               : *at < 0xF5 ? 4
+                            : 0;
+    *code = size > 1 ? *at & (0x7FU >> size) : *at;
+    for (int i = 1; i < size; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (at[i] & 0x3FU);
+    }
+    return size;
+}
+
+character_description describe_character(const char *at) {
+    character_description said;
+    unsigned code;
+    if (!decode_character((const unsigned char *)at, &code))
+        snprintf(said.text, sizeof said.text, "the byte 0x%02X, so the text is not UTF-8",
+                 (unsigned char)*at);
+    else
+        snprintf(said.text, sizeof said.text, "the character U+%04X%s", code,
+                 code == 0xA0                       ? " (a no-break space)"
+                 : code == 0x1B                     ? " (a terminal's colour code)"
+                 : code == 0xFEFF                   ? " (a byte-order mark)"
+                 : code >= 0x2018 && code <= 0x201F ? " (a typographic quote)"
+                                                    : "");
+    return said;
+}

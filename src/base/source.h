@@ -21,4 +21,11 @@ bool source_load(job *job, const pdlvm_input *input, source *loaded);
 void source_free(const job *job, source *source);
 pdlvm_place source_place(const source *source, uint32_t offset);
 
+typedef struct {
+    char text[64];
+} character_description;
+
+/* Names, for an error, the character at `at` that is no printable ASCII: most are hard to see. */
+character_description describe_character(const char *at);
+
 #endif

@@ -86,8 +86,8 @@ bool lexer_fail_expecting(lexer *in, const char *what) {
                          "expected %s, found '*'; a product is written with '×'", what);
     bool is_control = found.kind == TOKEN_MARK && (unsigned char)*found.text < ' ';
     if (is_control || token_is(found, NO_BREAK_SPACE))
-        return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found the character U+%04X",
-                         what, is_control ? (unsigned)*found.text : 0xA0U);
+        return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found %s", what,
+                         describe_character(found.text).text);
     if (found.kind != TOKEN_END)
         return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found '%.*s'", what,
                          (int)(found.size < LONGEST_QUOTED ? found.size : LONGEST_QUOTED),

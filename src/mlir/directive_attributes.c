@@ -220,6 +220,11 @@ static bool starts_generic_op(const char *at) {
     return *end == '"' && end[1] == '(' && end[strcspn(end, ":)")] == ')';
 }
 
+/* A case may be quoted. */
+static slice peek_case(const scanner *in) {
+    return *in->at == '"' ? (slice){in->at + 1, strcspn(in->at + 1, "\"\n")} : scan_peek_word(in);
+}
+
 static bool attribute_is_next(op_reader *reader, const op_part *part) {
     char first = *reader->in->at;
     switch (part->form.kind) {
@@ -233,7 +238,7 @@ static bool attribute_is_next(op_reader *reader, const op_part *part) {
     case FORM_ARRAY_OF:
         return first == '[';
     case FORM_ENUM:
-        return case_of_word(reader->ir->context, &part->form, scan_peek_word(reader->in)) != 0;
+        return case_of_word(reader->ir->context, &part->form, peek_case(reader->in)) != 0;
     case FORM_FLAGS:
         return first == '<';
     default:

@@ -100,8 +100,8 @@ static bool read_file(op_reader *reader) {
     pdlvm_ir *ir = reader->ir;
     if (strncmp(ir->source.text, binary_magic, strlen(binary_magic)) == 0)
         return JOB_FAIL(job, PDLVM_ERR_SYNTAX, ((pdlvm_place){ir->source.name, 1, 1, NULL, 0}),
-                        "this is MLIR's binary format, and pdlvm reads text: convert it with "
-                        "'mlir-opt --mlir-print-op-generic'");
+                        "this is MLIR's binary format (bytecode), and pdlvm reads text") ||
+               note_conversion(reader);
     ir_node *block = ir_block_build(job, ir);
     text trailers = {.job = job};
     if (block && read_top_level(reader, block, &trailers) && resolve_later_locations(reader) &&
@@ -112,9 +112,30 @@ static bool read_file(op_reader *reader) {
     return text_finish(&trailers);
 }
 
+/* MLIR takes a NUL between tokens for a space, and the scanner takes it for the end. */
+static void blank_out_nuls(source *file) {
+    char *end = file->text + file->size;
+    if (LIKELY(!memchr(file->text, '\0', file->size)))
+        return;
+    enum { BETWEEN, IN_STRING, IN_COMMENT } state = BETWEEN;
+    for (char *at = file->text; at < end; at++) {
+        if (*at == '\n')
+            state = BETWEEN;
+        else if (state == IN_STRING && *at == '\\')
+            at++;
+        else if (state != IN_COMMENT && *at == '"')
+            state = state == IN_STRING ? BETWEEN : IN_STRING;
+        else if (state == BETWEEN && at[0] == '/' && at[1] == '/')
+            state = IN_COMMENT;
+        else if (state == BETWEEN && !*at)
+            *at = ' ';
+    }
+}
+
 pdlvm_ir *mlir_read_module(job *job, const pdlvm_input *input) {
     pdlvm_ir *ir = ir_create_empty(job);
     if (ir && source_load(job, input, &ir->source)) {
+        blank_out_nuls(&ir->source);
         op_reader reader;
         op_reader_open(&reader, job, ir);
         bool is_read = job_ok(job) && read_file(&reader);

@@ -121,6 +121,9 @@ static inline bool brace_is_next(const scanner *in) {
 bool read_quoted_op_name(op_reader *reader, op_draft *draft);
 bool read_bare_op_name(op_reader *reader, op_draft *draft, term_id default_dialect);
 
+/* Follows an error with the mlir-opt command that makes the file readable. Gives false. */
+COLD bool note_conversion(op_reader *reader);
+
 /* In op_properties.c. Gives a known op its inherent attributes and their defaults as properties.
  * `draft->parts` is empty, or holds those that custom syntax has read. */
 bool settle_properties(op_reader *reader, op_draft *draft);

@@ -58,7 +58,7 @@ void scan_report_expected(scanner *in, const char *what) {
     if (scan_at_end(in)) {
         report_end_of_input(in, what);
     } else if (first < ' ' || first > '~') {
-        (void)SCAN_FAIL(in, at, "expected %s, found the byte 0x%02X", what, first);
+        (void)SCAN_FAIL(in, at, "expected %s, found %s", what, describe_character(at).text);
     } else {
         int size = 1;
         if (char_is(*at, CHAR_SUFFIX) || strchr("%^#!@", *at))

@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Check pdlvm's reading and printing of the samples in this folder against MLIR 22."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PDLVM = os.environ.get("PDLVM", str(HERE.parent.parent / "build/pdlvm"))
+INCLUDES = Path("/usr/lib/llvm-22/include")
+DIALECTS = {
+    "builtin": "mlir/IR/BuiltinOps.td",
+    "func": "mlir/Dialect/Func/IR/FuncOps.td",
+    "arith": "mlir/Dialect/Arith/IR/ArithOps.td",
+    "math": "mlir/Dialect/Math/IR/MathOps.td",
+    "cf": "mlir/Dialect/ControlFlow/IR/ControlFlowOps.td",
+    "scf": "mlir/Dialect/SCF/IR/SCFOps.td",
+}
+GENERIC = "--mlir-print-op-generic"
+
+
+def run(*command: str, stdin: str = "") -> str:
+    done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
+    if done.returncode or done.stderr:
+        sys.exit(f"{' '.join(command)}:\n{done.stderr}")
+    return done.stdout
+
+
+def mlir(text: str, *options: str) -> str:
+    """What mlir-opt prints, without the empty line at its end."""
+    return run("mlir-opt-22", "--allow-unregistered-dialect", *options, stdin=text)[:-1]
+
+
+def pdlvm(text: str, *options: str) -> str:
+    return run(PDLVM, "apply", *options, stdin=text)
+
+
+def compare(what: str, ours: str, theirs: str) -> Iterator[str]:
+    if ours != theirs:
+        lines = difflib.unified_diff(theirs.splitlines(True), ours.splitlines(True), "MLIR", "pdlvm")
+        yield f"{what}:\n{''.join(lines)}"
+
+
+def ops_in_tablegen() -> set[str]:
+    names = set()
+    for dialect, path in DIALECTS.items():
+        records = json.loads(run("llvm-tblgen-22", "--dump-json", f"-I{INCLUDES}",
+                                 str(INCLUDES / path)))
+        names |= {f"{dialect}.{records[op]['opName']}" for op in records["!instanceof"]["Op"]
+                  if records[records[op]["opDialect"]["def"]]["name"] == dialect}
+    return names
+
+
+def check_custom_syntax() -> Iterator[str]:
+    """Whichever way a sample is written, both ways of printing it give MLIR's very bytes."""
+    sampled = set()
+    for path in sorted(set(HERE.glob("*.mlir")) - {HERE / "terms.mlir"}):
+        written = path.read_text(encoding="utf-8")
+        custom, generic = mlir(written), mlir(written, GENERIC)
+        sampled |= set(re.findall(r'"([\w.]+)"\(', generic))
+        for form, text in {"as written": written, "custom": custom, "generic": generic}.items():
+            yield from compare(f"{path.name}, {form} to custom", pdlvm(text), custom)
+            yield from compare(f"{path.name}, {form} to generic", pdlvm(text, "--generic"), generic)
+        yield from compare(f"{path.name}, read back by MLIR", mlir(pdlvm(generic), GENERIC), generic)
+    ops = ops_in_tablegen()
+    yield from (f"{op} has no sample" for op in sorted(ops - sampled))
+    yield from (f"{op} is not in the TableGen files" for op in sorted(sampled - ops))
+    print(f"{len(ops & sampled)} of {len(ops)} ops have samples")
+
+
+def check_terms() -> Iterator[str]:
+    """MLIR must not be able to tell that a module has passed through pdlvm."""
+    pieces = (HERE / "terms.mlir").read_text(encoding="utf-8").split("// -----\n")
+    located = (GENERIC, "--mlir-print-debuginfo")
+    for number, piece in enumerate(pieces, 1):
+        yield from compare(f"terms.mlir, piece {number}", mlir(pdlvm(piece)), mlir(piece))
+        printed = mlir(piece, *located)
+        yield from compare(f"terms.mlir, piece {number} with locations",
+                           mlir(pdlvm(printed, "--generic", "--locations"), *located),
+                           mlir(printed, *located))
+
+
+def main() -> int:
+    faults = [*check_custom_syntax(), *check_terms()]
+    print("\n".join(faults) or "Reading and printing agree with MLIR.")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
