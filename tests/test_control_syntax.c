@@ -107,7 +107,7 @@ static void loops_print_as_written(void **state) {
     pdlvm_ir_destroy(module_from_text(*state, loops, 0));
     assert_string_equal(module_reprinted(*state, loops, 0), loops);
     assert_means(*state, loops,
-                 "<{unsignedCmp}> ({\n    ^bb0(%arg16: i32):\n      \"scf.yield\"() : () -> ()\n");
+                 "<{unsignedCmp}> ({\n    ^bb0(%arg18: i32):\n      \"scf.yield\"() : () -> ()\n");
     assert_means(*state, loops, "<{cases = array<i64: -5, 2>}>");
     assert_means(*state, loops,
                  "<{operandSegmentSizes = array<i32: 1, 1, 0, 0>, staticLowerBound = array<i64: 1, "
@@ -193,8 +193,8 @@ static void a_rule_matches_flags_and_fuses_locations(void **state) {
                    "Pattern => replace op<arith.addi>(op<t.a> -> (t: Type), y: Value) "
                    "{overflowFlags = attr<\"#arith.overflow<nuw,nsw>\">} with op<t.b>(y);"),
         "%0 = \"t.a\"() : () -> i8 loc(\"a\")\n%1 = arith.addi %0, %0 overflow<nsw, nuw> : i8 "
-        "loc(#r)\n#r = loc(\"r.c\":1:2)");
-    assert_ok(test, pdlvm_apply_greedily(run.vm, run.ir, NULL, NULL));
+        "loc(#r)\n\"t.use\"(%1) : (i8) -> ()\n#r = loc(\"r.c\":1:2)");
+    assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
     assert_contains(module_text(test, run.ir, PDLVM_PRINT_LOCATIONS),
                     "\"t.b\"(%0) : (i8) -> i8 loc(fused[\"a\", \"r.c\":1:2])");
     engine_close(&run);

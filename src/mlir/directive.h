@@ -3,6 +3,7 @@
 #ifndef PDLVM_MLIR_DIRECTIVE_H
 #define PDLVM_MLIR_DIRECTIVE_H
 
+#include "ir/elements.h"
 #include "ir/inference.h"
 #include "mlir/format.h"
 #include "mlir/op_printer.h"
@@ -17,6 +18,9 @@ enum {
     SHOWS_ITEMS = 4 << ROLE_COUNT,
     SHOWS_TYPES = 8 << ROLE_COUNT
 };
+
+#define VARIADIC(role) (ROLE_BIT(role) | TAKES_ONLY_VARIADIC | SHOWS_ITEMS)
+#define SHOWN_ATTRIBUTE (ROLE_BIT(ROLE_ATTRIBUTE) | SHOWS_ITEMS)
 
 typedef struct directive {
     const char *name;
@@ -44,9 +48,11 @@ extern const directive attribute_directive, attr_dict_directive, keyword_attr_di
 extern const directive signature_directive, argument_directive, initialized_arguments_directive,
     arguments_directive, assignments_directive;
 
-/* In directive_control.c. */
-extern const directive newline_directive, loop_bounds_directive, case_regions_directive,
-    case_successors_directive;
+/* In directive_bounds.c. */
+extern const directive loop_bounds_directive;
+
+/* In directive_cases.c. */
+extern const directive newline_directive, case_regions_directive, case_successors_directive;
 
 /* Whether an attribute's first token tells that it is there. */
 bool form_is_recognizable(const attribute_form *form);
@@ -81,6 +87,22 @@ static inline bool read_one_use(op_reader *reader, op_draft *draft) {
 static inline bool add_type(op_reader *reader, op_draft *draft) {
     term_id type = read_type(&reader->terms);
     return type && VEC_PUSH(reader->job, &draft->types, type);
+}
+
+static inline term_id i64_type(job *job) {
+    return type_integer(job, 64, PDLVM_SIGNLESS);
+}
+
+static inline term_id i64_array(op_reader *reader, const text *bytes) {
+    term_id type = i64_type(reader->job);
+    return job_ok(reader->job) ? attr_dense_array(reader->job, type, bytes->data, bytes->size) : 0;
+}
+
+static inline int64_t i64_array_element(const pdlvm_context *context, term_id array,
+                                        uint64_t index) {
+    int64_t value = 0;
+    attr_integer_element(context, array, index, &value);
+    return value;
 }
 
 static inline draft_part *draft_part_of(const op_draft *draft, const format_step *step,

@@ -72,9 +72,10 @@ static bool add_name(numberer *work, term_id word) {
     if (*place < work->taken.words && work->words.items[*place] == word) {
         name.suffix = ++work->taken.suffixes;
     } else {
-        *place = work->words.count = work->taken.words++;
+        *place = work->words.count = work->taken.words;
         if (!VEC_PUSH(work->job, &work->words, word))
             return false;
+        work->taken.words++;
     }
     return VEC_PUSH(work->job, &work->numbers->names, name);
 }

@@ -1,26 +1,8 @@
-/* The directives for the bounds of loops and the cases of switches. */
+/* The directives for the cases of switches, and for the lines that they take. */
 #include "ir/elements.h"
 #include "ir/scalar.h"
 #include "mlir/directive.h"
 #include "mlir/term_writing.h"
-
-#define VARIADIC(role) (ROLE_BIT(role) | TAKES_ONLY_VARIADIC | SHOWS_ITEMS)
-#define SHOWN_ATTRIBUTE (ROLE_BIT(ROLE_ATTRIBUTE) | SHOWS_ITEMS)
-
-static term_id i64_type(job *job) {
-    return type_integer(job, 64, PDLVM_SIGNLESS);
-}
-
-static term_id i64_array(op_reader *reader, const text *bytes) {
-    term_id type = i64_type(reader->job);
-    return job_ok(reader->job) ? attr_dense_array(reader->job, type, bytes->data, bytes->size) : 0;
-}
-
-static int64_t element_at(const pdlvm_context *context, term_id array, uint64_t index) {
-    int64_t value = 0;
-    attr_integer_element(context, array, index, &value);
-    return value;
-}
 
 /* `newline` */
 
@@ -39,140 +21,6 @@ const directive newline_directive = {
     .spaces_itself = true,
     .read = read_nothing,
     .write = write_line_break,
-};
-
-/* `loop-bounds($lower, $static_lower, $upper, $static_upper, $steps, $static_steps)`:
- * `= (0, %a) to (%b, 8) step (1, 2)`, or `in (%b, 8)` for loops from 0 in steps of 1. Each list is
- * an array<i64>, in which PDLVM_DYNAMIC stands for the next of its operands. */
-
-enum { LOWER = 0, UPPER = 2, STEPS = 4 };
-
-static void append_i64(text *bytes, int64_t value) {
-    text_add_bytes(bytes, (const char *)&value, sizeof value);
-}
-
-static bool read_bound(op_reader *reader, op_draft *draft, text *bytes) {
-    const char *at = reader->in->at;
-    int64_t value = PDLVM_DYNAMIC;
-    if (*at != '%') {
-        term_id number = read_typed_number(reader, i64_type(reader->job));
-        if (!attr_integer_value(reader->ir->context, number, &value))
-            return false;
-        if (value == PDLVM_DYNAMIC)
-            return SCAN_FAIL(reader->in, at, "this number is reserved for bounds that are values");
-    } else if (!read_one_use(reader, draft)) {
-        return false;
-    }
-    append_i64(bytes, value);
-    return true;
-}
-
-/* `*count` is the length that the list must have, or SIZE_MAX for the first of a loop's lists. */
-static bool read_bounds(op_reader *reader, op_draft *draft, const format_step *step, uint32_t list,
-                        size_t *count) {
-    scanner *in = reader->in;
-    const char *at = in->at;
-    text *bytes = &reader->spelling;
-    uint32_t first = draft->uses.count;
-    size_t found = bytes->size = 0;
-    if (!scan_expect(in, '('))
-        return false;
-    for (bool is_next = *in->at != ')'; is_next; is_next = scan_take(in, ','), found++)
-        if (!read_bound(reader, draft, bytes))
-            return false;
-    if (!scan_expect(in, ')'))
-        return false;
-    if (*count != SIZE_MAX && found != *count)
-        return SCAN_FAIL(in, at, "expected %zu value%s, one for each loop, but found %zu", *count,
-                         PLURAL(*count), found);
-    *count = found;
-    draft_part_of(draft, step, list)->items = range_between(first, draft->uses.count);
-    draft_part_of(draft, step, list + 1)->attribute = i64_array(reader, bytes);
-    return job_ok(reader->job);
-}
-
-static term_id uniform_bounds(op_reader *reader, size_t count, int64_t value) {
-    reader->spelling.size = 0;
-    while (count--)
-        append_i64(&reader->spelling, value);
-    return i64_array(reader, &reader->spelling);
-}
-
-static bool read_loop_bounds(op_reader *reader, op_draft *draft, const format_step *step) {
-    scanner *in = reader->in;
-    size_t count = SIZE_MAX;
-    if (scan_take(in, '='))
-        return read_bounds(reader, draft, step, LOWER, &count) && scan_expect_text(in, "to") &&
-               read_bounds(reader, draft, step, UPPER, &count) && scan_expect_text(in, "step") &&
-               read_bounds(reader, draft, step, STEPS, &count);
-    if (!scan_take_text(in, "in"))
-        return SCAN_EXPECTED(in, "'in' or '='");
-    if (!read_bounds(reader, draft, step, UPPER, &count))
-        return false;
-    draft_part_of(draft, step, LOWER + 1)->attribute = uniform_bounds(reader, count, 0);
-    draft_part_of(draft, step, STEPS + 1)->attribute = uniform_bounds(reader, count, 1);
-    return job_ok(reader->job);
-}
-
-static uint64_t count_elements_equal(const pdlvm_context *context, term_id array, int64_t value) {
-    uint64_t equal = 0;
-    for (uint64_t i = attr_element_count(context, array); i--;)
-        equal += element_at(context, array, i) == value;
-    return equal;
-}
-
-static bool loop_bounds_fit(op_view *view, const format_step *step) {
-    const pdlvm_context *context = view->printer->context;
-    uint64_t count = attr_element_count(context, view_attribute(view, step, UPPER + 1));
-    for (uint32_t list = LOWER; list <= STEPS; list += 2) {
-        term_id array = view_attribute(view, step, list + 1);
-        if (!is_array_of(context, array, i64_type(view->printer->job)) ||
-            attr_element_count(context, array) != count ||
-            count_elements_equal(context, array, PDLVM_DYNAMIC) !=
-                view_group(view, step, list).count)
-            return false;
-    }
-    return true;
-}
-
-static void write_bounds(op_view *view, const format_step *step, uint32_t list,
-                         const char *opening) {
-    op_printer *printer = view->printer;
-    term_id array = view_attribute(view, step, list + 1);
-    const ir_id *operand = view_group(view, step, list).items;
-    text_add(&printer->out, opening);
-    for (uint32_t i = 0; i < attr_element_count(printer->context, array); i++) {
-        int64_t value = element_at(printer->context, array, i);
-        write_comma_unless_first(printer, i);
-        if (value == PDLVM_DYNAMIC)
-            write_values(printer, (id_span){operand++, 1});
-        else
-            write_int64(&printer->out, value);
-    }
-    text_add_char(&printer->out, ')');
-}
-
-static void write_loop_bounds(op_view *view, const format_step *step) {
-    const pdlvm_context *context = view->printer->context;
-    term_id lower = view_attribute(view, step, LOWER + 1);
-    uint64_t count = attr_element_count(context, lower);
-    if (count_elements_equal(context, lower, 0) == count &&
-        count_elements_equal(context, view_attribute(view, step, STEPS + 1), 1) == count) {
-        write_bounds(view, step, UPPER, "in (");
-        return;
-    }
-    write_bounds(view, step, LOWER, "= (");
-    write_bounds(view, step, UPPER, " to (");
-    write_bounds(view, step, STEPS, " step (");
-}
-
-const directive loop_bounds_directive = {
-    .name = "loop-bounds",
-    .parameters = {VARIADIC(ROLE_OPERAND), SHOWN_ATTRIBUTE, VARIADIC(ROLE_OPERAND), SHOWN_ATTRIBUTE,
-                   VARIADIC(ROLE_OPERAND), SHOWN_ATTRIBUTE},
-    .read = read_loop_bounds,
-    .fits = loop_bounds_fit,
-    .write = write_loop_bounds,
 };
 
 /* `case-regions($regions, $values)`: a line `case 1 {...}` for each element of an array<i64>. */
@@ -200,8 +48,8 @@ static void write_case_label(op_view *view, const format_step *step) {
     op_printer *printer = view->printer;
     write_newline(printer);
     text_add(&printer->out, "case ");
-    write_int64(&printer->out,
-                element_at(printer->context, view_attribute(view, step, 1), view->regions_done));
+    write_int64(&printer->out, i64_array_element(printer->context, view_attribute(view, step, 1),
+                                                 view->regions_done));
     text_add_char(&printer->out, ' ');
 }
 
