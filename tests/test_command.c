@@ -55,6 +55,7 @@ static void stats_go_to_standard_error(void **state) {
     assert_prints(sh, "pdlvm apply --stats -p ab.mlir -p ac.mlir in.mlir", MODULE("t.b", "t.z"));
     assert_string_equal(buffer_text(&sh->err), "changed: 1 rewrite, 0 unused ops removed\n"
                                                "         1  a_to_b\n"
+                                               "never fired: 1 of 2 rules\n"
                                                "         0  a_to_c\n");
     assert_runs(sh, "pdlvm apply --stats -p bc.mlir in.mlir");
     assert_contains(buffer_text(&sh->err), "unchanged: 0 rewrites");

@@ -1,6 +1,8 @@
 /* Random changes through the public API, within a rewrite and outside one. */
 #include "engine.h"
 
+#include <string.h>
+
 enum { MOST_PARTS = 256 };
 
 static const char *const input =
@@ -199,6 +201,8 @@ static pdlvm_status expect_the_old_ir(const pdlvm_change *change, void *user) {
     assert_unchanged(table->test, change->ir, &table->snapshot);
     for (size_t i = 0; i < change->erased_count; i++)
         assert_true(pdlvm_op_is_live(change->ir, change->erased[i]));
+    for (size_t i = 0; i < change->modified_count; i++)
+        assert_true(pdlvm_op_is_live(change->ir, change->modified[i]));
     for (size_t i = 0; i < change->created_count; i++)
         assert_false(pdlvm_op_is_live(change->ir, change->created[i]));
     for (size_t i = 0; i < change->replaced_count; i++)
@@ -222,6 +226,17 @@ static pdlvm_status expect_the_new_ops(const pdlvm_change *change, void *user) {
     return PDLVM_OK;
 }
 
+static pdlvm_status expect_a_heading(const char *data, size_t size, void *user) {
+    (void)user;
+    buffer trace = {0};
+    buffer_write(data, size, &trace);
+    assert_contains(trace.data, "on 't.root' (in.mlir:5:3)\n");
+    assert_null(strstr(trace.data, "UNKNOWN"));
+    assert_null(strstr(trace.data, "%10000"));
+    buffer_clear(&trace);
+    return PDLVM_OK;
+}
+
 static void a_listener_sees_the_ir_before_and_after_and_does_not_alter_the_outcome(void **state) {
     fixture *test = *state;
     plan edits = {0};
@@ -230,6 +245,7 @@ static void a_listener_sees_the_ir_before_and_after_and_does_not_alter_the_outco
     pdlvm_run_options watched = one_walk;
     watched.before_change = expect_the_old_ir;
     watched.after_change = expect_the_new_ops;
+    watched.trace = expect_a_heading;
     watched.user = &table;
     size_t kept = 0;
     for (uint32_t round = 0; round < 2000; round++) {

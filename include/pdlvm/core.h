@@ -110,6 +110,9 @@ PDLVM_API const char *pdlvm_status_text(pdlvm_status status);
  * caret to `file`, a FILE *. */
 PDLVM_API void pdlvm_print_diagnostic(const pdlvm_diagnostic *diagnostic, void *file);
 
+/* The same, with a terminal's colour codes. Neither lets a control character of the input by. */
+PDLVM_API void pdlvm_print_diagnostic_in_color(const pdlvm_diagnostic *diagnostic, void *file);
+
 /* A pdlvm_writer that writes to `file`, a FILE *. */
 PDLVM_API pdlvm_status pdlvm_write_to_file(const char *data, size_t size, void *file);
 

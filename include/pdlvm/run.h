@@ -36,6 +36,7 @@ typedef struct {
     uint64_t dead_ops;           /* removed as unused */
     const uint64_t *rule_counts; /* by rule: its rewrites, or after pdlvm_match its matches */
     bool changed;
+    bool stopped_early; /* by PDLVM_RUN_STOP_AT_MAX_REWRITES */
 } pdlvm_report;
 
 /* The rule of a change that removes an unused op. */
@@ -67,6 +68,17 @@ typedef struct {
 typedef pdlvm_status (*pdlvm_change_handler)(const pdlvm_change *change, void *user);
 typedef pdlvm_status (*pdlvm_progress_handler)(const pdlvm_report *so_far, void *user);
 
+enum {
+    /* `max_rewrites` is taken as it is, even if 0. A run that needs more ends there with PDLVM_OK,
+     * and a warning that names the next rule. */
+    PDLVM_RUN_STOP_AT_MAX_REWRITES = 1 << 0,
+    /* For IR that holds its own rules: ops of `pdl` and `pdl_interp`, and modules called @patterns
+     * or @rewriters, are neither tried as roots nor removed as unused. */
+    PDLVM_RUN_SKIP_RULE_OPS = 1 << 1,
+    /* The trace has a terminal's colour codes. */
+    PDLVM_RUN_TRACE_IN_COLOR = 1 << 2
+};
+
 /* The budgets stop rules that never settle, with PDLVM_ERR_LIMIT. In their defaults, N is the
  * number of ops and operands in the scope. */
 typedef struct {
@@ -76,7 +88,7 @@ typedef struct {
     uint64_t max_edits;    /* ops, operands and results made or changed; 16,000,000 + 100 N */
     uint64_t max_steps;    /* loop iterations, range elements, and 8 a visit; 10^9 + 1,000 N */
     pdlvm_driver driver;   /* ignored by pdlvm_match */
-    uint32_t flags;        /* none yet */
+    uint32_t flags;        /* PDLVM_RUN_* */
 
     /* Sees the IR as it was: erased ops are still live, and created ones not yet. The change is
      * then certain, unless this callback ends the run, which leaves it unmade. */
@@ -86,7 +98,10 @@ typedef struct {
     /* Called every 65,536 steps or so, by pdlvm_match too. That may be in the middle of a rewrite,
      * so it must leave the IR alone. Ending the run undoes that rewrite. */
     pdlvm_progress_handler on_progress;
-    void *user; /* for these three */
+    /* Receives each change that is made, in one piece: a heading with the rule and the root, and a
+     * small diff. It is for people, and its layout may change between releases. */
+    pdlvm_writer trace;
+    void *user; /* for these four */
 } pdlvm_run_options;
 
 /* Rewrites the IR, which must be valid and stays so. After a failure the rewrite that failed is

@@ -1,8 +1,10 @@
 /* Statuses and diagnostics, put into words for people. */
 #include "base/compiler.h"
+#include "base/terminal.h"
 #include "pdlvm/core.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* A long line is shown as a window around the caret. */
 enum { SHOWN_BEFORE_CARET = 120, SHOWN_AFTER_CARET = 120 };
@@ -28,17 +30,12 @@ const char *pdlvm_status_text(pdlvm_status status) {
     return (uint32_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
+static void print_visibly(FILE *file, const char *data, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        fputc(visible_byte(data[i - (i > 0)], data[i]), file);
 }
 
-/* Control characters in a user's text must not reach the terminal. */
-static void print_visibly(FILE *file, char byte) {
-    bool is_control = ((unsigned char)byte < ' ' && byte != '\t') || byte == '\x7F';
-    fputc(is_control ? '?' : byte, file);
-}
-
-static void print_excerpt(FILE *file, const pdlvm_place *place) {
+static void print_excerpt(FILE *file, const pdlvm_place *place, bool in_color) {
     const char *line = place->line_text;
     size_t caret = place->column - 1 < place->line_size ? place->column - 1 : place->line_size;
     size_t from = caret > SHOWN_BEFORE_CARET ? caret - SHOWN_BEFORE_CARET : 0;
@@ -49,28 +46,38 @@ static void print_excerpt(FILE *file, const pdlvm_place *place) {
     while (to > caret && to < place->line_size && continues_character(line[to]))
         to--;
     fputs(from ? "..." : "", file);
-    for (size_t at = from; at < to; at++)
-        print_visibly(file, line[at]);
+    print_visibly(file, line + from, to - from);
     fputs(to < place->line_size ? "...\n" : "\n", file);
     fputs(from ? "   " : "", file);
     for (size_t at = from; at < caret; at++)
         if (!continues_character(line[at]))
             fputc(line[at] == '\t' ? '\t' : ' ', file);
-    fputs("^\n", file);
+    fputs(in_color ? STYLE_BOLD STYLE_GREEN "^" STYLE_PLAIN "\n" : "^\n", file);
+}
+
+static void print_diagnostic(FILE *file, const pdlvm_diagnostic *diagnostic, bool in_color) {
+    static const char *const severities[] = {"error", "warning", "note"};
+    static const char *const colors[] = {STYLE_RED, STYLE_MAGENTA, STYLE_CYAN};
+    const pdlvm_place *place = &diagnostic->place;
+    const char *subject = place->file ? place->file : "pdlvm";
+    fputs(in_color ? STYLE_BOLD : "", file);
+    print_visibly(file, subject, strlen(subject));
+    if (place->line)
+        fprintf(file, ":%u:%u", place->line, place->column);
+    fprintf(file, ": %s%s:%s ", in_color ? colors[diagnostic->severity] : "",
+            severities[diagnostic->severity], in_color ? STYLE_PLAIN : "");
+    print_visibly(file, diagnostic->message, strlen(diagnostic->message));
+    fputc('\n', file);
+    if (place->line_text)
+        print_excerpt(file, place, in_color);
 }
 
 void pdlvm_print_diagnostic(const pdlvm_diagnostic *diagnostic, void *file) {
-    static const char *const severities[] = {"error", "warning", "note"};
-    const pdlvm_place *place = &diagnostic->place;
-    fputs(place->file ? place->file : "pdlvm", file);
-    if (place->line)
-        fprintf(file, ":%u:%u", place->line, place->column);
-    fprintf(file, ": %s: ", severities[diagnostic->severity]);
-    for (const char *at = diagnostic->message; *at; at++)
-        print_visibly(file, *at);
-    fputc('\n', file);
-    if (place->line_text)
-        print_excerpt(file, place);
+    print_diagnostic(file, diagnostic, false);
+}
+
+void pdlvm_print_diagnostic_in_color(const pdlvm_diagnostic *diagnostic, void *file) {
+    print_diagnostic(file, diagnostic, true);
 }
 
 pdlvm_status pdlvm_write_to_file(const char *data, size_t size, void *file) {

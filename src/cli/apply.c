@@ -2,6 +2,15 @@
 #include "cli/cli.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    held_output pieces; /* of a split input */
+    size_t piece_count;
+    pdlvm_report total;
+    uint64_t *rule_counts; /* NULL until a run is counted */
+} application;
 
 static bool print_result(workspace *work, FILE *file, void *user) {
     (void)user;
@@ -12,23 +21,90 @@ static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-static void print_stats(const workspace *work) {
+static bool count_run(application *self, const workspace *work) {
     const pdlvm_report *report = pdlvm_vm_report(work->vm);
+    size_t rule_count = pdlvm_program_rule_count(work->program);
+    if (!self->rule_counts)
+        self->rule_counts = calloc(rule_count + 1, sizeof *self->rule_counts);
+    if (!self->rule_counts)
+        return complain(NULL, "out of memory");
+    self->total.rewrites += report->rewrites;
+    self->total.dead_ops += report->dead_ops;
+    for (size_t rule = 0; rule < rule_count; rule++)
+        self->rule_counts[rule] += report->rule_counts[rule];
+    return true;
+}
+
+/* Gives how many it printed. */
+static size_t print_rules(const application *self, const pdlvm_program *program, bool that_fired) {
+    size_t printed = 0;
+    for (size_t rule = 0; rule < pdlvm_program_rule_count(program); rule++) {
+        if ((self->rule_counts[rule] != 0) != that_fired)
+            continue;
+        const char *name = pdlvm_program_rule_name(program, rule);
+        fprintf(stderr, "%10" PRIu64 "  ", self->rule_counts[rule]);
+        write_visibly(stderr, name, strlen(name));
+        fputc('\n', stderr);
+        printed++;
+    }
+    return printed;
+}
+
+/* Prints what has been counted, if anything, and starts afresh. */
+static void flush_stats(application *self, const pdlvm_program *program) {
+    if (!self->rule_counts)
+        return;
+    const pdlvm_report *total = &self->total;
+    terminal_erase_progress();
     fprintf(stderr, "%s: %" PRIu64 " rewrite%s, %" PRIu64 " unused op%s removed\n",
-            report->changed ? "changed" : "unchanged", report->rewrites, plural(report->rewrites),
-            report->dead_ops, plural(report->dead_ops));
-    for (size_t rule = 0; rule < pdlvm_program_rule_count(work->program); rule++)
-        fprintf(stderr, "%10" PRIu64 "  %s\n", report->rule_counts[rule],
-                pdlvm_program_rule_name(work->program, rule));
+            total->rewrites || total->dead_ops ? "changed" : "unchanged", total->rewrites,
+            plural(total->rewrites), total->dead_ops, plural(total->dead_ops));
+    size_t rule_count = pdlvm_program_rule_count(program);
+    size_t idle_count = rule_count - print_rules(self, program, true);
+    if (idle_count)
+        fprintf(stderr, "never fired: %zu of %zu rule%s\n", idle_count, rule_count,
+                plural(rule_count));
+    print_rules(self, program, false);
+    free(self->rule_counts);
+    self->rule_counts = NULL;
+    self->total = (pdlvm_report){0};
+}
+
+static bool rewrite(application *self, workspace *work, const pdlvm_run_options *run) {
+    const cli_options *options = work->options;
+    /* With no rules, even unused ops stay. */
+    bool has_rules = options->rules.count || options->embedded_rules;
+    bool ok = !has_rules || pdlvm_apply(work->vm, work->ir, run) == PDLVM_OK;
+    if (options->stats)
+        ok = count_run(self, work) && ok;
+    if (options->embedded_rules)
+        flush_stats(self, work->program);
+    return ok;
+}
+
+static bool apply_to_piece(workspace *work, pdlvm_run_options *run, void *user) {
+    application *self = user;
+    const cli_options *options = work->options;
+    if (self->piece_count++)
+        fprintf(self->pieces.stream, "\n%s\n", options->marker);
+    if (!run)
+        return false;
+    bool ok = rewrite(self, work, run);
+    if (options->marker && (ok || options->keep_partial))
+        ok = print_result(work, self->pieces.stream, NULL) && ok;
+    return ok;
 }
 
 bool run_apply(workspace *work) {
     const cli_options *options = work->options;
-    if (!open_program(work, 0) || !open_ir(work, 0))
+    application self = {0};
+    if (options->marker && !hold_output(&self.pieces))
         return false;
-    /* With no rules, even unused ops stay. */
-    bool ok = !options->rules.count || pdlvm_apply(work->vm, work->ir, &options->run) == PDLVM_OK;
-    if (options->stats)
-        print_stats(work);
-    return ok && write_output(work, print_result, NULL);
+    bool ok = for_each_piece(work, apply_to_piece, &self);
+    flush_stats(&self, work->program);
+    bool is_wanted =
+        ok || (options->keep_partial && (options->marker ? self.piece_count : !!work->ir));
+    if (options->marker)
+        return release_output(work, &self.pieces, is_wanted) && ok;
+    return is_wanted && write_output(work, print_result, NULL) && ok;
 }

@@ -20,7 +20,8 @@ typedef struct {
     const char *input;  /* NULL for standard input */
     const char *output; /* NULL for standard output */
     notation from, to;
-    bool json, stats;
+    const char *marker; /* between the pieces of the input; NULL if it is not split */
+    bool json, stats, trace, keep_partial, embedded_rules;
     pdlvm_print_options print;
     pdlvm_run_options run;
 } cli_options;
@@ -33,6 +34,7 @@ typedef struct {
     pdlvm_program *program;
     pdlvm_vm *vm;
     pdlvm_ir *ir;
+    pdlvm_input piece; /* what open_ir reads instead of the whole input, if it has a text */
 } workspace;
 
 /* Creates the context, and loads dialect files and plugins into it. */
@@ -41,22 +43,59 @@ bool open_program(workspace *work, uint64_t load_flags);
 bool open_ir(workspace *work, uint64_t read_flags);
 void close_workspace(workspace *work);
 
+/* Opens the rules and the IR of each piece of the input in turn, or of all of it if it is not
+ * split, and calls `use` with the options for a run. If they cannot be opened, `run` is NULL. Every
+ * piece is tried, and the result is whether all succeeded. The IR of an unsplit input stays open.
+ */
+typedef bool piece_user(workspace *work, pdlvm_run_options *run, void *user);
+bool for_each_piece(workspace *work, piece_user *use, void *user);
+
 /* Prints the IR in the notation that the options ask for. */
 bool print_ir(workspace *work, pdlvm_writer writer, void *user);
 
 /* Prints `subject: error: cause`, and gives false. `subject` is a file, or NULL for the command. */
 bool complain(const char *subject, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Standard error. On a terminal it has colour, and a progress line once the command has run for a
+ * second. Whoever writes to it or to standard output during a run first erases that line. */
+void terminal_open(void);
+bool terminal_choose_color(const char *when);
+bool terminal_has_color(void);
+void terminal_erase_progress(void);
+
+/* Sets the options that show a run's progress and, if asked, its trace. */
+void terminal_watch(pdlvm_run_options *run, bool with_trace);
+
+/* A pdlvm_diagnostic_handler. */
+void terminal_report(const pdlvm_diagnostic *diagnostic, void *user);
+
+/* Writes text with a stand-in for each control character but tabs and newlines. */
+void write_visibly(FILE *file, const char *data, size_t size);
+
 /* Has `produce` write the output. A file is replaced only once all of it is written. */
 typedef bool output_producer(workspace *work, FILE *file, void *user);
 bool write_output(workspace *work, output_producer *produce, void *user);
 
-/* A pdlvm_writer for a producer. It leaves a failure in the FILE, for write_output to report. */
+/* A pdlvm_writer for a producer. It leaves a failure in the FILE, for write_output to report, and
+ * keeps control characters from a terminal. */
 pdlvm_status write_to_output(const char *data, size_t size, void *file);
+
+/* Output that is held back until the work has succeeded, since a failure must print nothing. */
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} held_output;
+
+bool hold_output(held_output *held);
+
+/* Writes it as the output if `is_wanted`, and frees it. Gives whether it was written. */
+bool release_output(workspace *work, held_output *held, bool is_wanted);
 
 bool run_apply(workspace *work);
 bool run_match(workspace *work);
 bool run_check(workspace *work);
+bool run_check_on_pieces(workspace *work);
 bool run_disasm(workspace *work);
 bool run_bench(workspace *work);
 bool run_import_ods(workspace *work);

@@ -2,14 +2,12 @@
 #include "cli/cli.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
-/* The list is held back until the run has succeeded, since a failure must print nothing. */
 typedef struct {
     workspace *work;
     FILE *stream;
-    char *text;
-    size_t size, count;
+    size_t count; /* of matches */
+    bool is_past_first_piece;
 } listing;
 
 static pdlvm_status list_as_text(const pdlvm_match_info *match, void *user) {
@@ -42,27 +40,24 @@ static pdlvm_status list_as_json(const pdlvm_match_info *match, void *user) {
     return PDLVM_OK;
 }
 
-static bool print_listing(workspace *work, FILE *file, void *user) {
-    const listing *list = user;
-    fputs(work->options->json ? "[" : "", file);
-    fwrite(list->text, 1, list->size, file);
-    fputs(!work->options->json ? "" : list->count ? "\n]\n" : "]\n", file);
-    return true;
+/* As JSON, the matches of all pieces form one array. */
+static bool match_piece(workspace *work, pdlvm_run_options *run, void *user) {
+    listing *list = user;
+    const cli_options *options = work->options;
+    if (list->is_past_first_piece && !options->json)
+        fprintf(list->stream, "%s\n", options->marker);
+    list->is_past_first_piece = true;
+    return run && pdlvm_match(work->vm, work->ir, run, options->json ? list_as_json : list_as_text,
+                              list) == PDLVM_OK;
 }
 
 bool run_match(workspace *work) {
-    if (!open_program(work, 0) || !open_ir(work, 0))
+    held_output held;
+    if (!hold_output(&held))
         return false;
-    listing list = {.work = work};
-    list.stream = open_memstream(&list.text, &list.size);
-    if (!list.stream)
-        return complain(NULL, "out of memory");
-    bool ok = pdlvm_match(work->vm, work->ir, &work->options->run,
-                          work->options->json ? list_as_json : list_as_text, &list) == PDLVM_OK;
-    bool is_whole = !ferror(list.stream);
-    is_whole = fclose(list.stream) == 0 && is_whole;
-    ok = ok && (is_whole || complain(NULL, "out of memory")) &&
-         write_output(work, print_listing, &list);
-    free(list.text);
-    return ok;
+    listing list = {.work = work, .stream = held.stream};
+    fputs(work->options->json ? "[" : "", held.stream);
+    bool ok = for_each_piece(work, match_piece, &list);
+    fputs(!work->options->json ? "" : list.count ? "\n]\n" : "]\n", held.stream);
+    return release_output(work, &held, ok);
 }

@@ -16,6 +16,8 @@ enum { MOST_LINKS = 40 };
 /* The signal handler must find it. */
 static char temporary[PATH_MAX + sizeof TEMPORARY_NAME];
 
+static const FILE *terminal_output; /* the output, if it is a terminal */
+
 static void remove_temporary_and_stop(int number) {
     unlink(temporary);
     signal(number, SIG_DFL);
@@ -31,7 +33,9 @@ static bool fill(workspace *work, FILE *file, const char *name, output_producer 
                  void *user) {
     if (!file)
         return fail_to_write(name);
+    terminal_output = isatty(fileno(file)) ? file : NULL;
     bool is_produced = produce(work, file, user);
+    terminal_output = NULL;
     bool is_written = !ferror(file);
     is_written = fclose(file) == 0 && is_written;
     return (is_written || fail_to_write(name)) && is_produced;
@@ -94,6 +98,7 @@ static bool is_standard_output(const struct stat *facts) {
 
 bool write_output(workspace *work, output_producer *produce, void *user) {
     const char *name = work->options->output;
+    terminal_erase_progress();
     /* Passing the limit on file sizes is then a failure like any other. */
     signal(SIGXFSZ, SIG_IGN);
     struct stat facts;
@@ -112,7 +117,30 @@ bool write_output(workspace *work, output_producer *produce, void *user) {
 }
 
 pdlvm_status write_to_output(const char *data, size_t size, void *file) {
-    if (!ferror(file))
+    if (file == terminal_output)
+        write_visibly(file, data, size);
+    else if (!ferror(file))
         fwrite(data, 1, size, file);
     return PDLVM_OK;
+}
+
+bool hold_output(held_output *held) {
+    *held = (held_output){0};
+    held->stream = open_memstream(&held->text, &held->size);
+    return held->stream || complain(NULL, "out of memory");
+}
+
+static bool print_held(workspace *work, FILE *file, void *user) {
+    (void)work;
+    const held_output *held = user;
+    return write_to_output(held->text, held->size, file) == PDLVM_OK;
+}
+
+bool release_output(workspace *work, held_output *held, bool is_wanted) {
+    bool is_whole = !ferror(held->stream);
+    is_whole = fclose(held->stream) == 0 && is_whole;
+    bool ok = is_wanted && (is_whole || complain(NULL, "out of memory")) &&
+              write_output(work, print_held, held);
+    free(held->text);
+    return ok;
 }

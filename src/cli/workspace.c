@@ -13,7 +13,7 @@ bool complain(const char *subject, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    pdlvm_print_diagnostic(&(pdlvm_diagnostic){.message = message, .place.file = subject}, stderr);
+    terminal_report(&(pdlvm_diagnostic){.message = message, .place.file = subject}, NULL);
     return false;
 }
 
@@ -35,7 +35,7 @@ static bool open_plugin(pdlvm_context *context, const char *name, void **library
 
 bool open_context(workspace *work) {
     const cli_options *options = work->options;
-    pdlvm_context_options chosen = {sizeof chosen, pdlvm_print_diagnostic, stderr, NULL, NULL};
+    pdlvm_context_options chosen = {sizeof chosen, terminal_report, NULL, NULL, NULL};
     work->plugins = calloc(options->plugins.count + 1, sizeof *work->plugins);
     if (!work->plugins)
         return complain(NULL, "out of memory");
@@ -51,6 +51,7 @@ bool open_context(workspace *work) {
 bool open_ir(workspace *work, uint64_t read_flags) {
     pdlvm_input input = {.name = work->options->input ? work->options->input : "<stdin>"};
     input.stream = work->options->input ? NULL : stdin;
+    input = work->piece.text ? work->piece : input;
     if (work->options->from == NOTATION_GTIR)
         return pdlvm_gtir_read(work->context, &input, &work->ir) == PDLVM_OK;
     pdlvm_read_options chosen = {sizeof chosen, read_flags};

@@ -76,6 +76,18 @@ static COLD bool fail_to_settle(applier *self) {
                     pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, op));
 }
 
+/* Gives false, to end the run, but is no failure. */
+static COLD bool stop_early(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    vm->report.stopped_early = true;
+    job_report(&vm->job, PDLVM_WARNING, PDLVM_OK, ir_place_of(vm->ir, vm->root),
+               "stopped after %" PRIu64 " rewrite%s: rule '%s' would fire next, on '%s'",
+               vm->report.rewrites, PLURAL(vm->report.rewrites),
+               pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, vm->root));
+    return JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, vm->best.rule),
+                    "the rule is here");
+}
+
 /* A rewrite that changes nothing is not one, or the run could never end. */
 static bool apply_best(applier *self) {
     pdlvm_vm *vm = self->run.vm;
@@ -85,7 +97,7 @@ static bool apply_best(applier *self) {
         return true;
     if (UNLIKELY(vm->report.rewrites == self->run.max_rewrites)) {
         edits_undo(vm->ir, 0);
-        return fail_to_settle(self);
+        return stops_at_max_rewrites(&self->run) ? stop_early(self) : fail_to_settle(self);
     }
     return keep_edits(self, vm->root, vm->best.rule);
 }

@@ -4,7 +4,7 @@
 
 enum { CREATED = 1, MODIFIED = 2 };
 
-/* What one pass over the journal has met so far. */
+/* What the journal has shown so far. */
 typedef struct {
     listener *lists;
     job *job;
@@ -47,9 +47,6 @@ static void add_replacement(summary *self, const ir_edit *edit) {
 static void add_edit(summary *self, const ir_edit *edit) {
     const ir_node *node = ir_get(self->ir, edit->node);
     switch (edit->kind) {
-    case EDIT_CREATED_OP:
-        add_op(self, &self->lists->created, node, CREATED);
-        break;
     case EDIT_ERASED_OP:
     case EDIT_ERASED_NESTED:
         if (map_get(&self->ops, node->id) != CREATED)
@@ -70,6 +67,7 @@ static void add_edit(summary *self, const ir_edit *edit) {
     case EDIT_SET_TYPE:
         add_modified(self, node->id);
         break;
+    case EDIT_CREATED_OP:
     case EDIT_DROPPED_USE:
     case EDIT_CHANGED_BLOCK_END:
         break;
@@ -80,8 +78,13 @@ static bool summarize(listener *self, const ir_node *root, size_t rule) {
     pdlvm_vm *vm = self->run->vm;
     summary work = {.lists = self, .job = &vm->job, .ir = vm->ir};
     self->created.count = self->modified.count = self->erased.count = self->replaced.count = 0;
+    /* New ops come first, since a block may be older than the op that it ends up in. */
+    const ir_edit *edits = vm->ir->journal.edits.items;
     for (uint32_t i = 0; i < self->edit_count && job_ok(&vm->job); i++)
-        add_edit(&work, &vm->ir->journal.edits.items[i]);
+        if (edits[i].kind == EDIT_CREATED_OP)
+            add_op(&work, &self->created, ir_get(vm->ir, edits[i].node), CREATED);
+    for (uint32_t i = 0; i < self->edit_count && job_ok(&vm->job); i++)
+        add_edit(&work, &edits[i]);
     map_free(&vm->job, &work.ops);
     map_free(&vm->job, &work.uses);
     map_free(&vm->job, &work.pairs);
@@ -107,12 +110,25 @@ static bool tell(listener *self, pdlvm_change_handler handler) {
     return job_ok(job);
 }
 
+static bool trace_change(listener *self) {
+    self->tracer = self->tracer ? self->tracer : tracer_create(self->run);
+    if (!self->tracer)
+        return false;
+    edits_rewind(self->run->ir);
+    bool ok = trace_old_ops(self->tracer, &self->change);
+    edits_replay(self->run->ir);
+    return ok && trace_new_ops(self->tracer, &self->change);
+}
+
 bool listener_announce(listener *self, const ir_node *root, size_t rule) {
     const pdlvm_run_options *options = &self->run->options;
     pdlvm_ir *ir = self->run->ir;
     self->run->vm->root = NULL; /* what fails from here on is not the rule's fault */
     self->edit_count = ir->journal.edits.count;
-    if ((options->before_change || options->after_change) && !summarize(self, root, rule))
+    if ((options->before_change || options->after_change || options->trace) &&
+        !summarize(self, root, rule))
+        return false;
+    if (options->trace && !trace_change(self))
         return false;
     if (!options->before_change)
         return true;
@@ -122,13 +138,17 @@ bool listener_announce(listener *self, const ir_node *root, size_t rule) {
     return ok;
 }
 
+/* The host learns of a change that was made even if the trace fails. */
 bool listener_confirm(listener *self) {
+    if (self->tracer)
+        trace_send(self->tracer);
     return tell(self, self->run->options.after_change) &&
            run_note_work(self->run, self->edit_count);
 }
 
 void listener_free(listener *self) {
     const job *job = &self->run->vm->job;
+    tracer_destroy(self->tracer);
     VEC_FREE(job, &self->created);
     VEC_FREE(job, &self->modified);
     VEC_FREE(job, &self->erased);

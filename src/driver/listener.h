@@ -2,13 +2,14 @@
 #ifndef PDLVM_DRIVER_LISTENER_H
 #define PDLVM_DRIVER_LISTENER_H
 
-#include "driver/run.h"
+#include "driver/trace.h"
 
 typedef VEC(pdlvm_op) op_vec;
 
 /* It starts as zeros, but for `run`. */
 typedef struct {
     run *run;
+    tracer *tracer; /* made at the first change */
     pdlvm_change change;
     uint32_t edit_count;
     op_vec created, modified, erased;
@@ -16,7 +17,8 @@ typedef struct {
 } listener;
 
 static inline bool listener_is_wanted(const pdlvm_run_options *options) {
-    return options->before_change || options->after_change || options->on_progress;
+    return options->before_change || options->after_change || options->trace ||
+           options->on_progress;
 }
 
 /* Comes just before the commit, which must not happen if this fails. */

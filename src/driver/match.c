@@ -40,6 +40,14 @@ static bool match_one(pdlvm_vm *vm, const ir_node *op, pdlvm_match_handler on_ma
     return ok;
 }
 
+static COLD uint64_t drop_rule_ops(const pdlvm_ir *ir, const ir_node **ops, uint64_t count) {
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < count; i++)
+        if (!is_rule_op(ir, ops[i]))
+            ops[kept++] = ops[i];
+    return kept;
+}
+
 /* Nothing changes, so a batch of ops can be sifted with no branch on the outcome. */
 static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
     pdlvm_vm *vm = self->vm;
@@ -55,6 +63,8 @@ static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
             candidates[candidate_count] = op;
             candidate_count += sieve_passes(&filter, ir, op);
         }
+        if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
+            candidate_count = drop_rule_ops(ir, candidates, candidate_count);
         vm->report.ops += ops;
         run_grant_budgets(self, ops + operands);
         if (!run_note_work(self, (uint32_t)ops * STEPS_PER_VISIT))

@@ -1,6 +1,7 @@
 #include "driver/run.h"
 
 #include "ir/handle.h"
+#include "ir/symbols.h"
 #include "ir/verify.h"
 
 enum {
@@ -10,6 +11,11 @@ enum {
     REWRITES_PER_ITEM = 20,
     EDITS_PER_ITEM = 100,
     STEPS_PER_ITEM = 1000
+};
+
+enum {
+    KNOWN_FLAGS =
+        PDLVM_RUN_STOP_AT_MAX_REWRITES | PDLVM_RUN_SKIP_RULE_OPS | PDLVM_RUN_TRACE_IN_COLOR
 };
 
 #define MISUSE(job, ...) JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE, __VA_ARGS__)
@@ -30,7 +36,8 @@ static bool check_arguments(job *job, run *self, const pdlvm_run_options *option
         return MISUSE(job, "the IR and the program belong to different contexts");
     if (self->vm->ir || ir->journal.frozen_by)
         return MISUSE(job, "a run is already under way with this VM or on this IR");
-    if ((uint32_t)self->options.driver > PDLVM_SINGLE_WALK || self->options.flags)
+    if ((uint32_t)self->options.driver > PDLVM_SINGLE_WALK ||
+        (self->options.flags & ~(uint32_t)KNOWN_FLAGS))
         return MISUSE(job, "the driver or a flag is unknown to pdlvm " PDLVM_VERSION);
     self->scope =
         self->options.scope.id ? node_of_op(ir, self->options.scope) : ir_get(ir, ir->root);
@@ -50,7 +57,8 @@ pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_op
     if (!check_arguments(&job, self, options))
         return job.status;
     vm_attach(vm, ir);
-    self->max_rewrites = (uint64_t)budget(self->options.max_rewrites, BASE_REWRITES);
+    self->max_rewrites = (uint64_t)budget(self->options.max_rewrites,
+                                          stops_at_max_rewrites(self) ? 0 : BASE_REWRITES);
     vm->edits_left = budget(self->options.max_edits, BASE_EDITS);
     vm->on_progress = self->options.on_progress;
     vm->progress_user = self->options.user;
@@ -60,7 +68,7 @@ pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_op
 }
 
 void run_grant_budgets(run *self, uint64_t size) {
-    if (!self->options.max_rewrites)
+    if (!self->options.max_rewrites && !stops_at_max_rewrites(self))
         self->max_rewrites += size * REWRITES_PER_ITEM;
     if (!self->options.max_edits)
         self->vm->edits_left += (int64_t)size * EDITS_PER_ITEM;
@@ -73,6 +81,15 @@ bool run_note_work(run *self, uint32_t steps) {
         return true;
     self->vm->steps_in_reserve += steps;
     return vm_spend_steps(self->vm, steps);
+}
+
+bool is_rule_op(const pdlvm_ir *ir, const ir_node *op) {
+    const char *name = ir_op_name(ir, op);
+    if (op->name != ir->context->names.module)
+        return strncmp(name, "pdl.", strlen("pdl.")) == 0 ||
+               strncmp(name, "pdl_interp.", strlen("pdl_interp.")) == 0;
+    const char *symbol = name_text(ir->context, ir_symbol_name(ir, op));
+    return strcmp(symbol, "patterns") == 0 || strcmp(symbol, "rewriters") == 0;
 }
 
 pdlvm_status run_end(run *self) {

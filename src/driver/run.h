@@ -22,6 +22,13 @@ void run_grant_budgets(run *self, uint64_t size);
 /* Counts work that the budget does not, towards the next report of progress. */
 bool run_note_work(run *self, uint32_t steps);
 
+static inline bool stops_at_max_rewrites(const run *self) {
+    return self->options.flags & PDLVM_RUN_STOP_AT_MAX_REWRITES;
+}
+
+/* Whether PDLVM_RUN_SKIP_RULE_OPS skips it. */
+bool is_rule_op(const pdlvm_ir *ir, const ir_node *op);
+
 pdlvm_status run_end(run *self);
 
 #endif

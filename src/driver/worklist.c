@@ -50,11 +50,22 @@ static bool fill_in_walk_order(run *self, bool is_preorder, uint64_t *operands) 
     return true;
 }
 
+static COLD void drop_rule_ops(run *self) {
+    const id_vec *stack = &self->vm->worklist;
+    for (uint32_t i = 0; i < stack->count; i++) {
+        ir_node *op = ir_get(self->ir, stack->items[i]);
+        if (is_rule_op(self->ir, op))
+            op->state &= ~(uint32_t)IR_QUEUED;
+    }
+}
+
 bool worklist_fill(run *self, pdlvm_driver driver) {
     uint64_t operands = 0;
     bool ok = driver == PDLVM_GREEDY
                   ? fill_bottom_up(self, &operands)
                   : fill_in_walk_order(self, driver == PDLVM_GREEDY_TOP_DOWN, &operands);
+    if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
+        drop_rule_ops(self);
     if (!self->vm->report.ops) {
         self->vm->report.ops = self->vm->worklist.count;
         run_grant_budgets(self, self->vm->report.ops + operands);

@@ -1,0 +1,224 @@
+#include "cli/options.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Options that have no letter. */
+enum {
+    PLUGIN = 256,
+    DIALECT,
+    PRELUDE,
+    FROM,
+    TO,
+    GENERIC,
+    LOCATIONS,
+    TOP_DOWN,
+    SINGLE_WALK,
+    MAX_REWRITES,
+    MAX_EDITS,
+    MAX_STEPS,
+    KEEP_PARTIAL,
+    TRACE,
+    STATS,
+    SPLIT,
+    EMBEDDED,
+    COLOR,
+    JSON,
+    VERSION
+};
+
+typedef struct {
+    const char *name, *argument; /* which is optional if in brackets */
+    int key;
+    unsigned commands;
+    const char *help;
+} flag;
+
+static const flag flags[] = {
+    {"patterns", "RULES", 'p', LOADS_RULES, "a rule file; several form one rule set"},
+    {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
+    {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
+    {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
+    {"prelude", "FILE", PRELUDE, LOADS_RULES, "PDLL that defines what the rules only declare"},
+    {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
+    {"embedded-rules", NULL, EMBEDDED, APPLY | MATCH,
+     "take the pdl and pdl_interp rules from the IR file itself"},
+    {"split-input-file", "[=MARKER]", SPLIT, APPLY | MATCH | CHECK,
+     "treat each piece between markers, by default // -----, as a file of its own"},
+    {"from", "NOTATION", FROM, RUNS_RULES, "read mlir or gtir, whatever the file's name ends in"},
+    {"to", "NOTATION", TO, APPLY | BENCH, "print mlir or gtir, whatever was read"},
+    {"generic", NULL, GENERIC, APPLY | BENCH, "print every op in generic syntax"},
+    {"locations", NULL, LOCATIONS, APPLY | BENCH, "print source locations"},
+    {"top-down", NULL, TOP_DOWN, APPLY | BENCH, "rewrite greedily from the first op, not the last"},
+    {"single-walk", NULL, SINGLE_WALK, APPLY | BENCH,
+     "try each op once, not until nothing changes"},
+    {"max-rewrites", "N", MAX_REWRITES, APPLY | BENCH, "fail if the rules need more rewrites"},
+    {"max-edits", "N", MAX_EDITS, APPLY | BENCH,
+     "fail if they make or change more ops and operands"},
+    {"max-steps", "N", MAX_STEPS, RUNS_RULES, "fail if they visit and loop more"},
+    {"keep-partial", NULL, KEEP_PARTIAL, APPLY,
+     "print the IR as far as the run got; --max-rewrites then stops it without failing"},
+    {"trace", NULL, TRACE, APPLY, "print each rewrite as a small diff to standard error"},
+    {"stats", NULL, STATS, APPLY, "print the rewrites of each rule to standard error"},
+    {"json", NULL, JSON, MATCH | BENCH, "print JSON"},
+    {"color", "WHEN", COLOR, EVERY, "colour diagnostics and traces: auto, always or never"},
+    {"help", NULL, 'h', EVERY, "print this help"},
+    {"version", NULL, VERSION, EVERY, "print the version"},
+};
+
+enum { FLAG_COUNT = sizeof flags / sizeof *flags };
+static_assert(FLAG_COUNT <= 64, "each option has a bit");
+
+static uint64_t bit_of(const flag *each) {
+    return (uint64_t)1 << (each - flags);
+}
+
+void print_flags(FILE *file, unsigned commands) {
+    enum { WIDTH = 18 };
+    for (const flag *each = flags; each < flags + FLAG_COUNT; each++) {
+        char letter[] = {'-', (char)each->key, ',', '\0'};
+        if (each->commands & commands)
+            fprintf(file, "  %-3s --%s %-*s %s\n", each->key < PLUGIN ? letter : "", each->name,
+                    WIDTH - (int)strlen(each->name), each->argument ? each->argument : "",
+                    each->help);
+    }
+}
+
+static bool read_budget(const flag *given, const char *digits, uint64_t *budget) {
+    char *end = NULL;
+    errno = 0;
+    *budget = strtoull(digits, &end, 10);
+    return (isdigit((unsigned char)*digits) && !*end && !errno &&
+            (*budget || given->key == MAX_REWRITES)) ||
+           complain(NULL, "--%s takes a positive number, not '%s'", given->name, digits);
+}
+
+static bool read_notation(const flag *given, const char *name, notation *chosen) {
+    *chosen = strcmp(name, "gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
+    return *chosen == NOTATION_GTIR || strcmp(name, "mlir") == 0 ||
+           complain(NULL, "--%s takes mlir or gtir, not '%s'", given->name, name);
+}
+
+static bool choose_driver(pdlvm_run_options *run, pdlvm_driver driver) {
+    if (run->driver && run->driver != driver)
+        return complain(NULL, "--top-down and --single-walk exclude each other");
+    run->driver = driver;
+    return true;
+}
+
+bool add_word(word_list *list, const char *word) {
+    list->items[list->count++] = word;
+    return true;
+}
+
+static bool take_flag(command_line *line, const flag *given, const char *argument) {
+    cli_options *options = &line->options;
+    line->given |= bit_of(given);
+    switch (given->key) {
+    case 'p':
+        return add_word(&options->rules, argument);
+    case 'I':
+        return add_word(&options->include_dirs, argument);
+    case PLUGIN:
+        return add_word(&options->plugins, argument);
+    case PRELUDE:
+        return add_word(&options->preludes, argument);
+    case DIALECT:
+        return add_word(&options->dialects, argument);
+    case FROM:
+        return read_notation(given, argument, &options->from);
+    case TO:
+        return read_notation(given, argument, &options->to);
+    case TOP_DOWN:
+        return choose_driver(&options->run, PDLVM_GREEDY_TOP_DOWN);
+    case SINGLE_WALK:
+        return choose_driver(&options->run, PDLVM_SINGLE_WALK);
+    case MAX_REWRITES:
+        return read_budget(given, argument, &options->run.max_rewrites);
+    case MAX_EDITS:
+        return read_budget(given, argument, &options->run.max_edits);
+    case MAX_STEPS:
+        return read_budget(given, argument, &options->run.max_steps);
+    case SPLIT:
+        options->marker = argument ? argument : "// -----";
+        return *options->marker || complain(NULL, "the marker of --split-input-file is empty");
+    case COLOR:
+        return terminal_choose_color(argument) ||
+               complain(NULL, "--color takes auto, always or never, not '%s'", argument);
+    case 'o':
+        options->output = strcmp(argument, "-") == 0 ? NULL : argument;
+        return true;
+    default:
+        options->print.flags |= given->key == GENERIC ? PDLVM_PRINT_GENERIC : 0;
+        options->print.flags |= given->key == LOCATIONS ? PDLVM_PRINT_LOCATIONS : 0;
+        options->keep_partial |= given->key == KEEP_PARTIAL;
+        options->embedded_rules |= given->key == EMBEDDED;
+        options->trace |= given->key == TRACE;
+        options->stats |= given->key == STATS;
+        options->json |= given->key == JSON;
+        line->wants_help |= given->key == 'h';
+        line->wants_version |= given->key == VERSION;
+        return true;
+    }
+}
+
+static const flag *find_flag(int key) {
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        if (flags[i].key == key)
+            return &flags[i];
+    return NULL;
+}
+
+/* Says why getopt refused `word`. */
+static bool reject_flag(const char *word) {
+    const flag *known = find_flag(optopt);
+    if (known)
+        return complain(NULL, "--%s takes no argument", known->name);
+    return optopt ? complain(NULL, "unknown option -%c", optopt)
+                  : complain(NULL, "unknown option %s", word);
+}
+
+static int argument_need(const flag *each) {
+    return !each->argument          ? no_argument
+           : *each->argument == '[' ? optional_argument
+                                    : required_argument;
+}
+
+bool read_flags(command_line *line, int argc, char **argv) {
+    struct option table[FLAG_COUNT + 1] = {{0}};
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        table[i] = (struct option){flags[i].name, argument_need(&flags[i]), NULL, flags[i].key};
+    /* The leading `-` has getopt give the other words as key 1, so that rule files keep their
+     * order. */
+    for (int key; (key = getopt_long(argc, argv, "-:p:I:o:h", table, NULL)) != -1;) {
+        if (key == 1)
+            add_word(&line->words, optarg);
+        else if (key == ':')
+            return complain(NULL, "%s needs an argument", argv[optind - 1]);
+        else if (key == '?')
+            return reject_flag(argv[optind - 1]);
+        else if (!take_flag(line, find_flag(key), optarg))
+            return false;
+    }
+    while (optind < argc)
+        add_word(&line->words, argv[optind++]);
+    return true;
+}
+
+bool check_flags(command_line *line, const char *command_name, unsigned command) {
+    cli_options *options = &line->options;
+    for (const flag *each = flags; each < flags + FLAG_COUNT; each++)
+        if ((line->given & bit_of(each)) && !(each->commands & command))
+            return complain(NULL, "%s does not take --%s", command_name, each->name);
+    if (options->embedded_rules && options->rules.count)
+        return complain(NULL, "--embedded-rules and -p exclude each other");
+    if (!(line->given & bit_of(find_flag(MAX_REWRITES))))
+        return true;
+    options->run.flags |= options->keep_partial ? PDLVM_RUN_STOP_AT_MAX_REWRITES : 0;
+    return options->run.max_rewrites || options->keep_partial ||
+           complain(NULL, "--max-rewrites takes a positive number, or 0 with --keep-partial");
+}

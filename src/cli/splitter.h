@@ -1,0 +1,24 @@
+/* A file in memory, handed out in the pieces between its markers. */
+#ifndef PDLVM_CLI_SPLITTER_H
+#define PDLVM_CLI_SPLITTER_H
+
+#include "cli/cli.h"
+
+typedef struct {
+    const char *name, *marker;
+    char *text;
+    size_t size;
+    size_t given;                 /* where the last piece ended */
+    size_t line_count, line_size; /* of the text before that: whole lines, and bytes after them */
+    bool has_started;
+} splitter;
+
+/* `name` is NULL for standard input. With no marker, the whole text is one piece. */
+bool splitter_open(splitter *self, const char *name, const char *marker);
+void splitter_close(splitter *self);
+
+/* Gives false at the end. The piece lasts until the next call, and starts with blank space that
+ * puts its text on the lines and columns that it has in the file. */
+bool splitter_next(splitter *self, pdlvm_input *piece);
+
+#endif
