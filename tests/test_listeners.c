@@ -95,6 +95,53 @@ static void a_listener_cannot_change_the_ir(void **state) {
     engine_close(&run);
 }
 
+static void an_op_that_is_built_around_older_blocks_counts_as_created(void **state) {
+    fixture *test = *state;
+    buffer input = {0};
+    assert_true(add_file(&input, "patterns/examples/pooling.mlir"));
+    engine run = engine_open_file(test, (pdlvm_input){.name = "patterns/pooling.pdll"}, input.data);
+    pdlvm_run_options options = {sizeof options, .after_change = log_change, .user = &test->output};
+    assert_ok(test, pdlvm_apply(run.vm, run.ir, &options));
+    assert_contains(buffer_text(&test->output), "+linalg.generic ~func.return >linalg.generic");
+    buffer_clear(&input);
+    engine_close(&run);
+}
+
+static pdlvm_status refuse_text(const char *data, size_t size, void *user) {
+    (void)data, (void)size, (void)user;
+    return PDLVM_ERR_IO;
+}
+
+static void a_change_is_confirmed_even_if_its_trace_cannot_be_written(void **state) {
+    fixture *test = *state;
+    engine run = open_pdll(test, RENEW, INPUT);
+    pdlvm_run_options options = {sizeof options, .after_change = log_change, .trace = refuse_text,
+                                 .user = &test->output};
+    assert_int_equal(pdlvm_apply(run.vm, run.ir, &options), PDLVM_ERR_IO);
+    assert_reported(test, "cannot write the trace");
+    assert_contains(buffer_text(&test->output), "+t.new");
+    engine_close(&run);
+}
+
+static void any_allocation_of_a_traced_run_may_fail(void **state) {
+    (void)state;
+    for (size_t nth = 1, has_failed = true; has_failed; nth++) {
+        fixture test;
+        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
+        engine run = open_pdll(&test, RENEW, INPUT);
+        test.failing_allocation = test.allocations + nth;
+        pdlvm_run_options options = {sizeof options, .trace = buffer_write, .user = &test.output};
+        pdlvm_status status = pdlvm_apply(run.vm, run.ir, &options);
+        has_failed = test.allocations >= test.failing_allocation;
+        test.failing_allocation = 0;
+        assert_int_equal(status, has_failed ? PDLVM_ERR_NO_MEMORY : PDLVM_OK);
+        assert_int_equal(count_ops_named(run.ir, "t.new"), test.output.size != 0);
+        assert_ok(&test, pdlvm_ir_verify(run.ir));
+        engine_close(&run);
+        fixture_close(&test);
+    }
+}
+
 static pdlvm_status count_down(const pdlvm_report *so_far, void *user) {
     (void)so_far;
     int *calls_left = user;
@@ -153,6 +200,9 @@ int main(void) {
         FIXTURE_TEST(a_rewrite_that_is_undone_is_not_shown),
         FIXTURE_TEST(a_listener_ends_the_run_before_or_after_the_change),
         FIXTURE_TEST(a_listener_cannot_change_the_ir),
+        FIXTURE_TEST(an_op_that_is_built_around_older_blocks_counts_as_created),
+        FIXTURE_TEST(a_change_is_confirmed_even_if_its_trace_cannot_be_written),
+        cmocka_unit_test(any_allocation_of_a_traced_run_may_fail),
         FIXTURE_TEST(progress_is_reported_without_changing_the_budget),
         FIXTURE_TEST(a_long_rewrite_can_be_cancelled_and_is_undone),
         FIXTURE_TEST(matching_reports_progress_even_if_no_op_matches),

@@ -1,6 +1,7 @@
 /* pdlvm apply: rewrites the IR and prints it. */
 #include "cli/cli.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,11 +83,21 @@ static bool rewrite(application *self, workspace *work, const pdlvm_run_options 
     return ok;
 }
 
+/* So that --keep-partial loses nothing of a piece that cannot be read. */
+static void copy_piece(const pdlvm_input *piece, FILE *to) {
+    size_t start = 0;
+    while (start < piece->size && isspace((unsigned char)piece->text[start]))
+        start++;
+    fwrite(piece->text + start, 1, piece->size - start, to);
+}
+
 static bool apply_to_piece(workspace *work, pdlvm_run_options *run, void *user) {
     application *self = user;
     const cli_options *options = work->options;
     if (self->piece_count++)
         fprintf(self->pieces.stream, "\n%s\n", options->marker);
+    if (!run && options->marker)
+        copy_piece(&work->piece, self->pieces.stream);
     if (!run)
         return false;
     bool ok = rewrite(self, work, run);

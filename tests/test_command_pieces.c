@@ -1,0 +1,95 @@
+/* Input that is split into pieces, or holds its own rules. */
+#include "support/shell.h"
+
+#define OP(name) "\"t." name "\"() : () -> ()\n"
+#define MODULE(name) "module {\n  " OP(name) "}\n"
+#define CUT "// -----\n"
+#define RENAMING(to)                                                                            \
+    "pdl.pattern : benefit(1) { %op = operation \"t.a\" rewrite %op { %new = operation \"t." to \
+    "\" replace %op with %new } }\n"
+#define APPLY "pdlvm apply --split-input-file -p ab.pdll "
+
+static int set_up_files(void **state) {
+    if (shell_set_up(state))
+        return -1;
+    shell_write("ab.pdll", "Pattern AB => replace op<t.a> with op<t.b>;\n");
+    shell_write("in.mlir", OP("a") CUT OP("z") CUT OP("a"));
+    return 0;
+}
+
+#define COMMAND_TEST(function) \
+    cmocka_unit_test_setup_teardown(function, set_up_files, shell_tear_down)
+
+static void pieces_are_rewritten_and_joined_however_the_file_is_saved(void **state) {
+    static const char *const lines[] = {APPLY "in.mlir", "sed 's/$/\\r/' in.mlir | " APPLY,
+                                        "head -c -1 in.mlir | " APPLY,
+                                        "printf '\\357\\273\\277' | cat - in.mlir | " APPLY};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        assert_prints(*state, lines[i], MODULE("b") "\n" CUT MODULE("z") "\n" CUT MODULE("b"));
+    assert_prints(*state, "printf '// -----' | " APPLY, "module {\n}\n\n" CUT "module {\n}\n");
+    assert_contains(assert_runs(*state, APPLY "in.mlir --locations"), "\"in.mlir\":5:1");
+    assert_contains(assert_runs(*state, APPLY "in.mlir --stats 2>&1"), " 2  AB\n");
+}
+
+static void the_marker_can_be_chosen(void **state) {
+    shell_write("own.mlir", OP("a") "@@ " OP("a"));
+    assert_prints(*state, "pdlvm match -p ab.pdll --split-input-file=@@ own.mlir",
+                  "own.mlir:1:1: 't.a' matches 'AB' with benefit 1\n@@\n"
+                  "own.mlir:2:4: 't.a' matches 'AB' with benefit 1\n");
+    assert_contains(
+        assert_runs(*state, "pdlvm match --json -p ab.pdll --split-input-file=@@ own.mlir"),
+        "1},\n  {\"file\": \"own.mlir\", \"line\": 2");
+    assert_refused(*state, 2, "pdlvm apply --split-input-file= in.mlir", "marker");
+}
+
+static void every_piece_is_tried_and_errors_cite_the_whole_file(void **state) {
+    shell *sh = *state;
+    shell_write("bad.mlir", OP("a") CUT "?first\n" CUT OP("a") CUT "\n  ?second\n");
+    assert_refused(sh, 1, APPLY "bad.mlir", "bad.mlir:3:1: error");
+    assert_contains(buffer_text(&sh->err), "bad.mlir:8:3: error");
+    assert_string_equal(assert_exits(sh, 1, APPLY "bad.mlir --keep-partial"),
+                        MODULE("b") "\n" CUT "?first\n\n" CUT MODULE("b") "\n" CUT "?second\n");
+    assert_refused(sh, 1, APPLY "none.mlir --keep-partial", "none.mlir: error: cannot read");
+    assert_refused(sh, 1, APPLY ".", "Is a directory");
+}
+
+static void check_takes_each_piece_as_a_rule_set(void **state) {
+    assert_runs(*state, "{ cat ab.pdll; echo '// -----'; cat ab.pdll; } >two.pdll");
+    assert_refused(*state, 1, "pdlvm check two.pdll", "two.pdll:3:");
+    assert_prints(*state, "pdlvm check --split-input-file two.pdll", "");
+    assert_refused(*state, 1, "echo '?' >>two.pdll; pdlvm check --split-input-file two.pdll",
+                   "two.pdll:4:1: error");
+}
+
+static void a_module_of_patterns_is_applied_to_the_module_of_ir(void **state) {
+    shell_write("both.mlir",
+                "module @patterns {" RENAMING("b") "}\n" OP("a") "module @ir {" OP(
+                    "a") "}\n" CUT
+                         "module @ir {" OP("a") "} module @patterns {" RENAMING("c") "}\n");
+    assert_prints(*state, "pdlvm apply --embedded-rules --split-input-file <both.mlir",
+                  "module {\n  " OP("a") "  module @ir {\n    " OP(
+                      "b") "  }\n}\n\n" CUT "module {\n  module @ir {\n    " OP("c") "  }\n}\n");
+    assert_refused(*state, 2, "pdlvm apply --embedded-rules -p ab.pdll", "exclude each other");
+}
+
+static void rules_beside_the_ir_stay_and_are_not_rewritten(void **state) {
+    shell_write("own.mlir",
+                OP("a") "pdl.pattern @any : benefit(1) {\n"
+                        "%op = operation rewrite %op { erase %op } }\nmodule @rewriters {}\n");
+    assert_prints(*state, "pdlvm match --embedded-rules own.mlir",
+                  "own.mlir:1:1: 't.a' matches 'any' with benefit 1\n");
+    assert_runs(*state, "pdlvm apply own.mlir | grep -v '\"t.a\"' >wanted\n"
+                        "pdlvm apply --embedded-rules own.mlir | cmp - wanted");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        COMMAND_TEST(pieces_are_rewritten_and_joined_however_the_file_is_saved),
+        COMMAND_TEST(the_marker_can_be_chosen),
+        COMMAND_TEST(every_piece_is_tried_and_errors_cite_the_whole_file),
+        COMMAND_TEST(check_takes_each_piece_as_a_rule_set),
+        COMMAND_TEST(a_module_of_patterns_is_applied_to_the_module_of_ir),
+        COMMAND_TEST(rules_beside_the_ir_stay_and_are_not_rewritten),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
