@@ -67,9 +67,6 @@ static bool find_command(const command_line *line, const command **found) {
 
 static bool assign_words(command_line *line, const command *chosen) {
     cli_options *options = &line->options;
-    if (!chosen)
-        return complain(NULL,
-                        "a command is needed: apply, match, check, disasm, bench or import-ods");
     if (!check_flags(line, chosen->name, chosen->bit))
         return false;
     if (chosen->bit == IMPORT) {
@@ -99,7 +96,9 @@ static int run_command_line(command_line *line, int argc, char **argv) {
             write_output(&work, line->wants_help ? print_help : print_version, (void *)chosen);
         return ok ? EXIT_DONE : EXIT_BAD_INPUT;
     }
-    if (!is_understood || !assign_words(line, chosen)) {
+    if (is_understood && !chosen)
+        complain(NULL, "a command is needed: apply, match, check, disasm, bench or import-ods");
+    if (!is_understood || !chosen || !assign_words(line, chosen)) {
         fputs("Try 'pdlvm --help'.\n", stderr);
         return EXIT_BAD_USAGE;
     }
