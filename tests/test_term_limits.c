@@ -1,4 +1,5 @@
 /* Types and attributes that are very large or very deep. */
+#include "support/modules.h"
 #include "support/terms.h"
 
 #include <pthread.h>
@@ -104,6 +105,24 @@ static void aliases_cannot_explode(void **state) {
                    PDLVM_ERR_LIMIT, "expands past the limit");
 }
 
+/* Debug information is like this. */
+static void a_module_keeps_long_chains_of_shared_aliases(void **state) {
+    fixture *test = *state;
+    buffer text = {0};
+    buffer_add(&text, "#t0 = #di.base\n");
+    for (int i = 1; i <= 2000; i++)
+        buffer_add(&text, "#t%d = #di.pair<#t%d, #t%d>\n", i, i - 1, i - 1);
+    buffer_add(&text, "module attributes {di.type = #di.pointer<#t2000>} {\n}\n");
+    assert_string_equal(module_reprinted(test, text.data, 0), text.data);
+
+    pdlvm_attr attr;
+    memcpy(strstr(text.data, "module"), "#t2000", sizeof "#t2000");
+    assert_ok(test, pdlvm_attr_parse(test->context, text.data, &attr));
+    assert_refused(test, pdlvm_attr_print(test->context, attr, buffer_write, &test->output),
+                   PDLVM_ERR_LIMIT, "apart from its module");
+    buffer_clear(&text);
+}
+
 static void long_constants_print_in_hexadecimal(void **state) {
     fixture *test = *state;
     nesting floats = {"dense<[", "1.0, 2.0, ", "-2.0", "", "]> : tensor<500001xf16>"};
@@ -129,6 +148,7 @@ int main(void) {
         FIXTURE_TEST(nesting_stops_at_its_limit),
         FIXTURE_TEST(rank_bounds_the_lists_of_a_literal),
         FIXTURE_TEST(aliases_cannot_explode),
+        FIXTURE_TEST(a_module_keeps_long_chains_of_shared_aliases),
         FIXTURE_TEST(long_constants_print_in_hexadecimal),
         FIXTURE_TEST(a_distant_digit_breaks_a_tie),
     };

@@ -112,7 +112,8 @@ static bool push_aliases(term_reader *reader, slice body) {
         attr_entry alias = find_alias(reader, use);
         if (!alias.value)
             continue;
-        if (!push_id(reader, alias.name) || !push_id(reader, alias.value))
+        term_key part = {.kind = TERM_PART, .data = &alias, .data_size = sizeof alias};
+        if (!push_id(reader, term_intern(job, part)))
             return false;
         if (!map_get(&reader->body_alias_names, alias.name) &&
             map_put(job, &reader->body_alias_names, alias.name, true))

@@ -65,12 +65,16 @@ void write_values(op_printer *printer, id_span values) {
     }
 }
 
+static NOINLINE void write_named_results(op_printer *printer, const ir_node *op) {
+    write_values(printer, ir_results(printer->ir, op));
+    text_add(&printer->out, " = ");
+}
+
 void write_result_names(op_printer *printer, const ir_node *op) {
     text *out = &printer->out;
     uint32_t entry = numbering_entry(&printer->numbers, op->id);
     if (UNLIKELY(!entry_is_number(entry))) {
-        write_values(printer, ir_results(printer->ir, op));
-        text_add(out, " = ");
+        write_named_results(printer, op);
         return;
     }
     if (!text_reserve(out, VALUE_NAME_ROOM))
@@ -85,7 +89,7 @@ void write_result_names(op_printer *printer, const ir_node *op) {
 void write_value_types(op_printer *printer, id_span values) {
     for (uint32_t i = 0; i < values.count; i++) {
         write_comma_unless_first(printer, i);
-        write_type(&printer->terms, ir_get(printer->ir, values.items[i])->type);
+        write_term_inline(&printer->terms, ir_get(printer->ir, values.items[i])->type);
     }
 }
 

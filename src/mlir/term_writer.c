@@ -33,7 +33,7 @@ static void spell_term(term_writer *writer, term_id written) {
     }
 }
 
-static NOINLINE void spell_and_remember(term_writer *writer, term_id written, known_text *slot) {
+NOINLINE void spell_and_remember(term_writer *writer, term_id written, known_text *slot) {
     text *out = writer->out, *draft = &writer->draft;
     if (!job_ok(out->job))
         return;
@@ -60,15 +60,7 @@ static NOINLINE void spell_and_remember(term_writer *writer, term_id written, kn
 }
 
 void write_term(term_writer *writer, term_id written) {
-    known_text *slot = &writer->texts[written % TEXT_CACHE_SIZE];
-    text *out = writer->out;
-    if (UNLIKELY(slot->term != written)) {
-        spell_and_remember(writer, written, slot);
-    } else if (text_reserve(out, sizeof slot->data)) {
-        /* A copy of a fixed size needs no call. */
-        memcpy(out->data + out->size, slot->data, sizeof slot->data);
-        out->size += slot->size;
-    }
+    write_term_inline(writer, written);
 }
 
 void write_type(term_writer *writer, term_id type) {
@@ -92,12 +84,38 @@ void write_name(term_writer *writer, term_id name) {
                                                                      string.size);
 }
 
+/* The limits on terms do not reach through aliases, so whatever follows one keeps to them itself.
+ */
+static bool enter_alias(term_writer *writer, term_id value) {
+    job *job = writer->out->job;
+    if (writer->alias_depth > TERM_DEPTH_LIMIT || writer->expanded_weight > TERM_WEIGHT_LIMIT)
+        return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE,
+                        "apart from its module, a type or attribute nests deeper than the limit of "
+                        "%d, or expands past the limit of %d parts",
+                        TERM_DEPTH_LIMIT, TERM_WEIGHT_LIMIT);
+    writer->alias_depth += term_get(job->context, value)->depth + 1U;
+    return job_ok(job);
+}
+
+static void leave_alias(term_writer *writer, term_id value) {
+    writer->alias_depth -= term_get(writer_context(writer), value)->depth + 1U;
+}
+
+static void expand_alias(term_writer *writer, term_id value) {
+    if (!enter_alias(writer, value))
+        return;
+    writer->expanded_weight += term_get(writer_context(writer), value)->weight;
+    write_term(writer, value);
+    leave_alias(writer, value);
+}
+
 /* Of two aliases with one name, the first is defined and the second is left to be expanded. */
 static void define_alias(term_writer *writer, attr_entry alias, char separator) {
     text *out = writer->out;
-    if (map_get(&writer->aliases, alias.name))
+    if (map_get(&writer->aliases, alias.name) || !enter_alias(writer, alias.value))
         return;
     write_aliases_within(writer, alias.value, separator);
+    leave_alias(writer, alias.value);
     if (map_get(&writer->aliases, alias.name))
         return;
     text_add(out, name_text(out->job->context, alias.name));
@@ -121,22 +139,22 @@ void write_aliases_within(term_writer *writer, term_id written, char separator) 
     uint32_t first_alias = is_opaque ? first_alias_child(found) : found->child_count;
     for (uint32_t i = 0; i < first_alias; i++)
         write_aliases_within(writer, found->children[i], separator);
-    for (uint32_t i = first_alias; i < found->child_count; i += 2)
-        define_alias(writer, (attr_entry){found->children[i], found->children[i + 1]}, separator);
+    for (uint32_t i = first_alias; i < found->child_count; i++)
+        define_alias(writer, alias_of_part(writer_context(writer), found->children[i]), separator);
 }
 
 void write_dialect_term(term_writer *writer, const term *written) {
     const char *at = term_data(written), *end = at + written->data_size;
     text_add_char(writer->out, term_is_type(written) ? '!' : '#');
-    for (uint32_t i = first_alias_child(written); i < written->child_count; i += 2) {
-        attr_entry alias = {written->children[i], written->children[i + 1]};
+    for (uint32_t i = first_alias_child(written); i < written->child_count; i++) {
+        attr_entry alias = alias_of_part(writer_context(writer), written->children[i]);
         slice use = find_alias_use(at, end);
         while (use.size && !slice_is(use, name_text(writer_context(writer), alias.name)))
             use = find_alias_use(use.data + use.size, end);
         bool is_defined = map_get(&writer->aliases, alias.name) == alias.value;
         text_add_bytes(writer->out, at, (size_t)(use.data - at) + (is_defined ? use.size : 0));
         if (!is_defined)
-            write_term(writer, alias.value);
+            expand_alias(writer, alias.value);
         at = use.data + use.size;
     }
     text_add_bytes(writer->out, at, (size_t)(end - at));

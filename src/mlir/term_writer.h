@@ -19,6 +19,8 @@ typedef struct {
     id_map aliases; /* those defined in the output so far */
     id_map distinct_numbers;
     uint32_t spare_number;
+    uint32_t alias_depth;     /* of the values of the aliases that are being followed */
+    uint64_t expanded_weight; /* of all that were written in place of their names */
     text draft; /* where a small term is written first, since `out` may drain at any time */
     known_text texts[TEXT_CACHE_SIZE];
 } term_writer;
@@ -32,6 +34,21 @@ void write_alias_definitions(term_writer *writer, term_id body_aliases);
 
 void write_type(term_writer *writer, term_id type);
 void write_attribute(term_writer *writer, term_id attribute);
+
+/* Either of those without a call, for the loops that write most of a file. */
+void spell_and_remember(term_writer *writer, term_id written, known_text *slot);
+
+static ALWAYS_INLINE void write_term_inline(term_writer *writer, term_id written) {
+    known_text *slot = &writer->texts[written % TEXT_CACHE_SIZE];
+    text *out = writer->out;
+    if (UNLIKELY(slot->term != written)) {
+        spell_and_remember(writer, written, slot);
+    } else if (text_reserve(out, sizeof slot->data)) {
+        /* A copy of a fixed size needs no call. */
+        memcpy(out->data + out->size, slot->data, sizeof slot->data);
+        out->size += slot->size;
+    }
+}
 
 /* The counterpart of read_attribute_of_type. */
 void write_attribute_without_type(term_writer *writer, term_id attribute);

@@ -44,8 +44,8 @@ def pdlvm(text: str, *options: str) -> str:
 
 def compare(what: str, ours: str, theirs: str) -> Iterator[str]:
     if ours != theirs:
-        lines = difflib.unified_diff(theirs.splitlines(True), ours.splitlines(True), "MLIR", "pdlvm")
-        yield f"{what}:\n{''.join(lines)}"
+        lines = difflib.unified_diff(theirs.splitlines(), ours.splitlines(), "MLIR", "pdlvm")
+        yield "\n".join([what, *(line.rstrip("\n") for line in lines)])
 
 
 def ops_in_tablegen() -> set[str]:
@@ -68,7 +68,7 @@ def check_custom_syntax() -> Iterator[str]:
         for form, text in {"as written": written, "custom": custom, "generic": generic}.items():
             yield from compare(f"{path.name}, {form} to custom", pdlvm(text), custom)
             yield from compare(f"{path.name}, {form} to generic", pdlvm(text, "--generic"), generic)
-        yield from compare(f"{path.name}, read back by MLIR", mlir(pdlvm(generic), GENERIC), generic)
+        yield from compare(f"{path.name}, read by MLIR", mlir(pdlvm(generic), GENERIC), generic)
     ops = ops_in_tablegen()
     yield from (f"{op} has no sample" for op in sorted(ops - sampled))
     yield from (f"{op} is not in the TableGen files" for op in sorted(sampled - ops))
