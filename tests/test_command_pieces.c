@@ -69,7 +69,11 @@ static void a_module_of_patterns_is_applied_to_the_module_of_ir(void **state) {
     assert_prints(*state, "pdlvm apply --embedded-rules --split-input-file <both.mlir",
                   "module {\n  " OP("a") "  module @ir {\n    " OP(
                       "b") "  }\n}\n\n" CUT "module {\n  module @ir {\n    " OP("c") "  }\n}\n");
-    assert_refused(*state, 2, "pdlvm apply --embedded-rules -p ab.pdll", "exclude each other");
+    shell_write("more.pdll", "Pattern => replace op<t.c> with op<t.more>;");
+    assert_contains(
+        assert_runs(*state,
+                    "pdlvm apply --embedded-rules --split-input-file -p more.pdll both.mlir"),
+        "t.more");
 }
 
 static void rules_beside_the_ir_stay_and_are_not_rewritten(void **state) {

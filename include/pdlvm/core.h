@@ -74,6 +74,8 @@ typedef struct {
     const char *text;
     size_t size;
     FILE *stream;
+    size_t
+        lines_before; /* for a text that is a part of a file: added to the lines that are cited */
 } pdlvm_input;
 
 /* Receives output piece by piece. Any status but PDLVM_OK ends the output with PDLVM_ERR_IO. */

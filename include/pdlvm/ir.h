@@ -95,6 +95,9 @@ PDLVM_API bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op othe
 /* Whether definitions show that it has no effects. For some ops that depends on what they hold. */
 PDLVM_API bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op);
 
+/* Whether the greedy drivers would remove it: it is pure and unused, and no terminator. */
+PDLVM_API bool pdlvm_op_is_dead(const pdlvm_ir *ir, pdlvm_op op);
+
 /* The type that its definition gives a result, from the operands and attributes that the op has
  * now. It is no failure if the definition does not say, and gives none. */
 PDLVM_API pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result,

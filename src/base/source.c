@@ -73,8 +73,8 @@ static struct source_mark advance(const source *source, struct source_mark mark,
     return mark;
 }
 
-static bool mark_lines(job *job, source *source) {
-    struct source_mark mark = {1, 0};
+static bool mark_lines(job *job, source *source, size_t lines_before) {
+    struct source_mark mark = {(uint32_t)lines_before + 1, 0};
     for (uint32_t at = 0; VEC_PUSH(job, &source->marks, mark); at += SOURCE_MARK_STRIDE) {
         if (source->size - at < SOURCE_MARK_STRIDE)
             return true;
@@ -102,7 +102,7 @@ static bool load(job *job, const pdlvm_input *input, source *loaded) {
         memmove(loaded->text, loaded->text + mark_size, loaded->size);
     }
     memset(loaded->text + loaded->size, 0, SOURCE_PADDING);
-    return mark_lines(job, loaded);
+    return mark_lines(job, loaded, input->lines_before);
 }
 
 bool source_load(job *job, const pdlvm_input *input, source *loaded) {

@@ -111,7 +111,7 @@ bool run_apply(workspace *work) {
     application self = {0};
     if (options->marker && !hold_output(&self.pieces))
         return false;
-    bool ok = for_each_piece(work, apply_to_piece, &self);
+    bool ok = for_each_piece(work, 0, apply_to_piece, &self);
     flush_stats(&self, work->program);
     bool is_wanted =
         ok || (options->keep_partial && (options->marker ? self.piece_count : !!work->ir));

@@ -1,6 +1,25 @@
 /* pdlvm check: loads and compiles rules, and says nothing if they are sound. */
-#include "cli/cli.h"
+#include "cli/splitter.h"
+
+enum { LOAD_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT };
+
+static bool check_pieces(workspace *work, const char *file) {
+    splitter rules;
+    if (!splitter_open(&rules, file, work->options->marker))
+        return false;
+    bool ok = true;
+    for (pdlvm_input piece; splitter_next(&rules, &piece);)
+        ok = open_program_with(work, &(word_list){0}, &piece, LOAD_FLAGS) && ok;
+    splitter_close(&rules);
+    return ok;
+}
 
 bool run_check(workspace *work) {
-    return open_program(work, PDLVM_LOAD_ALLOW_UNBOUND);
+    const cli_options *options = work->options;
+    if (!options->marker)
+        return open_program(work, LOAD_FLAGS);
+    bool ok = true;
+    for (size_t i = 0; i < options->rules.count; i++)
+        ok = check_pieces(work, options->rules.items[i]) && ok;
+    return ok;
 }

@@ -20,8 +20,10 @@ typedef struct {
     const char *input;  /* NULL for standard input */
     const char *output; /* NULL for standard output */
     notation from, to;
-    const char *marker; /* between the pieces of the input; NULL if it is not split */
-    bool json, stats, trace, keep_partial, embedded_rules;
+    const char *marker;    /* between the pieces of the input; NULL if it is not split */
+    const char *rule;      /* the only one to explain, or NULL */
+    uint32_t line, column; /* of the op to explain; a column of 0 is any */
+    bool json, dot, stats, trace, keep_partial, embedded_rules;
     pdlvm_print_options print;
     pdlvm_run_options run;
 } cli_options;
@@ -40,6 +42,10 @@ typedef struct {
 /* Creates the context, and loads dialect files and plugins into it. */
 bool open_context(workspace *work);
 bool open_program(workspace *work, uint64_t load_flags);
+
+/* Replaces the program with that of some rule files, and of one more input unless that is NULL. */
+bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
+                       uint64_t load_flags);
 bool open_ir(workspace *work, uint64_t read_flags);
 void close_workspace(workspace *work);
 
@@ -48,7 +54,7 @@ void close_workspace(workspace *work);
  * piece is tried, and the result is whether all succeeded. The IR of an unsplit input stays open.
  */
 typedef bool piece_user(workspace *work, pdlvm_run_options *run, void *user);
-bool for_each_piece(workspace *work, piece_user *use, void *user);
+bool for_each_piece(workspace *work, uint64_t load_flags, piece_user *use, void *user);
 
 /* Prints the IR in the notation that the options ask for. */
 bool print_ir(workspace *work, pdlvm_writer writer, void *user);
@@ -61,6 +67,7 @@ bool complain(const char *subject, const char *format, ...) __attribute__((forma
 void terminal_open(void);
 bool terminal_choose_color(const char *when);
 bool terminal_has_color(void);
+bool output_has_color(const cli_options *options);
 void terminal_erase_progress(void);
 
 /* Sets the options that show a run's progress and, if asked, its trace. */
@@ -85,6 +92,7 @@ typedef struct {
     FILE *stream;
     char *text;
     size_t size;
+    bool has_color; /* so it is written as it is, and must be safe for a terminal */
 } held_output;
 
 bool hold_output(held_output *held);
@@ -95,7 +103,7 @@ bool release_output(workspace *work, held_output *held, bool is_wanted);
 bool run_apply(workspace *work);
 bool run_match(workspace *work);
 bool run_check(workspace *work);
-bool run_check_on_pieces(workspace *work);
+bool run_explain(workspace *work);
 bool run_disasm(workspace *work);
 bool run_bench(workspace *work);
 bool run_import_ods(workspace *work);

@@ -1,9 +1,10 @@
-/* pdlvm disasm: prints the bytecode of a rule set. */
+/* pdlvm disasm: prints the bytecode of a rule set, or draws its matcher. */
 #include "cli/cli.h"
 
 static bool print_bytecode(workspace *work, FILE *file, void *user) {
     (void)user;
-    return pdlvm_program_disassemble(work->program, write_to_output, file) == PDLVM_OK;
+    return (work->options->dot ? pdlvm_program_draw : pdlvm_program_disassemble)(
+               work->program, write_to_output, file) == PDLVM_OK;
 }
 
 bool run_disasm(workspace *work) {

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     const char *name, *arguments, *summary;
@@ -13,8 +14,9 @@ typedef struct {
 static const command commands[] = {
     {"apply", "[-p RULES]... [IR]", "rewrite the IR and print it", APPLY, run_apply},
     {"match", "-p RULES... [IR]", "list the matches, and change nothing", MATCH, run_match},
-    {"check", "RULES...", "load and compile rules; unbound natives are warnings", CHECK,
-     run_check_on_pieces},
+    {"explain", "-p RULES... [IR]", "say why each rule does or does not match the op at --line",
+     EXPLAIN, run_explain},
+    {"check", "RULES...", "compile rules, and warn of those that look wrong", CHECK, run_check},
     {"disasm", "RULES...", "print the bytecode", DISASM, run_disasm},
     {"bench", "-p RULES... [IR]", "time loading, parsing, matching, rewriting and printing", BENCH,
      run_bench},
@@ -51,7 +53,7 @@ static bool print_help(workspace *work, FILE *file, void *user) {
 static void choose_notations(cli_options *options) {
     const char *ending = options->input ? strrchr(options->input, '.') : NULL;
     if (!options->from)
-        options->from = ending && strcmp(ending, ".gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
+        options->from = ending && strcasecmp(ending, ".gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
     if (!options->to)
         options->to = options->from;
 }
@@ -97,7 +99,8 @@ static int run_command_line(command_line *line, int argc, char **argv) {
         return ok ? EXIT_DONE : EXIT_BAD_INPUT;
     }
     if (is_understood && !chosen)
-        complain(NULL, "a command is needed: apply, match, check, disasm, bench or import-ods");
+        complain(NULL,
+                 "a command is needed: apply, match, explain, check, disasm, bench or import-ods");
     if (!is_understood || !chosen || !assign_words(line, chosen)) {
         fputs("Try 'pdlvm --help'.\n", stderr);
         return EXIT_BAD_USAGE;

@@ -57,7 +57,7 @@ bool run_match(workspace *work) {
         return false;
     listing list = {.work = work, .stream = held.stream};
     fputs(work->options->json ? "[" : "", held.stream);
-    bool ok = for_each_piece(work, match_piece, &list);
+    bool ok = for_each_piece(work, 0, match_piece, &list);
     fputs(!work->options->json ? "" : list.count ? "\n]\n" : "]\n", held.stream);
     return release_output(work, &held, ok);
 }

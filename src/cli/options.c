@@ -28,6 +28,9 @@ enum {
     EMBEDDED,
     COLOR,
     JSON,
+    LINE,
+    RULE,
+    DOT,
     VERSION
 };
 
@@ -39,13 +42,14 @@ typedef struct {
 } flag;
 
 static const flag flags[] = {
-    {"patterns", "RULES", 'p', LOADS_RULES, "a rule file; several form one rule set"},
+    {"patterns", "RULES", 'p', LOADS_RULES,
+     "a rule file, or a library's name; several form one set"},
     {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
     {"prelude", "FILE", PRELUDE, LOADS_RULES, "PDLL that defines what the rules only declare"},
     {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
-    {"embedded-rules", NULL, EMBEDDED, APPLY | MATCH,
+    {"embedded-rules", NULL, EMBEDDED, APPLY | MATCH | EXPLAIN,
      "take the pdl and pdl_interp rules from the IR file itself"},
     {"split-input-file", "[=MARKER]", SPLIT, APPLY | MATCH | CHECK,
      "cut the input at each // ----- or MARKER"},
@@ -64,7 +68,10 @@ static const flag flags[] = {
      "print the IR as far as the run got, as up to --max-rewrites"},
     {"trace", NULL, TRACE, APPLY, "print each rewrite as a small diff to standard error"},
     {"stats", NULL, STATS, APPLY, "print how often each rule fired to standard error"},
-    {"json", NULL, JSON, MATCH | BENCH, "print JSON"},
+    {"line", "N[:COLUMN]", LINE, EXPLAIN, "explain the ops that start on that line"},
+    {"rule", "NAME", RULE, EXPLAIN, "explain only that rule, whatever op it is for"},
+    {"dot", NULL, DOT, DISASM, "draw the matcher's decision tree for Graphviz"},
+    {"json", NULL, JSON, MATCH | EXPLAIN | BENCH, "print JSON"},
     {"color", "WHEN", COLOR, EVERY, "colour diagnostics and traces: auto, always or never"},
     {"help", NULL, 'h', EVERY, "print this help"},
     {"version", NULL, VERSION, EVERY, "print the version"},
@@ -95,6 +102,22 @@ static bool read_budget(const flag *given, const char *digits, uint64_t *budget)
     return (isdigit((unsigned char)*digits) && !*end && !errno &&
             (*budget || given->key == MAX_REWRITES)) ||
            complain(NULL, "--%s takes a positive number, not '%s'", given->name, digits);
+}
+
+/* Gives the end of the number; or NULL if it is none, 0 or too large. */
+static const char *read_position(const char *digits, uint32_t *position) {
+    char *end = NULL;
+    unsigned long long number = strtoull(digits, &end, 10);
+    *position = (uint32_t)number;
+    return isdigit((unsigned char)*digits) && number && number <= UINT32_MAX ? end : NULL;
+}
+
+static bool read_place(const char *place, cli_options *options) {
+    const char *end = read_position(place, &options->line);
+    options->column = 0;
+    if (end && *end == ':')
+        end = read_position(end + 1, &options->column);
+    return (end && !*end) || complain(NULL, "--line takes a line, or line:column, not '%s'", place);
 }
 
 static bool read_notation(const flag *given, const char *name, notation *chosen) {
@@ -143,6 +166,11 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         return read_budget(given, argument, &options->run.max_edits);
     case MAX_STEPS:
         return read_budget(given, argument, &options->run.max_steps);
+    case LINE:
+        return read_place(argument, options);
+    case RULE:
+        options->rule = argument;
+        return true;
     case SPLIT:
         options->marker = argument ? argument : "// -----";
         return *options->marker || complain(NULL, "the marker of --split-input-file is empty");
@@ -159,6 +187,7 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         options->embedded_rules |= given->key == EMBEDDED;
         options->trace |= given->key == TRACE;
         options->stats |= given->key == STATS;
+        options->dot |= given->key == DOT;
         options->json |= given->key == JSON;
         line->wants_help |= given->key == 'h';
         line->wants_version |= given->key == VERSION;
@@ -214,8 +243,8 @@ bool check_flags(command_line *line, const char *command_name, unsigned command)
     for (const flag *each = flags; each < flags + FLAG_COUNT; each++)
         if ((line->given & bit_of(each)) && !(each->commands & command))
             return complain(NULL, "%s does not take --%s", command_name, each->name);
-    if (options->embedded_rules && options->rules.count)
-        return complain(NULL, "--embedded-rules and -p exclude each other");
+    if (command == EXPLAIN && !options->line)
+        return complain(NULL, "explain needs --line, to say which op");
     if (!(line->given & bit_of(find_flag(MAX_REWRITES))))
         return true;
     options->run.flags |= options->keep_partial ? PDLVM_RUN_STOP_AT_MAX_REWRITES : 0;

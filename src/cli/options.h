@@ -5,8 +5,17 @@
 #include "cli/cli.h"
 
 /* A bit for each subcommand. */
-enum { APPLY = 1, MATCH = 2, CHECK = 4, DISASM = 8, BENCH = 16, IMPORT = 32, EVERY = 63 };
-enum { RUNS_RULES = APPLY | MATCH | BENCH, LOADS_RULES = EVERY & ~IMPORT };
+enum {
+    APPLY = 1,
+    MATCH = 2,
+    CHECK = 4,
+    DISASM = 8,
+    BENCH = 16,
+    IMPORT = 32,
+    EXPLAIN = 64,
+    EVERY = 127
+};
+enum { RUNS_RULES = APPLY | MATCH | EXPLAIN | BENCH, LOADS_RULES = EVERY & ~IMPORT };
 
 typedef struct {
     cli_options options;

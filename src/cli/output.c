@@ -133,6 +133,7 @@ bool hold_output(held_output *held) {
 static bool print_held(workspace *work, FILE *file, void *user) {
     (void)work;
     const held_output *held = user;
+    terminal_output = held->has_color ? NULL : terminal_output;
     return write_to_output(held->text, held->size, file) == PDLVM_OK;
 }
 

@@ -91,8 +91,8 @@ static pdlvm_status import_included(const char *name, const char *includer, pdlv
 enum { EXTRA_FOLDERS = 3 };
 
 /* `inputs` has the preludes, and then the rule files. */
-static bool load(workspace *work, const pdlvm_input *inputs, const char **folders,
-                 const char *shipped, uint64_t flags) {
+static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_count,
+                 const char **folders, const char *shipped, uint64_t flags) {
     const cli_options *options = work->options;
     importer importer = {*options, NULL};
     size_t given = options->include_dirs.count;
@@ -109,14 +109,19 @@ static bool load(workspace *work, const pdlvm_input *inputs, const char **folder
                                  .preludes = inputs,
                                  .prelude_count = options->preludes.count};
     pdlvm_status status = pdlvm_program_load(work->context, inputs + options->preludes.count,
-                                             options->rules.count, &chosen, &work->program);
+                                             rule_file_count, &chosen, &work->program);
     free(importer.dialect_text);
     return status == PDLVM_OK && pdlvm_vm_create(work->program, &work->vm) == PDLVM_OK;
 }
 
-bool open_program(workspace *work, uint64_t load_flags) {
+bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
+                       uint64_t load_flags) {
     const cli_options *options = work->options;
-    size_t count = options->preludes.count + options->rules.count;
+    pdlvm_vm_destroy(work->vm);
+    pdlvm_program_destroy(work->program);
+    work->vm = NULL;
+    work->program = NULL;
+    size_t count = options->preludes.count + files->count;
     pdlvm_input *inputs = calloc(count + 1, sizeof *inputs);
     file_path *paths = calloc(count + 1, sizeof *paths);
     const char **folders = calloc(options->include_dirs.count + EXTRA_FOLDERS, sizeof *folders);
@@ -126,15 +131,20 @@ bool open_program(workspace *work, uint64_t load_flags) {
     if (!ok)
         complain(NULL, "out of memory");
     for (size_t i = 0; ok && i < count; i++) {
-        const char *name = i < options->preludes.count
-                               ? options->preludes.items[i]
-                               : options->rules.items[i - options->preludes.count];
+        const char *name = i < options->preludes.count ? options->preludes.items[i]
+                                                       : files->items[i - options->preludes.count];
         inputs[i].name = find_rules(&options->include_dirs, shipped, name, paths[i]);
         ok = inputs[i].name != NULL;
     }
-    ok = ok && load(work, inputs, folders, shipped, load_flags);
+    if (ok && more)
+        inputs[count] = *more;
+    ok = ok && load(work, inputs, files->count + (more != NULL), folders, shipped, load_flags);
     free(inputs);
     free(paths);
     free(folders);
     return ok;
+}
+
+bool open_program(workspace *work, uint64_t load_flags) {
+    return open_program_with(work, &work->options->rules, NULL, load_flags);
 }

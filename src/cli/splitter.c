@@ -62,14 +62,15 @@ bool splitter_next(splitter *self, pdlvm_input *piece) {
         return false;
     size_t start = self->has_started ? self->given + strlen(self->marker) : 0;
     count_lines(self, self->given, start);
-    /* The blank space overwrites earlier pieces, which took at least as much room. */
-    char *padded = self->text + start - self->line_size - self->line_count;
-    memset(padded, '\n', self->line_count);
-    memset(padded + self->line_count, ' ', self->line_size);
+    /* The blank space overwrites what stood before it on its line. */
+    char *padded = memset(self->text + start - self->line_size, ' ', self->line_size);
+    size_t lines_before = self->line_count;
     self->given = find_marker(self, start);
     self->has_started = true;
     count_lines(self, start, self->given);
-    *piece = (pdlvm_input){
-        .name = self->name, .text = padded, .size = (size_t)(self->text + self->given - padded)};
+    *piece = (pdlvm_input){.name = self->name,
+                           .text = padded,
+                           .size = (size_t)(self->text + self->given - padded),
+                           .lines_before = lines_before};
     return true;
 }

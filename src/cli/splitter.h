@@ -18,7 +18,7 @@ bool splitter_open(splitter *self, const char *name, const char *marker);
 void splitter_close(splitter *self);
 
 /* Gives false at the end. The piece lasts until the next call, and starts with blank space that
- * puts its text on the lines and columns that it has in the file. */
+ * puts its text on the column that it has in the file. */
 bool splitter_next(splitter *self, pdlvm_input *piece);
 
 #endif

@@ -13,7 +13,7 @@ enum { QUIET_MS = 1000, REDRAW_MS = 100 };
 
 static const char erase_line[] = "\r\033[K";
 
-static bool is_terminal, has_color;
+static bool is_terminal, has_color, color_is_auto;
 static int64_t started_ms, next_draw_ms;
 static volatile sig_atomic_t shows_progress;
 
@@ -34,13 +34,18 @@ void terminal_open(void) {
 
 bool terminal_choose_color(const char *when) {
     const char *no_color = getenv("NO_COLOR");
-    bool is_auto = strcmp(when, "auto") == 0;
-    has_color = is_auto ? is_terminal && !(no_color && *no_color) : strcmp(when, "always") == 0;
-    return is_auto || has_color || strcmp(when, "never") == 0;
+    color_is_auto = strcmp(when, "auto") == 0;
+    has_color =
+        color_is_auto ? is_terminal && !(no_color && *no_color) : strcmp(when, "always") == 0;
+    return color_is_auto || has_color || strcmp(when, "never") == 0;
 }
 
 bool terminal_has_color(void) {
     return has_color;
+}
+
+bool output_has_color(const cli_options *options) {
+    return has_color && (!color_is_auto || (!options->output && isatty(STDOUT_FILENO)));
 }
 
 /* A signal handler calls it, so it goes around the stream, which is flushed after each drawing. */

@@ -18,17 +18,9 @@ typedef struct {
 } applier;
 
 static inline bool is_dead(applier *self, const ir_node *op) {
-    const pdlvm_ir *ir = self->run.ir;
-    const op_definition *definition = definition_of(ir->context, op->name);
-    if (!definition || !(definition->traits & (TRAIT_PURE | TRAIT_RECURSIVELY_PURE)) ||
-        (definition->traits & TRAIT_TERMINATOR))
-        return false;
-    id_span results = ir_results(ir, op);
-    for (uint32_t i = 0; i < results.count; i++)
-        if (ir_get(ir, results.items[i])->first_use)
-            return false;
-    return (definition->traits & TRAIT_PURE) ||
-           holds_only_pure_ops(&self->run.vm->job, ir, op, &self->purity);
+    uint32_t purity = purity_if_unused(self->run.ir, op);
+    return (purity & TRAIT_PURE) ||
+           (purity && holds_only_pure_ops(&self->run.vm->job, self->run.ir, op, &self->purity));
 }
 
 /* The journal's edits are valid: keeps them, unless their follow-up cannot be queued or the host

@@ -3,6 +3,8 @@
 #include "pdll/pdll.h"
 #include "vm/program.h"
 
+#include <strings.h>
+
 static bool take_pattern(void *state, const rule *pattern) {
     return compile_rule(state, pattern);
 }
@@ -13,7 +15,7 @@ static bool take_procedure(void *state, const rule *procedure, uint32_t *functio
 
 static bool is_pdll(const pdlvm_input *input) {
     const char *extension = input->name ? strrchr(input->name, '.') : NULL;
-    return extension && strcmp(extension, ".pdll") == 0;
+    return extension && strcasecmp(extension, ".pdll") == 0;
 }
 
 static bool compile_inputs(job *job, bc_module *module, const pdlvm_input *inputs, size_t count,

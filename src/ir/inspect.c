@@ -114,6 +114,10 @@ bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op) {
     return op_is_pure(ir, node_of_op(ir, op));
 }
 
+bool pdlvm_op_is_dead(const pdlvm_ir *ir, pdlvm_op op) {
+    return purity_if_unused(ir, node_of_op(ir, op)) && pdlvm_op_is_pure(ir, op);
+}
+
 pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result, pdlvm_type *type) {
     const ir_node *node = node_of_op(ir, op);
     const op_definition *definition = node->name ? definition_of(ir->context, node->name) : NULL;

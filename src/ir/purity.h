@@ -3,6 +3,7 @@
 #define PDLVM_IR_PURITY_H
 
 #include "ir/arena.h"
+#include "ir/definition.h"
 
 /* Remembers, until the next round, the ops that were found to hold an effect. So a round takes
  * linear time however often it asks, as long as it erases the ops that are found pure. */
@@ -10,6 +11,20 @@ typedef struct {
     id_map impure_in_round;
     uint32_t round; /* from 1 */
 } purity_memo;
+
+/* The op's traits of purity, if it is unused and no terminator; else 0. */
+static inline uint32_t purity_if_unused(const pdlvm_ir *ir, const ir_node *op) {
+    if (LIKELY(op->first_use))
+        return 0;
+    const op_definition *definition = definition_of(ir->context, op->name);
+    if (!definition || (definition->traits & TRAIT_TERMINATOR))
+        return 0;
+    id_span results = ir_results(ir, op);
+    for (uint32_t i = 1; i < results.count; i++)
+        if (ir_get(ir, results.items[i])->first_use)
+            return 0;
+    return definition->traits & (TRAIT_PURE | TRAIT_RECURSIVELY_PURE);
+}
 
 /* For one op, pure in itself or by its contents. It needs no memory. */
 bool op_is_pure(const pdlvm_ir *ir, const ir_node *op);

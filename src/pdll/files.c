@@ -5,6 +5,7 @@
 #include "pdll/expander.h"
 #include "pdll/parser.h"
 
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@ static bool read_file(parser *self, const pdlvm_input *input, const origin *incl
 
 static bool has_extension(const char *name, const char *extension) {
     const char *dot = strrchr(name, '.');
-    return dot && strcmp(dot, extension) == 0;
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 static bool try_path(text *path, slice folder, slice name, const char *extension) {

@@ -1,0 +1,80 @@
+/* explain, check and disasm, through the command. */
+#include "support/shell.h"
+
+static void write_inputs(void) {
+    shell_write("rules.pdll", "Constraint Const() => op<arith.constant>;\n"
+                              "Pattern Fold => replace op<arith.addi>(x: Value, Const()) with x;\n"
+                              "Pattern Other => erase op<t.other>;\n");
+    shell_write("in.mlir", "func.func @f(%a: i32) -> i32 {\n"
+                           "  %m = arith.muli %a, %a : i32\n"
+                           "  %s = arith.addi %a, %m : i32 %u = arith.subi %a, %a : i32\n"
+                           "\n"
+                           "\n"
+                           "  return %s : i32\n"
+                           "}\n");
+}
+
+#define EXPLAIN "pdlvm explain -p rules.pdll in.mlir "
+
+static void explain_cites_the_test_the_rule_and_the_op(void **state) {
+    write_inputs();
+    assert_prints(*state, EXPLAIN "--line 3:8 | grep 'note\\|more'",
+                  "in.mlir:3:8: note: no rule matches this 'arith.addi'\n"
+                  "rules.pdll:1:23: note: rule 'Fold' does not match: operand 1 is produced by "
+                  "arith.muli, wanted arith.constant\n"
+                  "rules.pdll:2:1: note: the rule is here\n"
+                  "in.mlir:2:8: note: that 'arith.muli' is here\n"
+                  "1 more rule is for ops of other names.\n");
+    assert_contains(assert_runs(*state, EXPLAIN "--line 3"), "3:37: note: it is pure and unused");
+    assert_contains(assert_runs(*state, EXPLAIN "--line 2 --rule Other"),
+                    "the op is arith.muli, wanted t.other");
+    assert_contains(assert_runs(*state, EXPLAIN "--line 3 --json"), "\"verdict\": \"fails\"");
+    assert_contains(assert_runs(*state, EXPLAIN "--line 3 --color always"), "\033[");
+}
+
+static void explain_refuses_what_names_nothing(void **state) {
+    write_inputs();
+    assert_refused(*state, 1, EXPLAIN "--line 5", "the nearest is at 6:3");
+    assert_refused(*state, 1, EXPLAIN "--line 3 --rule None", "no rule is called 'None'");
+    assert_refused(*state, 1, "pdlvm explain -p rules.pdll --line 1 </dev/null", "there is no op");
+    assert_refused(*state, 2, EXPLAIN, "explain needs --line");
+    assert_refused(*state, 2, EXPLAIN "--line 3:x", "--line takes a line");
+    assert_refused(*state, 2, EXPLAIN "--line 0", "--line takes a line");
+}
+
+static void check_warns_and_finds_the_libraries_sound(void **state) {
+    shell_write("swap.pdll", "Pattern => replace op<t.a>(x: Value, y: Value) with op<t.a>(y, x);");
+    assert_contains(assert_runs(*state, "pdlvm check swap.pdll 2>&1"), "matches its own output");
+    assert_prints(
+        *state,
+        "for l in arith pooling sparse_foreach unroll_tuple_maps; do pdlvm check $l 2>&1; done",
+        "");
+}
+
+static void disasm_shows_source_lines_and_keeps_names_as_text(void **state) {
+    write_inputs();
+    assert_contains(assert_runs(*state, "pdlvm disasm rules.pdll"), "2: Pattern Fold => replace");
+    shell_write("odd.mlir", "pdl.pattern @\"a\\22]; x -> y [\\\\N&lt;\\0A\" : benefit(1) {\n"
+                            "  %r = operation \"t.a\"\n  rewrite %r { erase %r }\n}\n");
+    const char *drawn = assert_runs(*state, "pdlvm disasm --dot odd.mlir");
+    assert_contains(drawn, "digraph matcher {");
+    assert_contains(drawn, "label=\"a\\\"]; x -> y [\\\\N&amp;lt;\\nbenefit 1\"];");
+}
+
+static void extensions_count_in_either_case(void **state) {
+    write_inputs();
+    assert_runs(*state,
+                "cp rules.pdll RULES.PDLL; echo '{1, 2}[0]' >IN.GTIR; pdlvm check RULES.PDLL");
+    assert_prints(*state, "pdlvm apply -p unroll_tuple_maps IN.GTIR", "1\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SHELL_TEST(explain_cites_the_test_the_rule_and_the_op),
+        SHELL_TEST(explain_refuses_what_names_nothing),
+        SHELL_TEST(check_warns_and_finds_the_libraries_sound),
+        SHELL_TEST(disasm_shows_source_lines_and_keeps_names_as_text),
+        SHELL_TEST(extensions_count_in_either_case),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
