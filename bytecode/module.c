@@ -9,6 +9,7 @@ void bc_module_free(const job *job, bc_module *module) {
     VEC_FREE(job, &module->origins);
     VEC_FREE(job, &module->registers);
     VEC_FREE(job, &module->functions);
+    VEC_FREE(job, &module->guards);
     VEC_FREE(job, &module->rules);
     VEC_FREE(job, &module->constants);
     VEC_FREE(job, &module->texts);

@@ -48,7 +48,8 @@ typedef struct {
     VEC(bc_kind) registers;
     VEC(bc_function) functions;
     uint32_t
-        matcher; /* the function that takes the root; the others are rewriters and procedures */
+        matcher;   /* the function that takes the root; the others are rewriters and procedures */
+    id_vec guards; /* see guards.h */
     VEC(bc_rule) rules;
     VEC(bc_constant) constants;
     VEC(char) texts;

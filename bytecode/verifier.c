@@ -2,6 +2,8 @@
  * sees every path. */
 #include "bytecode/verifier.h"
 
+#include "bytecode/guards.h"
+
 #include <string.h>
 
 static bool is_name(const bc_module *module, uint32_t constant) {
@@ -199,6 +201,8 @@ static const char *check_passing(const verifier *self, const uint32_t *words) {
 static bool check_operands(verifier *self, uint32_t index, const uint32_t *words) {
     if (opcode_is(words[0], self->is_matcher ? BC_REWRITES : BC_MATCHES))
         return REFUSE(self, index, self->is_matcher ? "is in the matcher" : "is in a rewriter");
+    if ((words[0] == BC_SELECT) != (self->is_matcher && !index))
+        return REFUSE(self, index, "breaks the rule that select starts the matcher, and only it");
     bc_kind first = PDLVM_KIND_NONE;
     FOR_EACH_FIELD (cursor, words) {
         const char *problem = check_field(self, index, &cursor, words[cursor.at], &first);
@@ -244,6 +248,39 @@ static bool verify_code(verifier *self) {
     return true;
 }
 
+static kind_set kinds_of_feature(uint32_t feature) {
+    return feature < FEATURE_RESULT_TYPE    ? KINDS_NAME
+           : feature == FEATURE_RESULT_TYPE ? KINDS_TYPE
+                                            : KINDS_ATTR;
+}
+
+static bool is_sound_guard(const bc_module *module, const uint32_t *guard, size_t room) {
+    if (room < GUARD_CONSTANTS || room < guard_size(guard) ||
+        guard[GUARD_FEATURES] > (FEATURE_BITS | GUARD_ASSUMES_NO_SEGMENTS))
+        return false;
+    const uint32_t *constant = guard + GUARD_CONSTANTS;
+    for (uint32_t left = guard[GUARD_FEATURES] & FEATURE_BITS; left; left &= left - 1, constant++)
+        if (*constant >= module->constants.count ||
+            !kind_in(module->constants.items[*constant].kind,
+                     kinds_of_feature((uint32_t)__builtin_ctz(left))))
+            return false;
+    return true;
+}
+
+/* A guard that is untrue can only hide a match. */
+static bool verify_guards(verifier *self) {
+    const id_vec *guards = &self->module->guards;
+    uint32_t case_count = bc_branch_of(bc_instruction(self->listing, 0)).case_count;
+    for (size_t at = 0, branch = 0; at < guards->count; at += guard_size(guards->items + at)) {
+        const uint32_t *guard = guards->items + at;
+        if (!is_sound_guard(self->module, guard, guards->count - at) ||
+            guard[GUARD_BRANCH] < branch || guard[GUARD_BRANCH] > case_count)
+            return BC_MALFORMED(self->job, "a guard is cut short, out of order or names nothing");
+        branch = guard[GUARD_BRANCH];
+    }
+    return true;
+}
+
 bool bc_verify_function(job *job, const bc_module *module, uint32_t function, bc_listing *listing) {
     verifier self = {job, module, &module->functions.items[function], listing,
                      .is_matcher = function == module->matcher};
@@ -251,7 +288,7 @@ bool bc_verify_function(job *job, const bc_module *module, uint32_t function, bc
         return false;
     self.set_size = self.function->register_count / 32 + 1;
     self.facts = job_alloc_zeroed(job, listing->starts.count, sizeof *self.facts);
-    bool ok = self.facts && verify_code(&self);
+    bool ok = self.facts && verify_code(&self) && (!self.is_matcher || verify_guards(&self));
     job_free(job, self.facts);
     VEC_FREE(job, &self.sets);
     VEC_FREE(job, &self.free_sets);

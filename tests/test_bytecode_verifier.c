@@ -1,6 +1,7 @@
 /* Code that no compiler would emit, written byte by byte. */
 #include "engine.h"
 
+#include "bytecode/guards.h"
 #include "bytecode/verifier.h"
 #include "ir/context.h"
 
@@ -20,17 +21,27 @@ typedef struct {
     bc_rule rule;
     bc_constant constants[CONSTANT_COUNT];
     char texts[5];
+    uint32_t guards[5];
 } sample;
 
 #define BORROW(array) \
     { (array), LENGTH_OF(array), 0 }
 
-/* Each function takes an op, and starts as a lone `finalize`. */
+/* Each function takes an op, and starts as a lone `finalize`, which in the matcher follows a
+ * `select`. Code is added after these. */
+#define SELECT BC_SELECT, ROOT, 0, 0
+enum { SELECT_SIZE = 4, FIRST_FREE_BYTE = SELECT_SIZE + 1 };
+
 static void sample_init(sample *self) {
-    bc_function finalize = {.code_size = 1,
+    bc_function finalize = {.code_start = SELECT_SIZE,
+                            .code_size = 1,
                             .instruction_count = 1,
                             .register_count = REGISTER_COUNT,
                             .parameter_count = 1};
+    bc_function matcher = finalize;
+    matcher.code_start = 0;
+    matcher.code_size = FIRST_FREE_BYTE;
+    matcher.instruction_count = 2;
     bc_function procedure = finalize;
     procedure.procedure_name = A_NAME + 1;
     procedure.result_count = 1;
@@ -39,13 +50,15 @@ static void sample_init(sample *self) {
                                 .registers = BORROW(self->registers),
                                 .functions = BORROW(self->functions),
                                 .matcher = MATCHER,
+                                .guards = {self->guards, 4, 0},
                                 .rules = {&self->rule, 1, 0},
                                 .constants = BORROW(self->constants),
                                 .texts = BORROW(self->texts)},
-                     .code = {BC_FINALIZE},
+                     .code = {SELECT, BC_FINALIZE},
+                     .guards = {0, 1 << FEATURE_NAME | 1 << FEATURE_RESULT_TYPE, A_NAME, A_TYPE},
                      .registers = {PDLVM_KIND_OP, PDLVM_KIND_OP, PDLVM_KIND_VALUE,
                                    PDLVM_KIND_VALUES, PDLVM_KIND_ATTR, PDLVM_KIND_OP},
-                     .functions = {finalize, finalize, procedure},
+                     .functions = {finalize, matcher, procedure},
                      .rule = {.name = A_NAME, .rewriter = REWRITER},
                      .constants = {{KIND_NAME, 0, 1}, {PDLVM_KIND_TYPE, 2, 2}},
                      .texts = "a\0i8"};
@@ -86,7 +99,8 @@ static const code_row code_rows[] = {
     {NULL, MATCHER, 2, CODE(BC_RECORD_MATCH, 0, 1, 0, 0, 1, ROOT, BC_FINALIZE)},
     {NULL, REWRITER, 2, CODE(BC_ERASE, ROOT, BC_FINALIZE)},
 
-    {"or is empty", MATCHER, 0, CODE(BC_FINALIZE)},
+    {"select starts the matcher", MATCHER, 2, CODE(SELECT, BC_FINALIZE)},
+    {"or is empty", REWRITER, 0, CODE(BC_FINALIZE)},
     {"is unknown", MATCHER, 1, CODE(0x0F)},
     {"is unknown", MATCHER, 1, CODE(BC_OPCODE_LIMIT)},
     {"cut short", MATCHER, 1, CODE(BC_GET_OPERAND, VALUE, ROOT)},
@@ -147,11 +161,13 @@ static const code_row code_rows[] = {
 static void add_code(sample *self, uint32_t function, uint32_t instruction_count,
                      const uint8_t *bytes, uint32_t size) {
     bc_function *extended = &self->functions[function];
-    if (!extended->code_start) {
-        extended->code_start = 1;
+    if (extended->code_start != FIRST_FREE_BYTE) {
+        extended->code_start = FIRST_FREE_BYTE;
         extended->code_size = extended->instruction_count = 0;
+        if (function == MATCHER)
+            add_code(self, MATCHER, 1, (uint8_t[]){SELECT}, SELECT_SIZE);
     }
-    memcpy(self->code + 1 + extended->code_size, bytes, size);
+    memcpy(self->code + FIRST_FREE_BYTE + extended->code_size, bytes, size);
     extended->code_size += size;
     extended->instruction_count += instruction_count;
 }
@@ -195,6 +211,13 @@ static void each_kind_of_malformed_table_is_refused(void **state) {
     CHECK_WITH(functions[PROCEDURE].procedure_name = A_TYPE + 1, "function 2 has a bad header");
     CHECK_WITH(module.matcher = PROCEDURE, "no matcher");
     CHECK_WITH(module.matcher = FUNCTION_COUNT, "no matcher");
+    CHECK_WITH(functions[MATCHER] = self.functions[REWRITER], "select starts the matcher");
+    CHECK_WITH(module.guards.count = 3, "a guard is cut short");
+    CHECK_WITH(module.guards.count = 5, "a guard is cut short");
+    CHECK_WITH(guards[GUARD_BRANCH] = 1, "a guard is");
+    CHECK_WITH(guards[GUARD_FEATURES] |= 1U << 20, "a guard is");
+    CHECK_WITH(guards[GUARD_CONSTANTS] = A_TYPE, "a guard is");
+    CHECK_WITH(guards[GUARD_CONSTANTS] = CONSTANT_COUNT, "a guard is");
     CHECK_WITH(rule.name = A_TYPE, "bad name or rewriter");
     CHECK_WITH(rule.rewriter = MATCHER, "bad name or rewriter");
     CHECK_WITH(rule.rewriter = PROCEDURE, "bad name or rewriter");

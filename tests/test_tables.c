@@ -72,19 +72,26 @@ static void check_matches(fixture *test, const engine *run, const char *expected
     buffer_clear(&list.names);
 }
 
-/* The matcher itself finds nothing on an op that the sieve turns away. */
+/* The branches that the sieve leaves out would have found nothing. */
 static void check_sieve(const engine *run) {
     pdlvm_ir *ir = run->ir;
     const ir_node *root = ir_get(ir, ir->root);
     vm_attach(run->vm, ir);
     run->vm->steps_left = INT64_MAX;
+    run->vm->lists_matches = true;
     for (const ir_node *op = root; op->id; op = ir_next_preorder(ir, op, root)) {
-        if (sieve_passes(&run->program->sieve, ir, op))
+        const sieve_root *guards = sieve_root_of(&run->program->sieve, op->name);
+        guard_set left = sift(&run->program->sieve, guards, ir, op);
+        if (left == guards->all)
             continue;
-        assert_true(vm_run_matcher(run->vm, op));
-        assert_int_equal(run->vm->best.priority, 0);
+        run->vm->matches.count = 0;
+        assert_true(vm_match_op(run->vm, op));
+        uint32_t found = run->vm->matches.count;
+        assert_true(vm_run_matcher(run->vm, op, guards, guards->all));
+        assert_int_equal(run->vm->matches.count, 2 * found);
         ops_turned_away++;
     }
+    run->vm->lists_matches = false;
     vm_detach(run->vm);
 }
 

@@ -9,6 +9,9 @@ bool compiler_open(compiler *self, job *job, bc_module *module) {
     *self = (compiler){job, module, .constants = {module, .spelling.job = job}, .matcher.job = job,
                        .rewriter.job = job};
     self->root = draft_new_parameter(&self->matcher, PDLVM_KIND_OP);
+    DRAFT_ADD(&self->matcher, BC_SELECT); /* its cases are known last */
+    self->default_branch = draft_new_label(&self->matcher);
+    draft_place_label(&self->matcher, self->default_branch);
     return interner_init(job, &self->paths) && job_ok(job);
 }
 

@@ -28,7 +28,8 @@ typedef struct {
     constant_pool constants;
     draft matcher, rewriter;
     draft_register root; /* the matcher's parameter */
-    uint32_t next_rank;  /* patterns and hand-written matchers take one each, as they are written */
+    draft_label default_branch;
+    uint32_t next_rank; /* patterns and hand-written matchers take one each, as they are written */
 
     interner paths;
     VEC(rule_test) tests, nested_tests;

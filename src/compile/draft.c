@@ -1,5 +1,6 @@
 #include "compile/draft.h"
 
+#include "compile/guards.h"
 #include "compile/optimize.h"
 #include "compile/registers.h"
 
@@ -32,6 +33,11 @@ void draft_add(draft *code, id_span words) {
 void draft_add_field(draft *code, uint32_t word) {
     if (job_ok(code->job) && VEC_PUSH(code->job, &code->words, word))
         VEC_LAST(&code->instructions).size++;
+}
+
+void draft_move_last(draft *code, uint32_t index) {
+    if (job_ok(code->job))
+        code->instructions.items[index] = code->instructions.items[--code->instructions.count];
 }
 
 draft_register draft_compute(draft *code, bc_opcode opcode, bc_kind kind, id_span inputs) {
@@ -77,6 +83,7 @@ static bool encode(draft *code, bc_module *module, bc_function *function) {
 bool draft_finish(draft *code, bc_module *module, bool is_matcher) {
     bc_function function = {0};
     bool ok = job_ok(code->job) && optimize(code, is_matcher, !module->is_explainable) &&
+              (!is_matcher || find_guards(code, module)) &&
               allocate_registers(code, module, &function) && encode(code, module, &function) &&
               VEC_PUSH(code->job, &module->functions, function);
     code->instructions.count = code->words.count = code->kinds.count = code->labels.count = 0;

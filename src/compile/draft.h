@@ -41,6 +41,9 @@ void draft_add_field(draft *code, uint32_t word);
 
 #define DRAFT_ADD(code, ...) draft_add((code), WORDS(__VA_ARGS__))
 
+/* Puts the last instruction in the place of an earlier one. */
+void draft_move_last(draft *code, uint32_t index);
+
 /* Adds an instruction whose first field is a new register, and gives that register. */
 draft_register draft_compute(draft *code, bc_opcode opcode, bc_kind kind, id_span inputs);
 

@@ -6,6 +6,7 @@
  * than the rules' tests together. */
 #include "compile/tree.h"
 
+#include "compile/branches.h"
 #include "compile/questions.h"
 
 #include <stdlib.h>
@@ -208,20 +209,37 @@ static void run_task(tree *self, task current) {
     }
 }
 
+/* The default branch has the hand-written matchers, and then the patterns that got no branch. */
+static void draft_select(tree *self, const branch_vec *branches, draft_label default_branch) {
+    DRAFT_ADD(self->code, BC_SELECT, self->compiler->root, default_branch, branches->count);
+    for (uint32_t i = 0; i < branches->count; i++) {
+        draft_add_field(self->code, branches->items[i].name);
+        draft_add_field(self->code, branches->items[i].entry);
+    }
+    draft_move_last(self->code, 0);
+}
+
 /* To be explained, each pattern is a tree by itself, so that its tests cite its own lines. */
-static void push_first_tasks(tree *self, draft_label next) {
+static void push_first_tasks(tree *self, const branch_vec *branches, draft_label next) {
+    for (uint32_t i = branches->count; i--;)
+        push_task(self, (task){TASK_GROUP, i ? branches->items[i - 1].end : 0,
+                               branches->items[i].end, branches->items[i].entry, .next = next});
     uint32_t end = self->compiler->tree_rules.count;
     for (; self->compiler->module->is_explainable && end > 1; end--) {
         draft_label entry = draft_new_label(self->code);
         push_task(self, (task){TASK_GROUP, end - 1, end, entry, .next = next});
         next = entry;
     }
-    push_task(self, (task){TASK_GROUP, 0, end, .next = next});
+    push_task(self,
+              (task){TASK_GROUP, branches->count ? VEC_LAST(branches).end : 0, end, .next = next});
 }
 
 bool draft_tree(compiler *self) {
     job *job = self->job;
     tree state = {.compiler = self, .code = &self->matcher};
+    branch_vec branches = {0};
+    if (plan_branches(self, &branches))
+        draft_select(&state, &branches, self->default_branch);
     state.asker = (asker){self, state.code, &state.cache};
     state.choices = job_alloc(job, self->tree_rules.count, sizeof *state.choices);
     state.askers = job_alloc_zeroed(job, self->paths.count, sizeof *state.askers);
@@ -229,7 +247,8 @@ bool draft_tree(compiler *self) {
         state.choices[i].rule = i;
     path_provide(job, &state.cache, path_given(job, &self->paths, PDLVM_KIND_OP, 0, 0), self->root);
     draft_label end = draft_new_label(state.code);
-    push_first_tasks(&state, end);
+    push_first_tasks(&state, &branches, end);
+    VEC_FREE(job, &branches);
     while (state.choices && state.askers && state.tasks.count && job_ok(job))
         run_task(&state, state.tasks.items[--state.tasks.count]);
     draft_place_label(state.code, end);

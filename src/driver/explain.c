@@ -202,7 +202,8 @@ static bool watch_matcher(explainer *self, const ir_node *op) {
     vm->observer.state = self;
     vm->lists_matches = true;
     vm->matches.count = 0;
-    bool ok = job_ok(job) && vm_run_matcher(vm, op);
+    vm_begin_match(vm, op);
+    bool ok = job_ok(job) && vm_run_branch(vm, vm->program->default_branch);
     vm->lists_matches = false;
     vm->observer.see = NULL;
     for (uint32_t i = 0; ok && i < vm->matches.count; i++) {

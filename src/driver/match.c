@@ -27,8 +27,14 @@ static bool report_matches(pdlvm_vm *vm, pdlvm_match_handler on_match, void *use
     return job_ok(&vm->job);
 }
 
-static bool match_one(pdlvm_vm *vm, const ir_node *op, pdlvm_match_handler on_match, void *user) {
-    if (!vm_run_matcher(vm, op))
+typedef struct {
+    const ir_node *op;
+    const sieve_root *root;
+    guard_set left;
+} candidate;
+
+static bool match_one(pdlvm_vm *vm, candidate found, pdlvm_match_handler on_match, void *user) {
+    if (!vm_run_matcher(vm, found.op, found.root, found.left))
         return false;
     if (!vm->matches.count)
         return true;
@@ -40,11 +46,24 @@ static bool match_one(pdlvm_vm *vm, const ir_node *op, pdlvm_match_handler on_ma
     return ok;
 }
 
-static COLD uint64_t drop_rule_ops(const pdlvm_ir *ir, const ir_node **ops, uint64_t count) {
+static COLD uint64_t drop_rule_ops(const pdlvm_ir *ir, candidate *ops, uint64_t count) {
     uint64_t kept = 0;
     for (uint64_t i = 0; i < count; i++)
-        if (!is_rule_op(ir, ops[i]))
+        if (!is_rule_op(ir, ops[i].op))
             ops[kept++] = ops[i];
+    return kept;
+}
+
+static uint64_t sift_candidates(const sieve *filter, const pdlvm_ir *ir, candidate *ops,
+                                uint64_t count) {
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        candidate each = ops[i];
+        if (each.root->detailed)
+            each.left = sift_finely(filter, each.root, ir, each.op, each.left);
+        ops[kept] = each;
+        kept += each.left != 0;
+    }
     return kept;
 }
 
@@ -54,15 +73,18 @@ static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
     const pdlvm_ir *ir = self->ir;
     const sieve filter = vm->program->sieve;
     for (const ir_node *op = ir_first_nested(ir, self->scope); op->id;) {
-        const ir_node *candidates[BATCH_SIZE];
+        candidate candidates[BATCH_SIZE];
         uint64_t ops = 0, operands = 0, candidate_count = 0;
         for (; op->id && ops < BATCH_SIZE; op = ir_next_preorder(ir, op, self->scope), ops++) {
             operands += op->operand_count;
             /* The uses of the next ops lie after these, and natives often count uses. */
             PREFETCH_PAST(ir_words(ir, op->uses), USE_BYTES_AHEAD);
-            candidates[candidate_count] = op;
-            candidate_count += sieve_passes(&filter, ir, op);
+            const sieve_root *root = sieve_root_of(&filter, op->name);
+            guard_set left = sift_roughly(&filter, root, ir, op);
+            candidates[candidate_count] = (candidate){op, root, left};
+            candidate_count += left != 0;
         }
+        candidate_count = sift_candidates(&filter, ir, candidates, candidate_count);
         if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
             candidate_count = drop_rule_ops(ir, candidates, candidate_count);
         vm->report.ops += ops;

@@ -190,6 +190,11 @@ static inline ir_id ir_operand(const pdlvm_ir *ir, const ir_node *op, uint32_t i
                                             : id_span_at(ir_operands(ir, op), index);
 }
 
+/* The op that defines a value; or a block argument itself, which has no name and no operands. */
+static ALWAYS_INLINE const ir_node *ir_value_owner(const pdlvm_ir *ir, const ir_node *value) {
+    return UNLIKELY(ir_kind(value) == IR_RESULT) ? ir_parent(ir, value) : value;
+}
+
 /* Null for a block argument. */
 static inline ir_node *ir_defining_op(const pdlvm_ir *ir, const ir_node *value) {
     ir_id id = value->name ? value->id : 0;

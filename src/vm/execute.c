@@ -60,8 +60,7 @@
  * caller need not wait for the choice between it and null, which is made without a branch. */
 static ALWAYS_INLINE term_id set_defining_op(const pdlvm_ir *ir, vm_register *to,
                                              const ir_node *value, const ir_node *null) {
-    if (UNLIKELY(ir_kind(value) == IR_RESULT))
-        value = ir_parent(ir, value);
+    value = ir_value_owner(ir, value);
     uintptr_t keep = (uintptr_t)0 - (value->name != 0);
     uintptr_t chosen = (uintptr_t)null ^ (((uintptr_t)null ^ (uintptr_t)value) & keep);
     set_node(to, (const ir_node *)chosen); /* NOLINT(performance-no-int-to-ptr) */
@@ -105,6 +104,8 @@ static bool record_match(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
     if (match.priority <= vm->best.priority)
         return true;
     vm->best = match;
+    if (vm->lists_matches)
+        return true;
     const uint32_t *located = pc + 4;
     vm->best_located.count = 0;
     if (!VEC_RESERVE(&vm->job, &vm->best_located, located[0]))
@@ -495,6 +496,7 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
             TRY(!vm->observer.see || vm->observer.see(vm->observer.state, pc[1]));
             ADVANCE(2);
         }
+        HANDLER(BC_SELECT) /* links to the sieve, and to no code */
         HANDLER(BC_FINALIZE) {}
     }
     vm->pc = NULL;

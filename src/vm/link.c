@@ -174,17 +174,23 @@ static bool link_function(linker *self, uint32_t function) {
     if (!bc_verify_function(self->job, &program->module, function, &self->listing) ||
         !VEC_PUSH(self->job, &program->entries, program->code.count))
         return false;
-    for (uint32_t index = 0; index < self->listing.starts.count; index++)
+    bool is_matcher = function == program->module.matcher;
+    if (is_matcher && !VEC_PUSH(self->job, &program->instruction_starts, program->code.count))
+        return false;
+    for (uint32_t index = is_matcher; index < self->listing.starts.count; index++)
         if (!link_instruction(self, index))
             return false;
     for (uint32_t i = 0; i < self->targets.count; i++) {
         uint32_t *target = &program->code.items[self->targets.items[i]];
         *target = program->instruction_starts.items[first + *target];
     }
-    if (function == program->module.matcher) {
-        program->matcher_entry = VEC_LAST(&program->entries);
+    if (is_matcher) {
+        const uint32_t *select = bc_instruction(&self->listing, 0);
+        const uint32_t *starts = program->instruction_starts.items + first;
+        program->default_branch = starts[bc_branch_of(select).target];
         program->matcher_registers = self->function->register_count;
-        return sieve_build(self->job, &program->sieve, &self->listing, self->constants);
+        return sieve_build(self->job, &program->sieve, &program->module, select, starts,
+                           self->constants);
     }
     if (self->function->register_count > program->rewriter_registers)
         program->rewriter_registers = self->function->register_count;

@@ -7,6 +7,8 @@
  * - an instruction that opens a loop gains its depth and its exit, and `get_index` the depth
  * - `continue` gains the element's register, the depth and the body, and is LINKED_CONTINUE_USER in
  *   a loop over users
+
+ * - `select` becomes the sieve
  * - in an explainable matcher, LINKED_OBSERVE and the instruction's index come before each */
 #ifndef PDLVM_VM_PROGRAM_H
 #define PDLVM_VM_PROGRAM_H
@@ -21,8 +23,8 @@ enum { REGISTER_SIZE = KIND_MASK + 1 };
 
 struct pdlvm_program {
     id_vec code;
-    id_vec entries; /* by function */
-    uint32_t matcher_entry;
+    id_vec entries;          /* by function */
+    uint32_t default_branch; /* of the matcher */
     sieve sieve;
     uint32_t matcher_registers, rewriter_registers,
         loop_depth; /* the most that any function needs */

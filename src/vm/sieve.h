@@ -1,55 +1,85 @@
-/* Turns away, without a branch, most ops that no rule can match.
+/* The linked form of the matcher's `select` and its guards: finds the branches that an op may
+ * match.
  *
- * The matcher's time goes on mispredicted jumps. So each place in it that has an effect gets a bit,
- * and hashed tables say which bits the names of an op, and of the producers of its first operands,
- * allow. If none is left the matcher need not run. Collisions only let more ops through. */
+ * A matcher's time goes on mispredicted jumps, and this makes next to none. Each guard of a root's
+ * name has a bit. For each feature of the op, a hashed table says which bits its value allows. What
+ * is left of them leads to the branches. Collisions only let more through. */
 #ifndef PDLVM_VM_SIEVE_H
 #define PDLVM_VM_SIEVE_H
 
+#include "bytecode/guards.h"
 #include "bytecode/module.h"
 #include "ir/arena.h"
 
+typedef uint64_t guard_set;
+
+/* For one name. The first pass reads only this. */
 typedef struct {
-    uint32_t allowed;      /* by the op's name */
-    uint32_t if_segmented; /* those for which segment sizes may move the operands */
-    uint32_t any_producer[IR_HEAD_OPERANDS]; /* those that do not ask what defines the operand */
+    guard_set all;
+    guard_set any_producer[NEAR_OPERANDS]; /* those that do not ask what defines the operand */
+    guard_set if_segmented;                /* those that segment sizes would overrule */
+    guard_set detailed;                    /* those that ask about further features */
+    uint32_t details;                      /* in the sieve's */
+    uint32_t first_entry;
+    uint64_t padding;
 } sieve_root;
 
 typedef struct {
-    sieve_root *roots; /* NULL if a sieve would not help */
-    uint32_t *producers;
-    uint32_t root_shift, producer_shift;
+    guard_set any[FEATURE_COUNT];
+} sieve_details;
+
+typedef struct {
+    uint32_t *root_numbers; /* by name, from `least_name` on; the last is for all others */
+    term_id least_name;
+    uint32_t name_count;
+    VEC(sieve_root) roots; /* the first is for names that no guard has */
+    VEC(sieve_details) details;
+    id_vec entries; /* for each bit of each root, where its branch starts in the code */
+    guard_set *table;
+    uint32_t table_shift;
 } sieve;
 
-/* `matcher` is verified, and `constants` are the terms of its module's constants. */
-bool sieve_build(job *job, sieve *made, const bc_listing *matcher, const term_id *constants);
+/* `select` is the first instruction of the module's matcher, and `starts` has the place of each in
+ * the code. `constants` are the terms of the module's. */
+bool sieve_build(job *job, sieve *made, const bc_module *module, const uint32_t *select,
+                 const uint32_t *starts, const term_id *constants);
 void sieve_free(const job *job, sieve *self);
 
-static ALWAYS_INLINE uint32_t sieve_hash_root(term_id name) {
-    return name * 0x9E3779B1U;
+static ALWAYS_INLINE const sieve_root *sieve_root_of(const sieve *self, term_id name) {
+    uint32_t at = name - self->least_name;
+    return &self->roots.items[self->root_numbers[at < self->name_count ? at : self->name_count]];
 }
 
-static ALWAYS_INLINE uint32_t *sieve_producer(const sieve *self, uint32_t root_hash,
-                                              uint32_t operand, term_id name) {
-    return &self->producers[((root_hash + name * IR_HEAD_OPERANDS + operand) * 0x85EBCA6BU) >>
-                            self->producer_shift];
+static ALWAYS_INLINE guard_set *sieve_cell(const sieve *self, term_id root_name, uint32_t feature,
+                                           term_id value) {
+    uint32_t mixed = root_name * 0x9E3779B1U + feature * 0x7FEB352DU + value * 0x846CA68BU;
+    return &self->table[mixed >> self->table_shift];
 }
 
-static ALWAYS_INLINE bool sieve_passes(const sieve *self, const pdlvm_ir *ir, const ir_node *op) {
-    if (!self->roots)
-        return true;
-    uint32_t hash = sieve_hash_root(op->name);
-    const sieve_root *root = &self->roots[hash >> self->root_shift];
-    uint32_t allowed = root->allowed;
+static ALWAYS_INLINE guard_set all_if(bool condition) {
+    return (guard_set)0 - condition;
+}
+
+/* The first pass, by the names of the op and its producers. */
+static ALWAYS_INLINE guard_set sift_roughly(const sieve *self, const sieve_root *root,
+                                            const pdlvm_ir *ir, const ir_node *op) {
+    guard_set left = root->all;
 #pragma GCC unroll 3
-    for (uint32_t i = 0; i < IR_HEAD_OPERANDS; i++) {
-        const ir_node *value = ir_get(ir, op->head_operands[i]);
-        if (UNLIKELY(ir_kind(value) == IR_RESULT))
-            value = ir_parent(ir, value);
-        allowed &= root->any_producer[i] | *sieve_producer(self, hash, i, value->name);
-    }
-    uint32_t may_be_segmented = 0U - ((op->properties | op->attributes) != 0);
-    return (allowed | (root->if_segmented & may_be_segmented)) != 0;
+    for (uint32_t i = 0; i < NEAR_OPERANDS; i++)
+        left &= root->any_producer[i] |
+                *sieve_cell(self, op->name, FEATURE_PRODUCER + i,
+                            ir_value_owner(ir, ir_get(ir, op->head_operands[i]))->name);
+    return left | (root->if_segmented & all_if(op->properties | op->attributes));
+}
+
+/* The second pass, by all other features. */
+guard_set sift_finely(const sieve *self, const sieve_root *root, const pdlvm_ir *ir,
+                      const ir_node *op, guard_set left);
+
+static ALWAYS_INLINE guard_set sift(const sieve *self, const sieve_root *root, const pdlvm_ir *ir,
+                                    const ir_node *op) {
+    guard_set left = sift_roughly(self, root, ir, op);
+    return left & root->detailed ? sift_finely(self, root, ir, op, left) : left;
 }
 
 #endif

@@ -87,25 +87,44 @@ void vm_detach(pdlvm_vm *vm);
 
 bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame);
 
-/* Runs the matcher. There is a match if `vm->best.priority` is then not 0. */
-static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op) {
+static inline void vm_begin_match(pdlvm_vm *vm, const ir_node *op) {
     vm->best.priority = 0;
     vm->root = op;
-
     if (UNLIKELY(vm->scratch_is_used)) {
         pool_reset(&vm->job, &vm->scratch);
         vm->scratch_is_used = false;
     }
-    vm->match_frame->node = op;
-    vm->match_frame->id = op->id;
-    return vm_execute(vm, vm->program->code.items + vm->program->matcher_entry, vm->match_frame);
 }
 
-/* The same, but spares the ops that the sieve turns away. */
+static inline bool vm_run_branch(pdlvm_vm *vm, uint32_t entry) {
+    vm->match_frame->node = vm->root;
+    vm->match_frame->id = vm->root->id;
+    return vm_execute(vm, vm->program->code.items + entry, vm->match_frame);
+}
+
+/* Runs the branches of the guards that the sieve has left, of which there must be one. There is a
+ * match if `vm->best.priority` is then not 0. */
+static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op, const sieve_root *root,
+                                  guard_set left) {
+    const uint32_t *entries = vm->program->sieve.entries.items + root->first_entry;
+    uint32_t last = UINT32_MAX;
+    vm_begin_match(vm, op);
+    do {
+        uint32_t entry = entries[__builtin_ctzll(left)];
+        if (entry != last && !vm_run_branch(vm, entry))
+            return false;
+        last = entry;
+    } while (left &= left - 1);
+    return true;
+}
+
 static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
+    const sieve *filter = &vm->program->sieve;
+    const sieve_root *root = sieve_root_of(filter, op->name);
+    guard_set left = sift(filter, root, vm->ir, op);
     vm->best.priority = 0;
     vm->root = op;
-    return !sieve_passes(&vm->program->sieve, vm->ir, op) || vm_run_matcher(vm, op);
+    return !left || vm_run_matcher(vm, op, root, left);
 }
 
 /* Applies the best match and judges the result. The edits are left for the caller to commit, or on

@@ -1,0 +1,41 @@
+/* Guards say, for each place in the matcher that has an effect, what an op must be like to get
+ * there. A branch of the matcher's `select` runs only if one of its guards may hold. */
+#ifndef PDLVM_BYTECODE_GUARDS_H
+#define PDLVM_BYTECODE_GUARDS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A name has at most this many cases in `select`. */
+enum { BC_BRANCH_LIMIT = 62 };
+
+/* The numbers are part of the format. Those up to FEATURE_RESULT_TYPE are names of ops. */
+enum { NEAR_OPERANDS = 3, FAR_OPERANDS = 2 };
+typedef enum {
+    FEATURE_NAME = 0,
+    FEATURE_PRODUCER = 1,      /* of operand 0; then of 1 and 2 */
+    FEATURE_FAR_PRODUCER = 4,  /* of operand 0 of producer 0; then 1 of 0, 0 of 1 and 1 of 1 */
+    FEATURE_SOME_PRODUCER = 8, /* of any operand */
+    FEATURE_SOME_USER = 9,     /* of any result */
+    FEATURE_RESULT_TYPE = 10,  /* of result 0 */
+    FEATURE_ATTRIBUTE = 11,    /* the value of any attribute of the op; then of producers 0 to 2 */
+    FEATURE_COUNT = 15
+} bc_feature;
+
+enum { FEATURE_BITS = (1 << FEATURE_COUNT) - 1 };
+
+/* The producers are those named only if neither the op nor its producers have segment sizes. */
+enum { GUARD_ASSUMES_NO_SEGMENTS = 1 << FEATURE_COUNT };
+
+/* In a module's `guards`, each is these words, and then a constant for each feature, in order. */
+enum {
+    GUARD_BRANCH,   /* 0 for the default, and then each case. They ascend. */
+    GUARD_FEATURES, /* a bit for each, and the flag above */
+    GUARD_CONSTANTS
+};
+
+static inline size_t guard_size(const uint32_t *guard) {
+    return GUARD_CONSTANTS + (size_t)__builtin_popcount(guard[GUARD_FEATURES] & FEATURE_BITS);
+}
+
+#endif

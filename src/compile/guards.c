@@ -1,0 +1,226 @@
+/* One pass serves: targets lie ahead, and a loop's later rounds know what its first did. */
+#include "compile/guards.h"
+
+#include "bytecode/guards.h"
+
+typedef enum {
+    HOLDS_UNKNOWN,
+    HOLDS_OP,
+    HOLDS_ITS_VALUE, /* a value that the op defines */
+    HOLDS_ITS_GROUP, /* a range that starts with one */
+    HOLDS_OPERANDS,
+    HOLDS_RESULTS, /* or one of them */
+    HOLDS_KEY      /* the type or attribute that the feature is about */
+} holding;
+
+/* What a register holds, in terms of the op that a feature names. */
+typedef struct {
+    uint8_t role, feature;
+    bool assumes_no_segments;
+} meaning;
+
+/* What is known at an instruction is a chain of these, which starts with its branch's. */
+typedef struct {
+    uint32_t parent, depth, branch;
+    uint32_t feature, constant;
+    uint32_t features; /* of the whole chain, as in a guard */
+    bool is_guarded;
+} fact;
+
+typedef struct {
+    const draft *code;
+    meaning *meanings; /* by register */
+    uint32_t *known;   /* by instruction: a fact, or 0 if it is not reached */
+    VEC(fact) facts;
+    id_vec *guards;
+} guard_finder;
+
+static meaning producer_of(meaning op, uint32_t operand, holding role) {
+    uint32_t near = op.feature - (uint32_t)FEATURE_PRODUCER;
+    if (op.role == HOLDS_OP && op.feature == FEATURE_NAME && operand < NEAR_OPERANDS)
+        op.feature = (uint8_t)(FEATURE_PRODUCER + operand);
+    else if (op.role == HOLDS_OP && near < FAR_OPERANDS && operand < FAR_OPERANDS)
+        op.feature = (uint8_t)(FEATURE_FAR_PRODUCER + near * FAR_OPERANDS + operand);
+    else
+        role = HOLDS_UNKNOWN;
+    op.role = (uint8_t)role;
+    return op;
+}
+
+static meaning when(bool condition, holding role, uint32_t feature, meaning source) {
+    return (meaning){(uint8_t)(condition ? role : HOLDS_UNKNOWN), (uint8_t)feature,
+                     source.assumes_no_segments};
+}
+
+static meaning attribute_of(meaning op) {
+    return when(op.role == HOLDS_OP && op.feature <= NEAR_OPERANDS, HOLDS_KEY,
+                FEATURE_ATTRIBUTE + op.feature, op);
+}
+
+static bool is_root(meaning op) {
+    return op.role == HOLDS_OP && op.feature == FEATURE_NAME;
+}
+
+/* Of the output of an instruction whose first input means `from`. */
+static meaning meaning_of_output(const uint32_t *words, meaning from) {
+    switch (words[0]) {
+    case BC_GET_OPERAND:
+        return producer_of(from, words[3], HOLDS_ITS_VALUE);
+    case BC_GET_PRODUCER:
+    case BC_CHECK_PRODUCER:
+    case BC_SWITCH_PRODUCER:
+        return producer_of(from, words[3], HOLDS_OP);
+    case BC_GET_OPERAND_GROUP:
+        from.assumes_no_segments = true;
+        return producer_of(from, words[3], words[3] <= words[4] ? HOLDS_ITS_GROUP : HOLDS_UNKNOWN);
+    case BC_EXTRACT:
+    case BC_EXTRACT_ONLY:
+        return when(from.role == HOLDS_ITS_GROUP && (words[0] == BC_EXTRACT_ONLY || !words[3]),
+                    HOLDS_ITS_VALUE, from.feature, from);
+    case BC_GET_DEFINING_OP:
+    case BC_CHECK_DEFINING_OP:
+        return when(from.role == HOLDS_ITS_VALUE, HOLDS_OP, from.feature, from);
+    case BC_GET_OPERANDS:
+        return when(is_root(from), HOLDS_OPERANDS, 0, from);
+    case BC_FOREACH:
+        return when(from.role == HOLDS_OPERANDS, HOLDS_ITS_VALUE, FEATURE_SOME_PRODUCER, from);
+    case BC_GET_OTHER_OPERAND:
+        return when(is_root(from), HOLDS_ITS_VALUE, FEATURE_SOME_PRODUCER, from);
+    case BC_GET_RESULTS:
+    case BC_GET_RESULT:
+        return when(is_root(from), HOLDS_RESULTS, 0, from);
+    case BC_FOREACH_USER:
+        return when(from.role == HOLDS_RESULTS, HOLDS_OP, FEATURE_SOME_USER, from);
+    case BC_GET_RESULT_TYPE:
+        return when(is_root(from) && !words[3], HOLDS_KEY, FEATURE_RESULT_TYPE, from);
+    case BC_GET_ATTRIBUTE:
+        return attribute_of(from);
+    default:
+        return (meaning){0};
+    }
+}
+
+/* What the instruction compares with its constants. It also notes the meaning of its output. */
+static meaning subject_of(guard_finder *self, const uint32_t *words) {
+    const field_spec *fields = bc_opcodes[words[0]].fields;
+    if (fields[0].role == FIELD_OUT && fields[1].role == FIELD_IN)
+        return self->meanings[words[1]] = meaning_of_output(words, self->meanings[words[2]]);
+    meaning input = fields[0].role == FIELD_IN ? self->meanings[words[1]] : (meaning){0};
+    switch (words[0]) {
+    case BC_CHECK_NAME:
+    case BC_SWITCH_NAME:
+    case BC_CHECK_CONSTANT:
+    case BC_SWITCH_CONSTANT:
+        return input;
+    case BC_CHECK_ATTRIBUTE:
+    case BC_SWITCH_ATTRIBUTE:
+        return attribute_of(input);
+    case BC_CHECK_RESULT_TYPE:
+        return when(is_root(input) && !words[2], HOLDS_KEY, FEATURE_RESULT_TYPE, input);
+    default:
+        return (meaning){0};
+    }
+}
+
+static uint32_t add_fact(guard_finder *self, fact added) {
+    return VEC_PUSH(self->code->job, &self->facts, added) ? self->facts.count - 1 : 0;
+}
+
+/* A guard has room for one constant a feature, and takes the first. */
+static uint32_t learn(guard_finder *self, uint32_t known, meaning subject, uint32_t constant) {
+    fact last = self->facts.items[known];
+    if (!subject.role || last.features >> subject.feature & 1)
+        return known;
+    uint32_t flag = subject.assumes_no_segments ? GUARD_ASSUMES_NO_SEGMENTS : 0;
+    return add_fact(self, (fact){known, last.depth + 1, last.branch, subject.feature, constant,
+                                 last.features | 1U << subject.feature | flag, false});
+}
+
+/* Where paths meet, what they have in common is known. Branches meet only at the matcher's end. */
+static void flow_to(guard_finder *self, uint32_t target, uint32_t arriving) {
+    const fact *facts = self->facts.items;
+    uint32_t there = self->known[target] ? self->known[target] : arriving;
+    while (there != arriving)
+        if (facts[there].depth >= facts[arriving].depth)
+            there = facts[there].parent;
+        else
+            arriving = facts[arriving].parent;
+    self->known[target] = there;
+}
+
+static void follow_instruction(guard_finder *self, uint32_t index, const uint32_t *words) {
+    uint32_t before = self->known[index];
+    meaning subject = subject_of(self, words);
+    uint32_t passed = before;
+    if (bc_branch_of(words).target) {
+        FOR_EACH_FIELD (cursor, words) {
+            bool is_key = cursor.spec->role == FIELD_CONSTANT &&
+                          cursor.spec[1].role == FIELD_TARGET &&
+                          (cursor.list || !opcode_is(words[0], BC_ENDS));
+            if (is_key)
+                passed = learn(self, before, subject, words[cursor.at]);
+            else if (cursor.spec->role == FIELD_TARGET)
+                flow_to(self, words[cursor.at], cursor.list ? passed : before);
+        }
+    }
+    if (!opcode_is(words[0], BC_ENDS))
+        flow_to(self, index + 1, passed);
+}
+
+/* One that asks for more than an earlier one of its branch would add nothing. */
+static void add_guard(guard_finder *self, uint32_t known) {
+    fact *facts = self->facts.items;
+    uint32_t constants[FEATURE_COUNT] = {0};
+    for (uint32_t at = known; at; at = facts[at].parent) {
+        if (facts[at].is_guarded)
+            return;
+        if (facts[at].parent)
+            constants[facts[at].feature] = facts[at].constant;
+    }
+    facts[known].is_guarded = true;
+    job *job = self->code->job;
+    id_vec_append(job, self->guards, WORDS(facts[known].branch, facts[known].features));
+    for (uint32_t feature = 0; feature < FEATURE_COUNT; feature++)
+        if (facts[known].features >> feature & 1)
+            (void)VEC_PUSH(job, self->guards, constants[feature]);
+}
+
+static void follow_all(guard_finder *self) {
+    const draft *code = self->code;
+    bc_branch select = bc_branch_of(draft_words(code, 0));
+    self->meanings[draft_words(code, 0)[1]] = (meaning){HOLDS_OP, FEATURE_NAME, false};
+    for (uint32_t i = 0; i <= select.case_count; i++)
+        self->known[i ? bc_case_target(&select, i - 1) : select.target] =
+            add_fact(self, (fact){.depth = 1, .branch = i});
+    uint32_t loops[BC_LOOP_DEPTH_LIMIT] = {0}, depth = 0;
+    for (uint32_t index = 1; index < code->instructions.count && job_ok(code->job); index++) {
+        const uint32_t *words = draft_words(code, index);
+        uint32_t known = self->known[index];
+        if (!code->instructions.items[index].size) {
+            if (known)
+                flow_to(self, index + 1, known);
+            continue;
+        }
+        if (opcode_is(words[0], BC_OPENS_LOOP))
+            loops[depth++] = known;
+        if (opcode_is(words[0], BC_CLOSES_LOOP) && loops[--depth])
+            flow_to(self, index + 1, loops[depth]);
+        if (known && (words[0] == BC_RECORD_MATCH || words[0] == BC_CALL_CONSTRAINT))
+            add_guard(self, known);
+        if (known)
+            follow_instruction(self, index, words);
+    }
+}
+
+bool find_guards(const draft *matcher, bc_module *module) {
+    job *job = matcher->job;
+    guard_finder self = {matcher, .guards = &module->guards};
+    self.meanings = job_alloc_zeroed(job, (size_t)matcher->kinds.count + 1, sizeof *self.meanings);
+    self.known = job_alloc_zeroed(job, (size_t)matcher->instructions.count + 1, sizeof *self.known);
+    if (self.meanings && self.known && VEC_PUSH(job, &self.facts, (fact){0}))
+        follow_all(&self);
+    job_free(job, self.meanings);
+    job_free(job, self.known);
+    VEC_FREE(job, &self.facts);
+    return job_ok(job);
+}

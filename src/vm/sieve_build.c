@@ -1,0 +1,166 @@
+#include "vm/sieve.h"
+
+/* One more bit is for the guards of the default branch that take a root of any name. */
+enum { NAMED_BITS = 63, LEAST_TABLE_BITS = 6, MOST_TABLE_BITS = 15 };
+
+typedef struct {
+    uint32_t guard_count, branch_count, last_branch;
+    uint32_t first_guard; /* in `by_root`; it moves up as that is filled */
+} root_census;
+
+typedef struct {
+    job *job;
+    sieve *made;
+    const bc_module *module;
+    bc_branch select;
+    const uint32_t *starts;
+    const term_id *constants;
+    VEC(root_census) census;  /* by root */
+    const uint32_t **by_root; /* guards */
+    size_t guard_count, fact_count;
+    bool takes_any_name;
+} sieve_builder;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `guard` is declared here */
+#define FOR_EACH_GUARD(guard, module)                                      \
+    for (const uint32_t *guard = (module)->guards.items;                   \
+         guard && guard < (module)->guards.items + (module)->guards.count; \
+         guard += guard_size(guard))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* 0 for any. */
+static term_id name_of_guard(const sieve_builder *self, const uint32_t *guard) {
+    if (guard[GUARD_BRANCH])
+        return self->constants[self->select.cases[2 * (size_t)(guard[GUARD_BRANCH] - 1)]];
+    return guard[GUARD_FEATURES] & 1U << FEATURE_NAME ? self->constants[guard[GUARD_CONSTANTS]] : 0;
+}
+
+static uint32_t entry_of_branch(const sieve_builder *self, uint32_t branch) {
+    return self->starts[branch ? bc_case_target(&self->select, branch - 1) : self->select.target];
+}
+
+static bool make_tables(sieve_builder *self) {
+    sieve *made = self->made;
+    term_id least = UINT32_MAX, most = 0;
+    FOR_EACH_GUARD(guard, self->module) {
+        term_id name = name_of_guard(self, guard);
+        self->takes_any_name |= !name;
+        least = name && name < least ? name : least;
+        most = name > most ? name : most;
+        self->guard_count++;
+        self->fact_count += guard_size(guard) - GUARD_CONSTANTS;
+    }
+    uint32_t bits = LEAST_TABLE_BITS;
+    while (bits < MOST_TABLE_BITS && (size_t)1 << bits < 4 * self->fact_count)
+        bits++;
+    made->least_name = least;
+    made->name_count = most ? most - least + 1 : 0;
+    made->table_shift = 32 - bits;
+    made->root_numbers =
+        job_alloc_zeroed(self->job, (size_t)made->name_count + 1, sizeof(uint32_t));
+    made->table = job_alloc_zeroed(self->job, (size_t)1 << bits, sizeof(guard_set));
+    self->by_root = job_alloc(self->job, self->guard_count, sizeof *self->by_root);
+    return job_ok(self->job) && VEC_PUSH(self->job, &self->census, (root_census){0}) &&
+           VEC_PUSH(self->job, &made->details, (sieve_details){0});
+}
+
+static bool count_guard(sieve_builder *self, const uint32_t *guard, uint32_t *number) {
+    if (!*number && VEC_PUSH(self->job, &self->census, (root_census){0}))
+        *number = self->census.count - 1;
+    root_census *census = &self->census.items[*number];
+    census->branch_count += !census->guard_count++ || census->last_branch != guard[GUARD_BRANCH];
+    census->last_branch = guard[GUARD_BRANCH];
+    return job_ok(self->job) && (census->branch_count <= NAMED_BITS ||
+                                 BC_MALFORMED(self->job, "a name has too many branches"));
+}
+
+/* Sorts the guards by root, and keeps their order within each. */
+static bool gather_by_root(sieve_builder *self) {
+    const sieve *made = self->made;
+    FOR_EACH_GUARD(guard, self->module) {
+        term_id name = name_of_guard(self, guard);
+        if (name && !count_guard(self, guard, &made->root_numbers[name - made->least_name]))
+            return false;
+    }
+    root_census *census = self->census.items;
+    for (uint32_t i = 1; i < self->census.count; i++)
+        census[i].first_guard = census[i - 1].first_guard + census[i - 1].guard_count;
+    FOR_EACH_GUARD(guard, self->module) {
+        term_id name = name_of_guard(self, guard);
+        if (name)
+            self->by_root[census[made->root_numbers[name - made->least_name]].first_guard++] =
+                guard;
+    }
+    return true;
+}
+
+static void add_guard(const sieve_builder *self, const uint32_t *guard, guard_set bit,
+                      sieve_root *root, sieve_details *details) {
+    enum { ROUGH_FEATURES = (1 << FEATURE_FAR_PRODUCER) - 1 };
+    term_id name = name_of_guard(self, guard);
+    uint32_t features = guard[GUARD_FEATURES];
+    const uint32_t *constant = guard + GUARD_CONSTANTS + (features >> FEATURE_NAME & 1);
+    for (uint32_t feature = FEATURE_PRODUCER; feature < FEATURE_COUNT; feature++)
+        *(features >> feature & 1
+              ? sieve_cell(self->made, name, feature, self->constants[*constant++])
+              : &details->any[feature]) |= bit;
+    root->all |= bit;
+    root->if_segmented |= features & GUARD_ASSUMES_NO_SEGMENTS ? bit : 0;
+    root->detailed |= features & FEATURE_BITS & ~(uint32_t)ROUGH_FEATURES ? bit : 0;
+}
+
+/* Each branch has a bit, and its further guards share in those that are left. */
+static void deal_bits(sieve_builder *self, const root_census *census, sieve_root *root,
+                      sieve_details *details) {
+    const uint32_t **guards = self->by_root + census->first_guard - census->guard_count;
+    uint64_t further = census->guard_count - census->branch_count;
+    uint64_t spare = NAMED_BITS - census->branch_count;
+    uint32_t bit = self->takes_any_name;
+    if (self->takes_any_name) {
+        add_guard(self, (const uint32_t[]){0, 0}, 1, root, details);
+        (void)VEC_PUSH(self->job, &self->made->entries, entry_of_branch(self, 0));
+    }
+    for (uint32_t first = 0, end = 0; first < census->guard_count; first = end) {
+        uint32_t branch = guards[first][GUARD_BRANCH];
+        while (end < census->guard_count && guards[end][GUARD_BRANCH] == branch)
+            end++;
+        uint64_t count = end - first;
+        uint64_t bits = further <= spare ? count : 1 + (count - 1) * spare / further;
+        for (uint64_t i = 0; i < count; i++)
+            add_guard(self, guards[first + i], (guard_set)1 << (bit + i * bits / count), root,
+                      details);
+        for (; bits; bits--, bit++)
+            (void)VEC_PUSH(self->job, &self->made->entries, entry_of_branch(self, branch));
+    }
+}
+
+static bool add_root(sieve_builder *self, const root_census *census) {
+    sieve *made = self->made;
+    sieve_root root = {.first_entry = made->entries.count};
+    sieve_details details = {0};
+    deal_bits(self, census, &root, &details);
+    memcpy(root.any_producer, details.any + FEATURE_PRODUCER, sizeof root.any_producer);
+    if (root.detailed && VEC_PUSH(self->job, &made->details, details))
+        root.details = made->details.count - 1;
+    return VEC_PUSH(self->job, &made->roots, root);
+}
+
+bool sieve_build(job *job, sieve *made, const bc_module *module, const uint32_t *select,
+                 const uint32_t *starts, const term_id *constants) {
+    sieve_builder self = {job, made, module, bc_branch_of(select), starts, .constants = constants};
+    bool ok = make_tables(&self) && gather_by_root(&self) &&
+              VEC_RESERVE(job, &made->roots, self.census.count);
+    for (uint32_t i = 0; ok && i < self.census.count; i++)
+        ok = add_root(&self, &self.census.items[i]);
+    VEC_FREE(job, &self.census);
+    job_free(job, (void *)self.by_root);
+    return job_ok(job);
+}
+
+void sieve_free(const job *job, sieve *self) {
+    job_free(job, self->root_numbers);
+    VEC_FREE(job, &self->roots);
+    VEC_FREE(job, &self->details);
+    VEC_FREE(job, &self->entries);
+    job_free(job, self->table);
+}
