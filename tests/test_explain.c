@@ -87,7 +87,27 @@ static const struct {
     {"let r = op<t.root>(values: ValueRange);\nsome (v in values) { v == "
      "op<t.pair>(op<t.mul>.0).1; }",
      "fails at 2, on 2: operand 0 of the producer of operand 2 is produced by t.const, wanted "
-     "t.mul"},
+     "t.mul; the best of 3 tries"},
+    {"let r = op<t.root>(values: ValueRange);\nvalues[-1] == op<t.mul>;",
+     "fails at 2, on 3: operand 2 is produced by t.pair, wanted t.mul"},
+    {"let r = op<t.root>(values: ValueRange);\nall (v in values[1..]) { v == op<t.const>; }",
+     "fails at 2, on 3: operand 2 is produced by t.pair, wanted t.const"},
+    {"let r = op<t.root>(values: ValueRange);\nvalues[5] == op<t.mul>;",
+     "fails at 2, on 4: element 5 of the operands does not exist, wanted t.mul"},
+    /* Operand 1 has a user that fails, but also one that passes. */
+    {"let r = op<t.root>(values: ValueRange);\n"
+     "all (v in values[1..]) { some (u in users(v)) { u == op<t.pair>; } }",
+     "fails at 2, on 4: one of the users of operand 2 is t.root, wanted t.pair"},
+    /* The same, with a test that both of operand 1's users pass. */
+    {"let r = op<t.root>(values: ValueRange);\n"
+     "all (v in values[1..]) { some (u in users(v)) { u == op<t.pair | t.root>; u == op<>(_: "
+     "Value); } }",
+     "fails at 2, on 4: one of the users of operand 2 has 3 operands, wanted 1"},
+    {"let r = op<t.root>(_: ValueRange, _: ValueRange);",
+     "fails at 1, on 4: operand group 0 does not exist (several ranges in one list need segment "
+     "sizes on the op)"},
+    {"let r = op<t.root>(_: Value, op<t.const> {value = c: Attr}, _: Value);\nlog2(c) == 1;",
+     "fails at 2, on 2: the result of 'log2' (1 : i32) should be the same as 1 : i64"},
 };
 
 static void each_failing_test_is_put_into_words(void **state) {

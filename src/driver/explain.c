@@ -9,7 +9,9 @@
 
 typedef struct {
     const ir_node *subject; /* NULL if the test never came out that way */
-    size_t text_start;
+    text words;             /* of the last time that it did */
+    uint64_t time;
+    uint32_t tries; /* the rounds of the search that it was part of, once that has run out */
 } finding;
 
 /* A jump that was not taken. */
@@ -31,16 +33,27 @@ typedef struct {
 } rule_facts;
 
 typedef struct {
+    uint32_t start, end; /* its `foreach` and its `continue` */
+    uint32_t rounds;
+    uint64_t start_time, round_time;
+} running_loop;
+
+typedef struct {
     pdlvm_vm *vm;
     const bc_function *function;
     bc_listing matcher;
-    phraser phraser;
-    text findings; /* each ends with a NUL */
     reading *readings, *registers;
     instruction_facts *facts;
     rule_facts *rules;
     uint32_t previous; /* the instruction that ran last, plus 1 */
+    uint64_t time;     /* in instructions run */
+    running_loop loops[BC_LOOP_DEPTH_LIMIT];
+    uint32_t depth;
 } explainer;
+
+static phraser phraser_into(const explainer *self, text *out) {
+    return (phraser){out, self->vm, &self->matcher, self->readings};
+}
 
 static bool is_test(const uint32_t *words) {
     return words[0] == BC_FOREACH || (words[0] != BC_JUMP && bc_branch_of(words).target);
@@ -53,19 +66,66 @@ static void note_outcome(explainer *self, uint32_t test, uint32_t next) {
     bool has_failed =
         words[0] == BC_FOREACH ? next != test + 1 : next == bc_branch_of(words).target;
     finding *found = has_failed ? &facts->failed : &facts->passed;
-    if (found->subject)
-        return;
-    found->text_start = self->findings.size;
-    found->subject = phrase_finding(&self->phraser, test, has_failed);
-    text_add_char(&self->findings, '\0');
+    phraser phraser = phraser_into(self, &found->words);
+    found->words.job = &self->vm->job;
+    found->words.size = found->tries = 0;
+    found->time = self->time;
+    found->subject = phrase_finding(&phraser, test, has_failed);
     facts->tests_root_name = (words[0] == BC_CHECK_NAME || words[0] == BC_SWITCH_NAME) &&
                              !self->readings[self->matcher.starts.items[test] + 1].writer;
 }
 
+static void enter_loop(explainer *self, uint32_t start) {
+    uint32_t end = start;
+    for (uint32_t depth = 1; depth;) {
+        uint32_t opcode = *bc_instruction(&self->matcher, ++end);
+        depth += opcode_is(opcode, BC_OPENS_LOOP);
+        depth -= opcode_is(opcode, BC_CLOSES_LOOP);
+    }
+    self->loops[self->depth++] = (running_loop){start, end, 1, self->time, self->time};
+}
+
+/* A loop that is left early was decided by its last round, so the others explain nothing. */
+static void review(finding *found, const running_loop *loop, bool has_run_out) {
+    if (found->time <= loop->start_time)
+        return;
+    if (!has_run_out && found->time <= loop->round_time)
+        found->subject = NULL;
+    else if (has_run_out && found->tries <= 1)
+        found->tries = loop->rounds;
+}
+
+static void leave_loop(explainer *self, bool has_run_out) {
+    const running_loop *loop = &self->loops[--self->depth];
+    for (uint32_t index = loop->start + 1; index < loop->end; index++) {
+        review(&self->facts[index].passed, loop, has_run_out);
+        review(&self->facts[index].failed, loop, has_run_out);
+    }
+}
+
+static void follow_loops(explainer *self, uint32_t from, uint32_t to) {
+    uint32_t opcode = *bc_instruction(&self->matcher, from);
+    if (opcode == BC_FOREACH && to == from + 1)
+        enter_loop(self, from);
+    if (opcode == BC_CONTINUE && to > from) {
+        leave_loop(self, true);
+    } else if (opcode == BC_CONTINUE) {
+        running_loop *loop = &self->loops[self->depth - 1];
+        reading *element = &self->registers[bc_instruction(&self->matcher, loop->start)[1]];
+        element->output = loop->rounds++;
+        loop->round_time = self->time;
+    }
+    while (self->depth && to > self->loops[self->depth - 1].end)
+        leave_loop(self, false);
+}
+
 static bool observe(void *state, uint32_t index) {
     explainer *self = state;
+    self->time++;
     if (self->previous && is_test(bc_instruction(&self->matcher, self->previous - 1)))
         note_outcome(self, self->previous - 1, index);
+    if (self->previous)
+        follow_loops(self, self->previous - 1, index);
     self->previous = index + 1;
     const uint32_t *words = bc_instruction(&self->matcher, index);
     uint32_t outputs = 0;
@@ -141,10 +201,11 @@ static void describe_miss(explainer *self, miss obstacle, text *reason, pdlvm_ex
     const instruction_facts *facts = &self->facts[test];
     finding found =
         wants_failure(self, obstacle) || !facts->failed.subject ? facts->passed : facts->failed;
-    phraser phraser = self->phraser;
-    phraser.out = reason;
-    text_add(reason, self->findings.data + found.text_start);
+    phraser phraser = phraser_into(self, reason);
+    text_add_bytes(reason, found.words.data, found.words.size);
     phrase_wish(&phraser, test, obstacle.target);
+    if (found.tries > 1)
+        text_add_format(reason, "; the best of %u tries", found.tries);
     told->verdict = facts->tests_root_name ? PDLVM_RULE_ELSEWHERE : PDLVM_RULE_FAILS;
     told->in_rules = bc_place(module, module->origins.items[self->function->first_origin + test]);
     told->subject = op_handle(found.subject);
@@ -197,7 +258,6 @@ static bool watch_matcher(explainer *self, const ir_node *op) {
     self->registers = job_alloc_zeroed(job, self->function->register_count, sizeof(reading));
     self->facts = job_alloc_zeroed(job, self->matcher.starts.count, sizeof *self->facts);
     self->rules = job_alloc_zeroed(job, module->rules.count, sizeof *self->rules);
-    self->phraser = (phraser){&self->findings, vm, &self->matcher, self->readings};
     vm->observer.see = observe;
     vm->observer.state = self;
     vm->lists_matches = true;
@@ -216,13 +276,16 @@ static bool watch_matcher(explainer *self, const ir_node *op) {
 
 static void explain(pdlvm_vm *vm, const ir_node *op, pdlvm_explanation_handler on_rule,
                     void *user) {
-    explainer self = {vm, .findings.job = &vm->job};
+    explainer self = {.vm = vm};
     if (watch_matcher(&self, op))
         find_obstacles(&self);
     for (uint32_t rule = 0; rule < vm->program->module.rules.count && job_ok(&vm->job); rule++)
         tell(&self, rule, on_rule, user);
+    for (uint32_t index = 0; self.facts && index < self.matcher.starts.count; index++) {
+        job_free(&vm->job, self.facts[index].passed.words.data);
+        job_free(&vm->job, self.facts[index].failed.words.data);
+    }
     bc_listing_free(&vm->job, &self.matcher);
-    text_finish(&self.findings);
     job_free(&vm->job, self.readings);
     job_free(&vm->job, self.registers);
     job_free(&vm->job, self.facts);

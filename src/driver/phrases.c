@@ -35,7 +35,7 @@ static const char *const path_phrases[BC_OPCODE_LIMIT] = {
     [BC_GET_OTHER_OPERAND] = "the other operand of $2",
     [BC_GET_OTHER_ATTRIBUTES] = "the other attributes of $2",
     [BC_GET_NAME] = "the name of $2",
-    [BC_GET_PARENT] = "the op that holds $2",
+    [BC_GET_PARENT] = "the parent of $2",
     [BC_GET_REGION] = "region $3 of $2",
     [BC_GET_ARGUMENTS] = "the arguments of $2",
     [BC_GET_TERMINATOR] = "the terminator of $2",
@@ -162,6 +162,12 @@ static void add_key(const phraser *self, field_role role, uint32_t word) {
         add_constant(self, word);
 }
 
+/* A position is a plain number, though the rule holds it as an attribute. */
+static bool as_position(const phraser *self, const reading *input, int64_t *position) {
+    return input->kind == PDLVM_KIND_ATTR &&
+           pdlvm_attr_integer_value(self->vm->ir->context, (pdlvm_attr){input->held.id}, position);
+}
+
 static void add_template(const phraser *self, const char *at, const uint32_t *words,
                          uint32_t steps) {
     static const char owner[] = " of $";
@@ -174,8 +180,12 @@ static void add_template(const phraser *self, const char *at, const uint32_t *wo
         at += is_owner ? strlen(owner) : 1;
         uint32_t field = (uint32_t)(*at - '0');
         field_role role = bc_opcodes[words[0]].fields[field - 1].role;
+        int64_t position;
         if (is_owner)
             add_owner(self, input_of(self, words, field), steps);
+        else if (words[0] == BC_EXTRACT_AT &&
+                 as_position(self, input_of(self, words, 3), &position))
+            text_add_format(self->out, "%lld", (long long)position);
         else if (role == FIELD_IN)
             add_path(self, input_of(self, words, field), steps + 1);
         else
@@ -183,15 +193,28 @@ static void add_template(const phraser *self, const char *at, const uint32_t *wo
     }
 }
 
+/* Where an element stands in the range that it was taken from; false if it was not. */
+static bool find_position(const phraser *self, const reading *element, int64_t *position) {
+    const uint32_t *step = writer_of(self, element);
+    *position = *step == BC_EXTRACT ? step[3] : *step == BC_FOREACH ? element->output : 0;
+    if (*step != BC_EXTRACT_AT)
+        return *step == BC_EXTRACT || *step == BC_EXTRACT_ONLY || *step == BC_FOREACH;
+    bool is_known = as_position(self, input_of(self, step, 3), position);
+    *position += *position < 0 ? input_of(self, step, 2)->held.count : 0;
+    return is_known;
+}
+
 /* However a rule comes by an operand or result, the user knows it by its number. */
 static bool add_as_numbered(const phraser *self, const reading *value, uint32_t steps) {
     const uint32_t *step = writer_of(self, value);
     bool is_other = *step == BC_GET_OTHER_OPERAND;
-    if (is_null(value) ||
-        !(is_other || *step == BC_EXTRACT || *step == BC_EXTRACT_ONLY || *step == BC_FOREACH))
+    int64_t position = 0;
+    if (is_null(value) || !(is_other || find_position(self, value, &position)))
         return false;
     const reading *range = input_of(self, step, 2);
     const uint32_t *getter = is_other ? step : writer_of(self, range);
+    while (*getter == BC_SLICE)
+        getter = writer_of(self, input_of(self, getter, 2));
     bool is_result = *getter == BC_GET_RESULTS || *getter == BC_GET_RESULT_GROUP;
     if (!is_other && !is_result && *getter != BC_GET_OPERANDS && *getter != BC_GET_OPERAND_GROUP)
         return false;
@@ -199,7 +222,7 @@ static bool add_as_numbered(const phraser *self, const reading *value, uint32_t 
     id_span all = (is_result ? ir_results : ir_operands)(self->vm->ir, op->held.node);
     uint32_t number = is_other ? id_span_at(all, 0) == input_of(self, step, 3)->held.id
                                : (uint32_t)(range->held.items - all.items);
-    number += *step == BC_EXTRACT ? step[3] : 0;
+    number += (uint32_t)position;
     while (number < all.count && all.items[number] != value->held.id)
         number++;
     text_add_format(self->out, "%s %u", is_result ? "result" : "operand", number);
@@ -242,6 +265,12 @@ static const reading *source_of(const phraser *self, const reading *input) {
                : NULL;
 }
 
+/* A list with several ranges has no cut of its own. */
+static bool lacks_segments(const phraser *self, const reading *absent) {
+    const uint32_t *words = writer_of(self, absent);
+    return (words[0] == BC_GET_OPERAND_GROUP || words[0] == BC_GET_RESULT_GROUP) && !words[5];
+}
+
 /* Null spreads along a path, so the step to tell of is the first that gave it. */
 static void add_absence(const phraser *self, const reading *input) {
     while (source_of(self, input) && is_null(source_of(self, input)))
@@ -255,9 +284,12 @@ static void add_absence(const phraser *self, const reading *input) {
         text_add_format(self->out, "there %s %u element%s in ", count == 1 ? "is" : "are", count,
                         PLURAL(count));
         add_path(self, source_of(self, input), 0);
+        text_add(self->out, opcode == BC_EXTRACT_ONLY ? " where the rule takes one" : "");
     } else {
         add_path(self, input, 0);
         text_add(self->out, opcode == BC_GET_ELEMENTS ? " do not exist" : " does not exist");
+        if (lacks_segments(self, input))
+            text_add(self->out, " (several ranges in one list need segment sizes on the op)");
     }
 }
 
@@ -311,6 +343,10 @@ static void add_present(const phraser *self, uint32_t opcode, const reading *inp
         break;
     default:
         add_path(self, input, 0);
+        if (*writer_of(self, input) == BC_GET_REGION) {
+            text_add(self->out, " exists");
+            break;
+        }
         text_add(self->out, kind_is_range(input->kind) ? " are " : " is ");
         add_content(self, input);
     }
@@ -327,9 +363,10 @@ const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_fail
         other = is_null(input) ? input : other;
         add_absence(self, other);
     } else if (compares) {
-        add_path_and_content(self, input);
+        bool is_swapped = is_constant(self, input);
+        add_path_and_content(self, is_swapped ? other : input);
         text_add(self->out, has_failed ? " should be the same as " : " is the same as ");
-        add_path_and_content(self, other);
+        add_path_and_content(self, is_swapped ? input : other);
     } else {
         add_present(self, words[0], input);
     }
