@@ -31,6 +31,14 @@ static void pieces_are_rewritten_and_joined_however_the_file_is_saved(void **sta
     assert_contains(assert_runs(*state, APPLY "in.mlir --stats 2>&1"), " 2  AB\n");
 }
 
+static void a_mistyped_marker_is_warned_of(void **state) {
+    shell *sh = *state;
+    shell_write("near.mlir", OP("a") CUT OP("a") "  // ----\n" OP("a") CUT "?");
+    assert_refused(sh, 1, APPLY "near.mlir", "near.mlir:4:3: warning: this is nearly the marker");
+    assert_contains(buffer_text(&sh->err), "near.mlir:7:1: error");
+    assert_prints(sh, APPLY "in.mlir 2>&1 >out.mlir", "");
+}
+
 static void the_marker_can_be_chosen(void **state) {
     shell_write("own.mlir", OP("a") "@@ " OP("a"));
     assert_prints(*state, "pdlvm match -p ab.pdll --split-input-file=@@ own.mlir",
@@ -89,6 +97,7 @@ static void rules_beside_the_ir_stay_and_are_not_rewritten(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         COMMAND_TEST(pieces_are_rewritten_and_joined_however_the_file_is_saved),
+        COMMAND_TEST(a_mistyped_marker_is_warned_of),
         COMMAND_TEST(the_marker_can_be_chosen),
         COMMAND_TEST(every_piece_is_tried_and_errors_cite_the_whole_file),
         COMMAND_TEST(check_takes_each_piece_as_a_rule_set),

@@ -40,14 +40,18 @@ void splitter_close(splitter *self) {
     self->text = NULL;
 }
 
+/* Gives `end` if it is not there, or is empty. */
+static size_t find_text(const splitter *self, const char *wanted, size_t size, size_t from,
+                        size_t end) {
+    for (size_t at = from; size && at + size <= end; at++)
+        if (self->text[at] == *wanted && memcmp(self->text + at, wanted, size) == 0)
+            return at;
+    return end;
+}
+
 /* As in mlir-opt, a marker counts wherever it stands. Gives the text's size if there is none. */
 static size_t find_marker(const splitter *self, size_t from) {
-    size_t marker_size = self->marker ? strlen(self->marker) : 0;
-    for (size_t at = from; marker_size && at + marker_size <= self->size; at++)
-        if (self->text[at] == *self->marker &&
-            memcmp(self->text + at, self->marker, marker_size) == 0)
-            return at;
-    return self->size;
+    return find_text(self, self->marker, self->marker ? strlen(self->marker) : 0, from, self->size);
 }
 
 static void count_lines(splitter *self, size_t from, size_t to) {
@@ -55,6 +59,28 @@ static void count_lines(splitter *self, size_t from, size_t to) {
         self->line_count += self->text[at] == '\n';
         self->line_size = self->text[at] == '\n' ? 0 : self->line_size + 1;
     }
+}
+
+/* As in mlir-opt, that is a marker without its last two characters. */
+static size_t find_near_miss(const splitter *self, size_t from) {
+    size_t size = self->marker ? strlen(self->marker) : 0;
+    return find_text(self, self->marker, size > 2 ? size - 2 : 0, from, self->given);
+}
+
+/* Counts the piece's lines, and warns of what looks like a mistyped marker. */
+static void scan_piece(splitter *self, size_t from) {
+    for (size_t at = find_near_miss(self, from); at < self->given;
+         at = find_near_miss(self, at + 1)) {
+        count_lines(self, from, at);
+        from = at;
+        pdlvm_place place = {self->name, (uint32_t)self->line_count + 1,
+                             (uint32_t)self->line_size + 1, NULL, 0};
+        terminal_report(
+            &(pdlvm_diagnostic){PDLVM_WARNING, PDLVM_OK,
+                                "this is nearly the marker, but does not split the input", place},
+            NULL);
+    }
+    count_lines(self, from, self->given);
 }
 
 bool splitter_next(splitter *self, pdlvm_input *piece) {
@@ -67,7 +93,7 @@ bool splitter_next(splitter *self, pdlvm_input *piece) {
     size_t lines_before = self->line_count;
     self->given = find_marker(self, start);
     self->has_started = true;
-    count_lines(self, start, self->given);
+    scan_piece(self, start);
     *piece = (pdlvm_input){.name = self->name,
                            .text = padded,
                            .size = (size_t)(self->text + self->given - padded),
