@@ -98,7 +98,11 @@ void bc_spell_instruction(text *out, const bc_module *module, const bc_function 
 }
 
 void bc_spell_case(text *out, const bc_module *module, const bc_branch *branch, uint32_t index) {
-    write_field(&(speller){out, module, NULL}, branch->key_role, branch->cases[2 * (size_t)index]);
+    uint32_t key = branch->cases[2 * (size_t)index];
+    if (branch->key_role == FIELD_CONSTANT)
+        write_constant(&(speller){out, module, NULL}, key);
+    else
+        text_add_number(out, key);
 }
 
 /* A line of source is shown where it starts to apply, and a file's name where that does. */
@@ -124,6 +128,10 @@ static void end_line(disassembler *self) {
     self->line.size = 0;
 }
 
+static const char *word_for_target(uint32_t opcode) {
+    return opcode == BC_JUMP ? "" : opcode == BC_SELECT ? " always" : " else";
+}
+
 static void write_instruction(disassembler *self, uint32_t index) {
     const bc_module *module = self->speller.module;
     const bc_function *function = self->speller.function;
@@ -133,8 +141,8 @@ static void write_instruction(disassembler *self, uint32_t index) {
     text_add_format(&self->line, "%*u%*s", NUMBER_WIDTH, index, indent, "");
     bc_spell_instruction(&self->line, module, function, words);
     if (branch.target)
-        text_add_format(&self->line, words[0] == BC_JUMP ? " @%u" : " else @%u", branch.target);
-    if (words[0] != BC_FINALIZE && words[0] != BC_JUMP)
+        text_add_format(&self->line, "%s @%u", word_for_target(words[0]), branch.target);
+    if (words[0] != BC_FINALIZE && words[0] != BC_JUMP && words[0] != BC_SELECT)
         add_source(self, bc_place(module, module->origins.items[function->first_origin + index]));
     end_line(self);
     for (uint32_t i = 0; i < branch.case_count; i++) {

@@ -60,6 +60,29 @@ static void draw_match(drawing *self, uint32_t index) {
     draw_arrow(self, index, index + 1, ", style=dashed, color=gray50");
 }
 
+/* `select` is no choice: every branch of the op's name runs, and so does the one for any name. */
+static void draw_select(drawing *self) {
+    bc_branch branch = bc_branch_of(bc_instruction(&self->listing, 0));
+    text_add(self->out, "  n0 [shape=ellipse, label=\"the op\"];\n");
+    text_add(&self->words, "any name");
+    draw_arrow(self, 0, branch.target, "");
+    for (uint32_t i = 0, first = 0; i < branch.case_count; i++) {
+        if (!i || branch.cases[2 * (size_t)i] != branch.cases[2 * (size_t)first]) {
+            first = i;
+            text_add_format(self->out, "  n0 -> name%u;\n", i);
+            text_add_format(self->out,
+                            "  name%u [shape=ellipse, style=filled, fillcolor=lightblue, label=\"",
+                            i);
+            bc_spell_case(&self->words, self->module, &branch, i);
+            add_to_label(self);
+            text_add(self->out, "\\nall branches run\"];\n");
+        }
+        uint32_t to = past_jumps(self, bc_case_target(&branch, i));
+        if (opcode_at(self, to) != BC_FINALIZE)
+            text_add_format(self->out, "  name%u -> n%u;\n", first, to);
+    }
+}
+
 static bool joins_box(const drawing *self, uint32_t index, uint32_t box_fails_to) {
     const uint32_t *words = bc_instruction(&self->listing, index);
     uint32_t fails_to = bc_branch_of(words).target;
@@ -117,7 +140,8 @@ static void draw_all(drawing *self) {
                         "  rankdir=LR;\n"
                         "  node [shape=box, fontname=monospace, fontsize=10];\n"
                         "  edge [fontname=monospace, fontsize=10];\n");
-    for (uint32_t index = 0; index < count; index++) {
+    draw_select(self);
+    for (uint32_t index = 1; index < count; index++) {
         uint32_t opcode = opcode_at(self, index);
         if (opcode == BC_RECORD_MATCH)
             draw_match(self, index);

@@ -61,6 +61,18 @@ static void disasm_shows_source_lines_and_keeps_names_as_text(void **state) {
     assert_contains(drawn, "label=\"a\\\"]; x -> y [\\\\N&amp;lt;\\nbenefit 1\"];");
 }
 
+static void the_drawing_has_a_node_for_each_root_name(void **state) {
+    shell_write("tree.pdll", "Pattern A => erase op<t.a>(op<t.x>.0, _: Value);\n"
+                             "Pattern B => erase op<t.a>(_: Value, op<t.y>.0);\n"
+                             "Pattern C => erase op<t.b>;\n"
+                             "Pattern D => erase op<> {dead};\n");
+    assert_runs(*state, "pdlvm disasm --dot tree.pdll -o tree.dot");
+    assert_prints(*state, "grep -c 'n0 -> name' tree.dot", "2\n");
+    assert_prints(*state, "grep -c 'name[0-9]* -> ' tree.dot", "3\n");
+    assert_prints(*state, "grep -c 'n0 -> .*any name' tree.dot", "1\n");
+    assert_contains(assert_runs(*state, "pdlvm disasm tree.pdll"), "select op0 always @");
+}
+
 static void extensions_count_in_either_case(void **state) {
     write_inputs();
     assert_runs(*state,
@@ -74,6 +86,7 @@ int main(void) {
         SHELL_TEST(explain_refuses_what_names_nothing),
         SHELL_TEST(check_warns_and_finds_the_libraries_sound),
         SHELL_TEST(disasm_shows_source_lines_and_keeps_names_as_text),
+        SHELL_TEST(the_drawing_has_a_node_for_each_root_name),
         SHELL_TEST(extensions_count_in_either_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
