@@ -81,6 +81,15 @@ static void rules_that_overlap(void **state) {
         {TO_X("A", 1, "let r = " ADD "(x: Value, op<t.a>.0);")
              TO_X("B", 1, "let r = " ADD "(x: Value, op<t.b>.0);"),
          NULL},
+        {TO_X("A", 1, "let r = " ADD "(x: Value, op<t.a>);")
+             TO_X("B", 1, "let r = " ADD "(x: Value, op<t.b>.0);"),
+         NULL},
+        {TO_X("A", 1, "let r = " ADD "(op<t.a>(x: Value));")
+             TO_X("B", 1, "let r = " ADD "(op<t.b>(x: Value).0);"),
+         NULL},
+        {TO_X("A", 1, "let r = " ADD "(x: Value, op<t.a>);")
+             TO_X("B", 1, "let r = " ADD "(op<t.b>.0, x: Value);"),
+         "'B' overlaps 'A'"},
         {TO_X("A", 1, "let r = " ADD "(x: Value);")
              TO_X("B", 1, "let r = " ADD "(x: Value, _: Value, _: ValueRange);"),
          NULL},

@@ -132,10 +132,25 @@ static const rule_test *test_at(const world *self, uint32_t index) {
                                                         : NULL;
 }
 
+/* An op as the last operand is matched as a range, which starts with a plain operand. */
+static path_id as_plain_operand(compiler *self, path_id path) {
+    const uint32_t *step = words_of(self, path);
+    if (step[0] != BC_EXTRACT && step[0] != BC_EXTRACT_ONLY)
+        return path;
+    const uint32_t *range = words_of(self, step[2]);
+    bool is_group = range[0] == BC_GET_OPERAND_GROUP && range[5] && range[3] <= range[4];
+    if (!is_group && range[0] != BC_GET_OPERANDS)
+        return path;
+    uint32_t number = (is_group ? range[3] : 0) + (step[0] == BC_EXTRACT ? step[3] : 0);
+    return words_intern(self->job, &self->paths,
+                        WORDS(BC_GET_OPERAND, PDLVM_KIND_VALUE, range[2], number));
+}
+
 /* One path for all that are known to be equal. Only the last steps of a long one are looked at. */
 static path_id representative(world *self, path_id path, uint32_t steps) {
     enum { MOST_STEPS = 16, LONGEST_STEP = 8 };
     compiler *compiler = self->compiler;
+    path = as_plain_operand(compiler, path);
     id_span words = interned_words(&compiler->paths, path);
     path_id input = 0;
     if (steps < MOST_STEPS && words.count <= LONGEST_STEP &&
