@@ -14,25 +14,25 @@ static void list_ops(const pdlvm_ir *ir, const char *verb, const pdlvm_op *ops, 
         printf("  %s %s\n", verb, pdlvm_op_name(ir, ops[i]));
 }
 
-static pdlvm_status before_change(const pdlvm_change *change, void *program) {
+static pdlvm_status before_change(const pdlvm_change *change, void *user) {
+    (void)user;
     puts(change->rule == PDLVM_NO_RULE ? "(unused)"
-                                       : pdlvm_program_rule_name(program, change->rule));
+                                       : pdlvm_program_rule_name(change->program, change->rule));
     list_ops(change->ir, "erases", change->erased, change->erased_count);
     return PDLVM_OK;
 }
 
-static pdlvm_status after_change(const pdlvm_change *change, void *program) {
-    (void)program;
+static pdlvm_status after_change(const pdlvm_change *change, void *user) {
+    (void)user;
     list_ops(change->ir, "creates", change->created, change->created_count);
     list_ops(change->ir, "modifies", change->modified, change->modified_count);
     return PDLVM_OK;
 }
 
-static pdlvm_status apply_and_listen(pdlvm_program *program, pdlvm_vm *vm, pdlvm_ir *ir) {
+static pdlvm_status apply_and_listen(pdlvm_vm *vm, pdlvm_ir *ir) {
     pdlvm_run_options options = {.struct_size = sizeof options,
                                  .before_change = before_change,
-                                 .after_change = after_change,
-                                 .user = program};
+                                 .after_change = after_change};
     return pdlvm_apply(vm, ir, &options);
 }
 
@@ -50,7 +50,7 @@ int main(void) {
     bool failed = pdlvm_context_create(&options, &context) ||
                   pdlvm_program_load(context, &rules, 1, NULL, &program) ||
                   pdlvm_vm_create(program, &vm) || pdlvm_ir_read(context, &input, NULL, &ir) ||
-                  apply_and_listen(program, vm, ir);
+                  apply_and_listen(vm, ir);
 
     pdlvm_ir_destroy(ir);
     pdlvm_vm_destroy(vm);

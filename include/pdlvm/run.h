@@ -54,6 +54,7 @@ typedef struct {
  * It is valid during the callback only. Later releases may add fields at the end. */
 typedef struct {
     const pdlvm_ir *ir;
+    const pdlvm_program *program; /* which `rule` is of */
     size_t rule;
     uint64_t number; /* of a rewrite, from 1; of a removal, that of the last rewrite */
     pdlvm_op root;

@@ -89,6 +89,7 @@ static bool summarize(listener *self, const ir_node *root, size_t rule) {
     map_free(&vm->job, &work.uses);
     map_free(&vm->job, &work.pairs);
     self->change = (pdlvm_change){.ir = vm->ir,
+                                  .program = vm->program,
                                   .rule = rule,
                                   .number = vm->report.rewrites + (rule != PDLVM_NO_RULE),
                                   .root = op_handle(root),
