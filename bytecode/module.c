@@ -1,6 +1,6 @@
 #include "bytecode/module.h"
 
-enum { LEB_BITS = 7, LEB_MORE = 1 << LEB_BITS, LEB_LONGEST = 5 };
+#include "bytecode/numbers.h"
 
 void bc_module_free(const job *job, bc_module *module) {
     for (uint32_t i = 0; i < module->sources.count; i++)
@@ -31,9 +31,7 @@ pdlvm_place bc_place(const bc_module *module, origin origin) {
 static inline bool encode_word(job *job, bc_module *module, uint32_t word) {
     if (!VEC_RESERVE(job, &module->code, LEB_LONGEST))
         return false;
-    for (; word >= LEB_MORE; word >>= LEB_BITS)
-        module->code.items[module->code.count++] = (uint8_t)(word | LEB_MORE);
-    module->code.items[module->code.count++] = (uint8_t)word;
+    module->code.count += leb_write(module->code.items + module->code.count, word);
     return true;
 }
 
@@ -48,33 +46,15 @@ bool bc_encode(job *job, bc_module *module, const uint32_t *words, uint32_t inde
     return true;
 }
 
-typedef struct {
-    const uint8_t *at, *end;
-} byte_reader;
-
-static inline bool decode_word(byte_reader *bytes, uint32_t *word) {
-    uint64_t value = 0;
-    for (unsigned shift = 0; bytes->at < bytes->end && shift < LEB_LONGEST * LEB_BITS;
-         shift += LEB_BITS) {
-        uint8_t byte = *bytes->at++;
-        value |= (uint64_t)(byte & (LEB_MORE - 1)) << shift;
-        if (byte < LEB_MORE) {
-            *word = (uint32_t)value;
-            return value <= UINT32_MAX;
-        }
-    }
-    return false;
-}
-
 /* Gives the instruction's size in words, or 0. */
 static uint32_t decode_instruction(byte_reader *bytes, uint32_t *words, uint32_t index,
                                    uint32_t instruction_count) {
-    if (!decode_word(bytes, words) || words[0] >= BC_OPCODE_LIMIT || !bc_opcodes[words[0]].mnemonic)
+    if (!leb_read(bytes, words) || words[0] >= BC_OPCODE_LIMIT || !bc_opcodes[words[0]].mnemonic)
         return 0;
     field cursor = first_field(words);
     for (; cursor.spec->role; next_field(&cursor, words)) {
         uint32_t *word = &words[cursor.at];
-        if (!decode_word(bytes, word))
+        if (!leb_read(bytes, word))
             return 0;
         if (cursor.spec->role == FIELD_TARGET) {
             if (*word >= instruction_count - index - 1)

@@ -8,7 +8,7 @@
 #include "base/source.h"
 #include "bytecode/opcodes.h"
 
-enum { BC_REGISTER_LIMIT = 1 << 16, BC_LOOP_DEPTH_LIMIT = 64 };
+enum { BC_REGISTER_LIMIT = 1 << 16, BC_LOOP_DEPTH_LIMIT = 64, BC_BENEFIT_LIMIT = INT16_MAX };
 
 /* A point in one of the module's sources. */
 typedef struct {

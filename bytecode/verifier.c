@@ -1,172 +1,172 @@
 /* Jumps only go forward, and a loop's body can only add to what is defined, so one pass in order
- * sees every path. */
+ * sees every path. It decodes as it goes, since this pass is most of the cost of loading an image.
+ */
 #include "bytecode/verifier.h"
 
-#include "bytecode/guards.h"
+#include "bytecode/numbers.h"
 
 #include <string.h>
 
-static bool is_name(const bc_module *module, uint32_t constant) {
-    return constant < module->constants.count &&
-           module->constants.items[constant].kind == KIND_NAME;
-}
+/* The sets that wait at the targets of jumps may take 64 MiB, and more as the code grows. */
+enum { SET_WORDS_LIMIT = 1 << 23, SET_WORDS_PER_BYTE = 8, SET_WORD_BITS = 64 };
 
-static bool is_sound_function(const bc_module *module, const bc_function *function) {
-    return (uint64_t)function->first_register + function->register_count + function->result_count <=
-               module->registers.count &&
-           (uint64_t)function->first_origin + function->instruction_count <=
-               module->origins.count &&
-           function->register_count <= BC_REGISTER_LIMIT &&
-           (!function->procedure_name || is_name(module, function->procedure_name - 1)) &&
-           function->parameter_count <= function->register_count;
-}
+struct arrival {
+    uint32_t set;        /* where `sets` holds what all jumps to it define; 0 if there are none */
+    uint32_t first_jump; /* the instruction */
+};
 
-bool bc_verify_tables(job *job, const bc_module *module) {
-    for (uint32_t i = 0; i < module->registers.count; i++)
-        if (!kind_in(module->registers.items[i], KINDS_ANY))
-            return BC_MALFORMED(job, "a register has an unknown kind");
-    for (uint32_t i = 0; i < module->constants.count; i++) {
-        const bc_constant *constant = &module->constants.items[i];
-        uint64_t end = (uint64_t)constant->text_start + constant->text_size;
-        if (!kind_in(constant->kind, KINDS_NAME | KINDS_TYPE | KINDS_TYPES | KINDS_ATTR) ||
-            end >= module->texts.count || module->texts.items[end])
-            return BC_MALFORMED(job, "constant %u has a bad kind or text", i);
-    }
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        if (!is_sound_function(module, &module->functions.items[i]))
-            return BC_MALFORMED(job, "function %u has a bad header", i);
-    for (uint32_t i = 0; i < module->rules.count; i++) {
-        const bc_rule *rule = &module->rules.items[i];
-        if (!is_name(module, rule->name) || rule->rewriter >= module->functions.count ||
-            rule->rewriter == module->matcher ||
-            module->functions.items[rule->rewriter].procedure_name)
-            return BC_MALFORMED(job, "rule %u has a bad name or rewriter", i);
-    }
-    if (module->matcher >= module->functions.count ||
-        module->functions.items[module->matcher].parameter_count != 1 ||
-        module->functions.items[module->matcher].procedure_name ||
-        bc_register_kind(module, &module->functions.items[module->matcher], 0) != PDLVM_KIND_OP)
-        return BC_MALFORMED(job, "there is no matcher that takes one operation");
-    return true;
-}
-
+/* The state that each field needs, apart so that it can stay in registers. */
 typedef struct {
-    uint32_t loop;    /* the instruction that opens the innermost loop around it, plus 1; or 0 */
-    uint32_t closer;  /* of an instruction that opens a loop */
-    uint32_t arrival; /* where `sets` holds what all jumps to it define; 0 if there are none */
-} instruction_facts;
+    byte_reader bytes;
+    const bc_kind *kinds;
+    uint32_t register_count;
+    uint32_t *words; /* of this instruction, as are the rest */
+    bc_tag *tags;
+    size_t size;
+    uint32_t index;
+    bool jumps;
+} decoder;
 
-typedef struct {
-    job *job;
-    const bc_module *module;
-    const bc_function *function;
-    const bc_listing *listing;
-    bool is_matcher;
-    instruction_facts *facts;
-    id_vec sets; /* sets of registers as bits; the first is what is defined now */
-    id_vec free_sets;
-    uint32_t set_size;
-} verifier;
-
-#define REFUSE(self, index, problem)                             \
-    BC_MALFORMED((self)->job, "instruction %u (%s) %s", (index), \
-                 bc_opcodes[*bc_instruction((self)->listing, index)].mnemonic, (problem))
-
-static bool pair_loops(verifier *self) {
-    uint32_t loop = 0;
-    uint32_t depth = 0;
-    for (uint32_t index = 0; index < self->listing->starts.count; index++) {
-        uint32_t opcode = *bc_instruction(self->listing, index);
-        self->facts[index].loop = loop;
-        if (opcode_is(opcode, BC_CLOSES_LOOP | BC_IN_LOOP) && !loop)
-            return REFUSE(self, index, "is outside any loop");
-        if (opcode_is(opcode, BC_OPENS_LOOP)) {
-            if (++depth > BC_LOOP_DEPTH_LIMIT)
-                return REFUSE(self, index, "nests too deep");
-            loop = index + 1;
-        } else if (opcode_is(opcode, BC_CLOSES_LOOP)) {
-            self->facts[loop - 1].closer = index;
-            loop = self->facts[loop - 1].loop;
-            depth--;
-        }
-    }
-    return !loop || REFUSE(self, loop - 1, "has no continue");
+static COLD bool refuse(const bc_verifier *self, uint32_t index, const char *problem) {
+    return BC_MALFORMED(self->job, "instruction %u (%s) %s", index,
+                        bc_opcodes[*bc_instruction(&self->listing, index)].mnemonic, problem);
 }
 
-/* Control may reach `target` with what is defined now. */
-static bool flow_to(verifier *self, uint32_t target) {
-    uint32_t *arrival = &self->facts[target].arrival;
-    if (*arrival) {
-        for (uint32_t i = 0; i < self->set_size; i++)
-            self->sets.items[*arrival + i] &= self->sets.items[i];
-        return true;
-    }
-    if (self->free_sets.count) {
-        *arrival = self->free_sets.items[--self->free_sets.count];
-    } else if (VEC_RESERVE(self->job, &self->sets, self->set_size)) {
-        *arrival = self->sets.count;
-        self->sets.count += self->set_size;
-    } else {
+static ALWAYS_INLINE void define(bc_verifier *self, uint32_t index) {
+    self->sets.items[index / SET_WORD_BITS] |= (uint64_t)1 << index % SET_WORD_BITS;
+}
+
+static ALWAYS_INLINE bool is_defined(const bc_verifier *self, uint32_t index) {
+    return self->sets.items[index / SET_WORD_BITS] >> index % SET_WORD_BITS & 1;
+}
+
+static ALWAYS_INLINE void intersect(bc_verifier *self, uint32_t set, uint32_t other) {
+    uint64_t *sets = self->sets.items;
+    sets[set] &= sets[other];
+    for (uint32_t i = 1; UNLIKELY(i < self->set_size); i++)
+        sets[set + i] &= sets[other + i];
+}
+
+static bool add_free_set(bc_verifier *self) {
+    if (self->sets.count >
+        SET_WORDS_LIMIT + (uint64_t)SET_WORDS_PER_BYTE * self->function->code_size)
+        return JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE,
+                        "a function has too many registers and jumps to verify within the limit "
+                        "of 64 MiB");
+    if (!VEC_RESERVE(self->job, &self->sets, self->set_size))
         return false;
-    }
-    memcpy(self->sets.items + *arrival, self->sets.items, self->set_size * sizeof(uint32_t));
+    self->free_set = self->sets.count;
+    self->sets.items[self->free_set] = 0;
+    self->sets.count += self->set_size;
     return true;
 }
 
-static bool merge_arrivals(verifier *self, uint32_t index) {
-    uint32_t arrival = self->facts[index].arrival;
-    for (uint32_t i = 0; arrival && i < self->set_size; i++)
-        self->sets.items[i] &= self->sets.items[arrival + i];
-    return !arrival || VEC_PUSH(self->job, &self->free_sets, arrival);
+/* Copies what is defined now. Gives 0 on failure. */
+static inline uint32_t save_set(bc_verifier *self) {
+    if (!self->free_set && !add_free_set(self))
+        return 0;
+    uint32_t set = self->free_set;
+    uint64_t *sets = self->sets.items;
+    self->free_set = (uint32_t)sets[set];
+    sets[set] = sets[0];
+    if (UNLIKELY(self->set_size > 1))
+        memcpy(sets + set, sets, self->set_size * sizeof *sets);
+    return set;
 }
 
-static void define(verifier *self, uint32_t index) {
-    self->sets.items[index / 32] |= 1U << index % 32;
+/* Control may also come here with that set, which is then free. */
+static inline void merge_set(bc_verifier *self, uint32_t set) {
+    intersect(self, 0, set);
+    self->sets.items[set] = self->free_set;
+    self->free_set = set;
 }
 
-static bool is_defined(const verifier *self, uint32_t index) {
-    return self->sets.items[index / 32] >> index % 32 & 1;
+static ALWAYS_INLINE void fill_defined(bc_verifier *self, uint8_t bits) {
+    self->sets.items[0] = bits ? UINT64_MAX : 0;
+    if (UNLIKELY(self->set_size > 1))
+        memset(self->sets.items, bits, self->set_size * sizeof(uint64_t));
 }
 
-/* Gives what is wrong with a field, or NULL. */
-static const char *check_field(const verifier *self, uint32_t index, const field *cursor,
-                               uint32_t word, bc_kind *first) {
+/* A kind that is relative is so to the first field, which is then a register. */
+static ALWAYS_INLINE bool has_kind(const decoder *in, bc_kind kind, kind_set kinds) {
+    return LIKELY(kinds >> kind & 1) ||
+           (kinds >= KINDS_SAME && resolve_kinds(kinds, in->tags[1]) >> kind & 1);
+}
+
+#define CUT_SHORT "is cut short"
+#define WRONG_KIND "has an operand of the wrong kind"
+
+/* The functions from here on that give a string give what is wrong, or NULL. */
+static ALWAYS_INLINE const char *take_register(bc_verifier *self, decoder *in, field_spec spec,
+                                               uint32_t word) {
+    if (UNLIKELY(word >= in->register_count))
+        return "names a register that does not exist";
+    if (spec.role == FIELD_IN && UNLIKELY(!is_defined(self, word)))
+        return "reads a register that may be unset";
+    /* An output that comes first must wait until the inputs have been read. */
+    if (spec.role == FIELD_OUT && in->size > 1)
+        define(self, word);
+    bc_kind kind = in->kinds[word];
+    in->tags[in->size++] = kind;
+    return has_kind(in, kind, spec.kinds) ? NULL : WRONG_KIND;
+}
+
+static ALWAYS_INLINE const char *take_field(bc_verifier *self, decoder *in, field_spec spec) {
+    uint32_t word;
+    if (UNLIKELY(!leb_read(&in->bytes, &word)))
+        return CUT_SHORT;
+    in->words[in->size] = word;
+    if (LIKELY(spec.role <= FIELD_OUT))
+        return take_register(self, in, spec, word);
     const bc_module *module = self->module;
-    bc_kind kind = PDLVM_KIND_NONE;
-    switch (cursor->spec->role) {
-    case FIELD_IN:
-    case FIELD_OUT:
-        if (word >= self->function->register_count)
-            return "names a register that does not exist";
-        if (cursor->spec->role == FIELD_IN && !is_defined(self, word))
-            return "reads a register that may be unset";
-        kind = bc_register_kind(module, self->function, word);
-        *first = *first ? *first : kind;
-        break;
-    case FIELD_CONSTANT:
-    case FIELD_NATIVE:
-        if (word >= module->constants.count)
-            return "names a constant that does not exist";
-        kind = module->constants.items[word].kind;
-        break;
-    case FIELD_RULE:
-        return word < module->rules.count ? NULL : "names a rule that does not exist";
-    case FIELD_FUNCTION:
-        return word < module->functions.count && module->functions.items[word].procedure_name
-                   ? NULL
-                   : "names a procedure that does not exist";
-    case FIELD_TARGET:
-        return self->facts[word].loop <= index ? NULL : "jumps into a loop";
-    default:
-        return NULL;
+    if (spec.role <= FIELD_NATIVE) {
+        in->tags[in->size++] = TAG_CONSTANT;
+        return word >= module->constants.count ? "names a constant that does not exist"
+               : has_kind(in, module->constants.items[word].kind, spec.kinds) ? NULL
+                                                                              : WRONG_KIND;
     }
-    return kind_in(kind, resolve_kinds(cursor->spec->kinds, *first))
-               ? NULL
-               : "has an operand of the wrong kind";
+    if (spec.role == FIELD_TARGET) {
+        in->jumps = true;
+        in->words[in->size] = word + in->index + 1;
+        in->tags[in->size++] = TAG_TARGET;
+        return word < self->function->instruction_count - in->index - 1 ? NULL
+                                                                        : "jumps past the end";
+    }
+    in->tags[in->size++] = TAG_PLAIN;
+    if (spec.role == FIELD_RULE && word >= module->rules.count)
+        return "names a rule that does not exist";
+    if (spec.role == FIELD_FUNCTION &&
+        (word >= module->functions.count || !module->functions.items[word].procedure_name))
+        return "names a procedure that does not exist";
+    return NULL;
+}
+
+static ALWAYS_INLINE const char *take_fields(bc_verifier *self, decoder *in,
+                                             const field_spec *spec) {
+    const char *problem = NULL;
+    for (; spec->role; spec++) {
+        if (LIKELY(spec->role < FIELD_LIST)) {
+            if (UNLIKELY(problem = take_field(self, in, *spec)))
+                return problem;
+            continue;
+        }
+        uint32_t count;
+        if (UNLIKELY(!leb_read(&in->bytes, &count)))
+            return CUT_SHORT;
+        in->words[in->size] = count;
+        in->tags[in->size++] = TAG_PLAIN;
+        bool is_pairs = spec->role == FIELD_PAIRS;
+        for (; count; count--)
+            if (UNLIKELY((problem = take_field(self, in, spec[1])) ||
+                         (is_pairs && (problem = take_field(self, in, spec[2])))))
+                return problem;
+        spec += 1 + is_pairs;
+    }
+    return NULL;
 }
 
 /* Whether a list of registers has the kinds that `other` declares from `first` on. */
-static bool list_fits(const verifier *self, const uint32_t *list, const bc_function *other,
+static bool list_fits(const bc_verifier *self, const uint32_t *list, const bc_function *other,
                       uint32_t first, uint32_t count) {
     for (uint32_t i = 0; i < count && list[0] == count; i++)
         if (bc_register_kind(self->module, self->function, list[1 + i]) !=
@@ -175,122 +175,185 @@ static bool list_fits(const verifier *self, const uint32_t *list, const bc_funct
     return list[0] == count;
 }
 
-static bool results_fit(const verifier *self, const uint32_t *list, const bc_function *procedure) {
+static bool results_fit(const bc_verifier *self, const uint32_t *list,
+                        const bc_function *procedure) {
     return procedure->procedure_name &&
            list_fits(self, list, procedure, procedure->register_count, procedure->result_count);
 }
 
-/* Gives what is wrong with the registers that pass from one function to another, or NULL. */
-static const char *check_passing(const verifier *self, const uint32_t *words) {
+#define BAD_NUMBER "has a number that means nothing"
+
+static const char *check_creation(const bc_verifier *self, const uint32_t *words) {
+    const bc_constant *constants = self->module->constants.items;
+    const uint32_t *attributes = words + 5 + words[4];
+    bool has_empty_name = words[0] == BC_CREATE_OP && !constants[words[2]].text_size;
+    for (size_t i = 0; i < attributes[0]; i++)
+        has_empty_name |= !constants[attributes[1 + 2 * i]].text_size;
+    return has_empty_name                       ? "has an empty name"
+           : words[3] > TYPES_INFERRED_IF_KNOWN ? BAD_NUMBER
+                                                : NULL;
+}
+
+/* What the table of opcodes cannot say. Any number that is not checked here is safe. */
+static inline const char *check_meaning(const bc_verifier *self, const uint32_t *words) {
     const bc_function *functions = self->module->functions.items;
-    if (words[0] == BC_RECORD_MATCH) {
-        const bc_function *rewriter = &functions[self->module->rules.items[words[1]].rewriter];
-        if (!list_fits(self, words + 5 + words[4], rewriter, 0, rewriter->parameter_count))
+    const bc_function *other = NULL;
+    switch (words[0]) {
+    case BC_RECORD_MATCH:
+        other = &functions[self->module->rules.items[words[1]].rewriter];
+        if (!list_fits(self, words + 5 + words[4], other, 0, other->parameter_count))
             return "passes arguments that its rewriter does not take";
-    } else if (words[0] == BC_CALL) {
-        const bc_function *callee = &functions[words[1]];
-        if (!list_fits(self, words + 2, callee, 0, callee->parameter_count) ||
-            !results_fit(self, words + 3 + words[2], callee))
-            return "does not fit the procedure that it calls";
-    } else if (words[0] == BC_RETURN && !results_fit(self, words + 1, self->function)) {
-        return "does not give the results of a procedure";
+        return words[2] > BC_BENEFIT_LIMIT ? "has a benefit past the limit" : NULL;
+    case BC_CALL:
+        other = &functions[words[1]];
+        return list_fits(self, words + 2, other, 0, other->parameter_count) &&
+                       results_fit(self, words + 3 + words[2], other)
+                   ? NULL
+                   : "does not fit the procedure that it calls";
+    case BC_RETURN:
+        return results_fit(self, words + 1, self->function)
+                   ? NULL
+                   : "does not give the results of a procedure";
+    case BC_CREATE_OP:
+    case BC_BUILD_OP:
+        return check_creation(self, words);
+    case BC_CALL_CONSTRAINT:
+    case BC_ENTER:
+        return words[2] > 1 ? BAD_NUMBER : NULL;
+    default:
+        return NULL;
     }
-    return NULL;
 }
 
-static bool check_operands(verifier *self, uint32_t index, const uint32_t *words) {
-    if (opcode_is(words[0], self->is_matcher ? BC_REWRITES : BC_MATCHES))
-        return REFUSE(self, index, self->is_matcher ? "is in the matcher" : "is in a rewriter");
-    if ((words[0] == BC_SELECT) != (self->is_matcher && !index))
-        return REFUSE(self, index, "breaks the rule that select starts the matcher, and only it");
-    bc_kind first = PDLVM_KIND_NONE;
-    FOR_EACH_FIELD (cursor, words) {
-        const char *problem = check_field(self, index, &cursor, words[cursor.at], &first);
-        if (problem)
-            return REFUSE(self, index, problem);
+static bool follow_loop(bc_verifier *self, uint32_t index, uint32_t flags) {
+    if (flags & BC_OPENS_LOOP) {
+        if (self->depth == BC_LOOP_DEPTH_LIMIT)
+            return refuse(self, index, "nests too deep");
+        self->loops[++self->depth].body = index + 1;
+        self->loops[self->depth].set = save_set(self);
+        return self->loops[self->depth].set != 0;
     }
-    const char *problem = check_passing(self, words);
-    return !problem || REFUSE(self, index, problem);
-}
-
-static bool follow(verifier *self, uint32_t index, const uint32_t *words) {
+    if (!self->depth)
+        return refuse(self, index, "is outside any loop");
     /* A loop may run no times, so what it defines does not count after it. */
-    if (opcode_is(words[0], BC_OPENS_LOOP) && !flow_to(self, self->facts[index].closer + 1))
-        return false;
-    FOR_EACH_FIELD (cursor, words) {
-        if (cursor.spec->role == FIELD_OUT)
-            define(self, words[cursor.at]);
-        else if (cursor.spec->role == FIELD_TARGET && !flow_to(self, words[cursor.at]))
+    if (flags & BC_CLOSES_LOOP)
+        merge_set(self, self->loops[self->depth--].set);
+    return true;
+}
+
+/* Control may reach each of the instruction's targets with what is defined now. */
+static ALWAYS_INLINE bool follow_jumps(bc_verifier *self, const decoder *in) {
+    /* The target of a check is its last word, and only a switch has more. */
+    for (size_t at = in->size - 1; at; at--) {
+        if (in->tags[at] != TAG_TARGET)
+            continue;
+        struct arrival *arrival = &self->arrivals.items[in->words[at]];
+        if (arrival->set)
+            intersect(self, arrival->set, 0);
+        else
+            *arrival = (struct arrival){save_set(self), in->index};
+        if (!arrival->set)
             return false;
+        if (!opcode_is(in->words[0], BC_ENDS))
+            break;
     }
+    return true;
+}
+
+static ALWAYS_INLINE bool verify_instruction(bc_verifier *self, decoder *in, bool is_matcher) {
+    uint32_t index = in->index;
+    struct arrival arrival = self->arrivals.items[index];
+    if (arrival.set) {
+        if (arrival.first_jump < self->loops[self->depth].body)
+            return refuse(self, arrival.first_jump, "jumps into a loop");
+        merge_set(self, arrival.set);
+    }
+    uint32_t opcode;
+    if (!leb_read(&in->bytes, &opcode) || opcode >= BC_OPCODE_LIMIT || !bc_opcodes[opcode].mnemonic)
+        return BC_MALFORMED(self->job, "instruction %u is unknown or missing", index);
+    const opcode_info *info = &bc_opcodes[opcode];
+    in->words[0] = opcode;
+    in->size = 1;
+    in->jumps = false;
+    if (info->flags & (is_matcher ? BC_REWRITES : BC_MATCHES))
+        return refuse(self, index, is_matcher ? "is in the matcher" : "is in a rewriter");
+    if ((opcode == BC_SELECT) != (is_matcher && !index))
+        return refuse(self, index, "breaks the rule that select starts the matcher, and only it");
+    const char *problem = take_fields(self, in, info->fields);
+    if (problem || (!(info->flags & BC_PURE) && (problem = check_meaning(self, in->words))))
+        return refuse(self, index, problem);
+    if (info->flags & (BC_OPENS_LOOP | BC_CLOSES_LOOP | BC_IN_LOOP) &&
+        !follow_loop(self, index, info->flags))
+        return false;
+    if (info->fields[0].role == FIELD_OUT)
+        define(self, in->words[1]);
+    if (in->jumps && !follow_jumps(self, in))
+        return false;
     /* With everything defined, the next instruction takes exactly what its jumps bring. */
-    if (opcode_is(words[0], BC_ENDS))
-        memset(self->sets.items, 0xFF, self->set_size * sizeof(uint32_t));
+    if (info->flags & BC_ENDS)
+        fill_defined(self, UINT8_MAX);
     return true;
 }
 
-static bool verify_code(verifier *self) {
-    uint32_t last = self->listing->starts.count - 1;
-    if (!opcode_is(*bc_instruction(self->listing, last), BC_ENDS))
-        return REFUSE(self, last, "runs off the end");
-    self->sets.items = job_alloc_zeroed(self->job, self->set_size, sizeof(uint32_t));
-    self->sets.count = self->sets.capacity = self->set_size;
-    if (!self->sets.items || !pair_loops(self))
+static bool prepare(bc_verifier *self) {
+    job *job = self->job;
+    const bc_function *function = self->function;
+    bc_listing *listing = &self->listing;
+    if ((uint64_t)function->code_start + function->code_size > self->module->code.count ||
+        function->instruction_count > function->code_size || !function->instruction_count)
+        return BC_MALFORMED(job, "a function lies outside the code, or is empty");
+    listing->words.count = listing->starts.count = self->sets.count = 0;
+    self->free_set = self->depth = 0;
+    self->set_size = function->register_count / SET_WORD_BITS + 1;
+    /* No word takes less than a byte. */
+    if (!VEC_RESERVE(job, &listing->words, function->code_size) ||
+        !VEC_RESERVE(job, &self->tags, function->code_size) ||
+        !VEC_RESERVE(job, &listing->starts, function->instruction_count) ||
+        !VEC_RESERVE(job, &self->arrivals, function->instruction_count) ||
+        !VEC_RESERVE(job, &self->sets, self->set_size))
         return false;
-    for (uint32_t i = 0; i < self->function->parameter_count; i++)
+    memset(self->arrivals.items, 0, function->instruction_count * sizeof(struct arrival));
+    self->sets.count = self->set_size;
+    fill_defined(self, 0);
+    for (uint32_t i = 0; i < function->parameter_count; i++)
         define(self, i);
-    for (uint32_t index = 0; index <= last; index++) {
-        const uint32_t *words = bc_instruction(self->listing, index);
-        if (!merge_arrivals(self, index) || !check_operands(self, index, words) ||
-            !follow(self, index, words))
+    return true;
+}
+
+bool bc_verify_function(bc_verifier *self, uint32_t function) {
+    const bc_module *module = self->module;
+    bc_listing *listing = &self->listing;
+    self->function = &module->functions.items[function];
+    if (!prepare(self))
+        return false;
+    const uint8_t *code = module->code.items + self->function->code_start;
+    decoder in = {{code, code + self->function->code_size},
+                  module->registers.items + self->function->first_register,
+                  self->function->register_count,
+                  listing->words.items,
+                  .tags = self->tags.items};
+    bool is_matcher = function == module->matcher;
+    uint32_t count = self->function->instruction_count;
+    for (; in.index < count; in.index++, in.words += in.size, in.tags += in.size) {
+        listing->starts.items[in.index] = (uint32_t)(in.words - listing->words.items);
+        if (!verify_instruction(self, &in, is_matcher))
             return false;
     }
-    return true;
+    listing->starts.count = count;
+    listing->words.count = (uint32_t)(in.words - listing->words.items);
+    if (in.bytes.at != in.bytes.end)
+        return BC_MALFORMED(self->job, "bytes follow a function's last instruction");
+    if (self->depth)
+        return refuse(self, self->loops[self->depth].body - 1, "has no continue");
+    if (!opcode_is(*bc_instruction(listing, count - 1), BC_ENDS))
+        return refuse(self, count - 1, "runs off the end");
+    return !is_matcher ||
+           bc_verify_guards(self->job, module, bc_branch_of(listing->words.items).case_count);
 }
 
-static kind_set kinds_of_feature(uint32_t feature) {
-    return feature < FEATURE_RESULT_TYPE    ? KINDS_NAME
-           : feature == FEATURE_RESULT_TYPE ? KINDS_TYPE
-                                            : KINDS_ATTR;
-}
-
-static bool is_sound_guard(const bc_module *module, const uint32_t *guard, size_t room) {
-    if (room < GUARD_CONSTANTS || room < guard_size(guard) ||
-        guard[GUARD_FEATURES] > (FEATURE_BITS | GUARD_ASSUMES_NO_SEGMENTS))
-        return false;
-    const uint32_t *constant = guard + GUARD_CONSTANTS;
-    for (uint32_t left = guard[GUARD_FEATURES] & FEATURE_BITS; left; left &= left - 1, constant++)
-        if (*constant >= module->constants.count ||
-            !kind_in(module->constants.items[*constant].kind,
-                     kinds_of_feature((uint32_t)__builtin_ctz(left))))
-            return false;
-    return true;
-}
-
-/* A guard that is untrue can only hide a match. */
-static bool verify_guards(verifier *self) {
-    const id_vec *guards = &self->module->guards;
-    uint32_t case_count = bc_branch_of(bc_instruction(self->listing, 0)).case_count;
-    for (size_t at = 0, branch = 0; at < guards->count; at += guard_size(guards->items + at)) {
-        const uint32_t *guard = guards->items + at;
-        if (!is_sound_guard(self->module, guard, guards->count - at) ||
-            guard[GUARD_BRANCH] < branch || guard[GUARD_BRANCH] > case_count)
-            return BC_MALFORMED(self->job, "a guard is cut short, out of order or names nothing");
-        branch = guard[GUARD_BRANCH];
-    }
-    return true;
-}
-
-bool bc_verify_function(job *job, const bc_module *module, uint32_t function, bc_listing *listing) {
-    verifier self = {job, module, &module->functions.items[function], listing,
-                     .is_matcher = function == module->matcher};
-    if (!bc_decode(job, module, self.function, listing))
-        return false;
-    self.set_size = self.function->register_count / 32 + 1;
-    self.facts = job_alloc_zeroed(job, listing->starts.count, sizeof *self.facts);
-    bool ok = self.facts && verify_code(&self) && (!self.is_matcher || verify_guards(&self));
-    job_free(job, self.facts);
-    VEC_FREE(job, &self.sets);
-    VEC_FREE(job, &self.free_sets);
-    return ok;
+void bc_verifier_free(bc_verifier *self) {
+    bc_listing_free(self->job, &self->listing);
+    VEC_FREE(self->job, &self->tags);
+    VEC_FREE(self->job, &self->arrivals);
+    VEC_FREE(self->job, &self->sets);
 }

@@ -6,10 +6,36 @@
 
 #include "bytecode/module.h"
 
+/* Says what a word of an instruction is. That of a register is its kind. */
+typedef uint8_t bc_tag;
+enum { TAG_PLAIN = KIND_MASK + 1, TAG_CONSTANT, TAG_TARGET };
+
+/* Starts with its job and module, and zeros. Its memory serves one function after another. */
+typedef struct {
+    job *job;
+    const bc_module *module;
+    bc_listing listing; /* of the last function */
+    VEC(bc_tag) tags;   /* for each of its words */
+
+    const bc_function *function;
+    VEC(struct arrival) arrivals; /* by instruction */
+    VEC(uint64_t) sets;           /* of registers, as bits; the first is what is defined now */
+    uint32_t set_size, free_set;  /* a free set starts with the place of the next, or 0 */
+    uint32_t depth;
+    struct {
+        uint32_t body;                /* its first instruction */
+        uint32_t set;                 /* what is defined ahead of it */
+    } loops[BC_LOOP_DEPTH_LIMIT + 1]; /* the first stands for the function */
+} bc_verifier;
+
 /* Verifies everything but the code. */
 bool bc_verify_tables(job *job, const bc_module *module);
 
-/* Decodes a function of a module with sound tables into `listing`, and verifies it. */
-bool bc_verify_function(job *job, const bc_module *module, uint32_t function, bc_listing *listing);
+/* Decodes and verifies a function of a module with sound tables. */
+bool bc_verify_function(bc_verifier *self, uint32_t function);
+void bc_verifier_free(bc_verifier *self);
+
+/* For the verifier: checks the guards against a `select` with that many cases. */
+bool bc_verify_guards(job *job, const bc_module *module, uint32_t case_count);
 
 #endif

@@ -9,7 +9,7 @@
 
 /* The registers of every function, and the constants. */
 enum { ROOT, OP, VALUE, VALUES, ATTR, REGISTER_COUNT };
-enum { A_NAME, A_TYPE, CONSTANT_COUNT };
+enum { A_NAME, A_TYPE, EMPTY_NAME, CONSTANT_COUNT };
 enum { REWRITER, MATCHER, PROCEDURE, FUNCTION_COUNT };
 
 typedef struct {
@@ -60,18 +60,18 @@ static void sample_init(sample *self) {
                                    PDLVM_KIND_VALUES, PDLVM_KIND_ATTR, PDLVM_KIND_OP},
                      .functions = {finalize, matcher, procedure},
                      .rule = {.name = A_NAME, .rewriter = REWRITER},
-                     .constants = {{KIND_NAME, 0, 1}, {PDLVM_KIND_TYPE, 2, 2}},
+                     .constants = {{KIND_NAME, 0, 1}, {PDLVM_KIND_TYPE, 2, 2}, {KIND_NAME, 1, 0}},
                      .texts = "a\0i8"};
 }
 
 /* `error` is NULL for a sample that is sound. */
 static void check(fixture *test, const sample *self, const char *error) {
     job job = context_job(test->context);
-    bc_listing listing = {0};
+    bc_verifier verifier = {.job = &job, .module = &self->module};
     bool is_sound = bc_verify_tables(&job, &self->module);
     for (uint32_t function = 0; is_sound && function < FUNCTION_COUNT; function++)
-        is_sound = bc_verify_function(&job, &self->module, function, &listing);
-    bc_listing_free(&job, &listing);
+        is_sound = bc_verify_function(&verifier, function);
+    bc_verifier_free(&verifier);
     if (error)
         assert_reported(test, error);
     else
@@ -105,7 +105,7 @@ static const code_row code_rows[] = {
     {"is unknown", MATCHER, 1, CODE(BC_OPCODE_LIMIT)},
     {"cut short", MATCHER, 1, CODE(BC_GET_OPERAND, VALUE, ROOT)},
     {"cut short", MATCHER, 1, CODE(BC_GET_OPERAND, VALUE, ROOT, 0x80)},
-    {"cut short", MATCHER, 1, CODE(BC_CONCATENATE, VALUES, 0xFF, 0xFF, 0xFF, 0xFF, 0x0F, VALUE)},
+    {"cut short", MATCHER, 1, CODE(BC_RECORD_MATCH, 0, 1, 0, 0xFF, 0xFF, 0xFF, 0xFF, 0x0F, ROOT)},
     {"cut short", MATCHER, 2,
      CODE(BC_GET_OPERAND, VALUE, ROOT, 0x80, 0x80, 0x80, 0x80, 0x10, BC_FINALIZE)},
     {"jumps past the end", MATCHER, 2, CODE(BC_JUMP, 1, BC_FINALIZE)},
@@ -125,6 +125,16 @@ static const code_row code_rows[] = {
     {"rewriter does not take", MATCHER, 2, CODE(BC_RECORD_MATCH, 0, 1, 0, 0, 0, BC_FINALIZE)},
     {"rewriter does not take", MATCHER, 3,
      CODE(BC_GET_OPERAND, VALUE, ROOT, 0, BC_RECORD_MATCH, 0, 1, 0, 0, 1, VALUE, BC_FINALIZE)},
+
+    {"benefit past the limit", MATCHER, 2,
+     CODE(BC_RECORD_MATCH, 0, 0x80, 0x80, 2, 0, 0, 1, ROOT, BC_FINALIZE)},
+    {"means nothing", REWRITER, 2, CODE(BC_ENTER, ROOT, 2, BC_FINALIZE)},
+    {"means nothing", REWRITER, 2, CODE(BC_CREATE_OP, OP, A_NAME, 3, 0, 0, 0, BC_FINALIZE)},
+    {"means nothing", MATCHER, 2, CODE(BC_CALL_CONSTRAINT, A_NAME, 2, 0, 0, 0, BC_FINALIZE)},
+    {"empty name", REWRITER, 2, CODE(BC_CREATE_OP, OP, EMPTY_NAME, 0, 0, 0, 0, BC_FINALIZE)},
+    {"empty name", REWRITER, 3,
+     CODE(BC_GET_NAME, ATTR, ROOT, BC_CREATE_OP, OP, A_NAME, 0, 0, 1, EMPTY_NAME, ATTR, 0,
+          BC_FINALIZE)},
 
     {"may be unset", MATCHER, 2, CODE(BC_MOVE, OP, OP, BC_FINALIZE)},
     {"may be unset", MATCHER, 4,

@@ -20,7 +20,8 @@ typedef struct {
     uint32_t *bindings; /* by constant and role: the index in the program's natives, plus 1 */
 
     const bc_function *function;
-    bc_listing listing;
+    bc_verifier verifier;
+    bool is_observed;
     id_vec targets; /* places in the code that still hold the index of an instruction */
     id_vec cases;
     open_loop loops[BC_LOOP_DEPTH_LIMIT];
@@ -105,63 +106,86 @@ static uint32_t bind_native(linker *self, uint32_t index, const uint32_t *words)
     return *binding - 1;
 }
 
-static bool link_cases(linker *self, const field_spec *key, const uint32_t *words) {
+static bool link_cases(linker *self, const bc_branch *branch) {
     self->cases.count = 0;
-    if (!id_vec_append(self->job, &self->cases, (id_span){words + 1, 2 * words[0]}))
+    if (!id_vec_append(self->job, &self->cases, (id_span){branch->cases, 2 * branch->case_count}))
         return false;
-    for (uint32_t i = 0; key->role == FIELD_CONSTANT && i < self->cases.count; i += 2)
+    for (uint32_t i = 0; branch->key_role == FIELD_CONSTANT && i < self->cases.count; i += 2)
         self->cases.items[i] = self->constants[self->cases.items[i]];
     return switch_table_append(self->job, &self->program->code, VEC_SPAN(&self->cases),
                                &self->targets);
 }
 
-static bool link_fields(linker *self, uint32_t index, const uint32_t *words) {
+/* The code and the targets have room. */
+static ALWAYS_INLINE void link_words(linker *self, const uint32_t *words, const bc_tag *tags,
+                                     uint32_t size) {
     id_vec *code = &self->program->code;
-    FOR_EACH_FIELD (cursor, words) {
-        const field_spec *spec = cursor.spec;
-        uint32_t word = words[cursor.at];
-        if (spec->role == FIELD_PAIRS && spec[2].role == FIELD_TARGET)
-            return link_cases(self, spec + 1, words + cursor.at);
-        if (field_is_register(&cursor))
-            word = word * REGISTER_SIZE +
-                   bc_register_kind(&self->program->module, self->function, word);
-        else if (spec->role == FIELD_CONSTANT)
-            word = self->constants[word];
-        else if (spec->role == FIELD_NATIVE)
-            word = bind_native(self, index, words);
-        else if (spec->role == FIELD_TARGET)
-            (void)VEC_PUSH(self->job, &self->targets, code->count);
-        (void)VEC_PUSH(self->job, code, word);
+    const term_id *constants = self->constants;
+    uint32_t start = code->count;
+    uint32_t *linked = code->items + start;
+    linked[0] = words[0];
+    for (size_t i = 1; i < size; i++) {
+        uint32_t word = words[i];
+        if (tags[i] < TAG_PLAIN)
+            word = word * REGISTER_SIZE + tags[i];
+        else if (tags[i] == TAG_CONSTANT)
+            word = constants[word];
+        else if (tags[i] == TAG_TARGET)
+            self->targets.items[self->targets.count++] = start + (uint32_t)i;
+        linked[i] = word;
     }
-    return job_ok(self->job);
+    code->count = start + size;
 }
 
-static bool link_instruction(linker *self, uint32_t index) {
-    const uint32_t *words = bc_instruction(&self->listing, index);
+/* Adds to the instruction at `start`, which is the last in the code. */
+static void link_loop(linker *self, uint32_t start) {
     id_vec *code = &self->program->code;
-    const bc_module *module = &self->program->module;
-    if (!VEC_PUSH(self->job, &self->program->instruction_starts, code->count) ||
-        (module->is_explainable && self->function == &module->functions.items[module->matcher] &&
-         !id_vec_append(self->job, code, WORDS(LINKED_OBSERVE, index))))
-        return false;
-    uint32_t start = code->count;
-    if (!VEC_PUSH(self->job, code, words[0]) || !link_fields(self, index, words) ||
-        !VEC_RESERVE(self->job, code, 3))
-        return false;
-    if (opcode_is(words[0], BC_OPENS_LOOP)) {
+    uint32_t opcode = code->items[start];
+    if (opcode_is(opcode, BC_OPENS_LOOP)) {
         code->items[code->count++] = self->depth;
-        self->loops[self->depth++] = (open_loop){words[0], code->items[start + 1], code->count++};
+        self->loops[self->depth++] = (open_loop){opcode, code->items[start + 1], code->count++};
         if (self->depth > self->program->loop_depth)
             self->program->loop_depth = self->depth;
-    } else if (opcode_is(words[0], BC_IN_LOOP)) {
+    } else if (opcode_is(opcode, BC_IN_LOOP)) {
         code->items[code->count++] = self->depth - 1;
-    } else if (opcode_is(words[0], BC_CLOSES_LOOP)) {
+    } else {
         const open_loop *loop = &self->loops[--self->depth];
         code->items[start] = loop->opcode == BC_FOREACH_USER ? LINKED_CONTINUE_USER : BC_CONTINUE;
         code->items[code->count++] = loop->element;
         code->items[code->count++] = self->depth;
         code->items[code->count++] = loop->exit_at + 1;
         code->items[loop->exit_at] = code->count;
+    }
+}
+
+static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index, uint32_t at,
+                                           uint32_t size) {
+    enum { MOST_ADDED_WORDS = 5 };
+    const uint32_t *words = self->verifier.listing.words.items + at;
+    const bc_tag *tags = self->verifier.tags.items + at;
+    id_vec *code = &self->program->code;
+    id_vec *starts = &self->program->instruction_starts;
+    if (!VEC_RESERVE(self->job, code, size + MOST_ADDED_WORDS) ||
+        !VEC_RESERVE(self->job, &self->targets, 1))
+        return false;
+    starts->items[starts->count++] = code->count;
+    if (UNLIKELY(self->is_observed)) {
+        code->items[code->count++] = LINKED_OBSERVE;
+        code->items[code->count++] = index;
+    }
+    uint32_t start = code->count;
+    uint32_t flags = bc_opcodes[words[0]].flags;
+    if (flags & BC_ENDS && size > 1) {
+        bc_branch branch = bc_branch_of(words);
+        link_words(self, words, tags, branch.cases ? (uint32_t)(branch.cases - words) - 1 : size);
+        return !branch.cases || link_cases(self, &branch);
+    }
+    link_words(self, words, tags, size);
+    if (flags & (BC_OPENS_LOOP | BC_CLOSES_LOOP | BC_IN_LOOP)) {
+        link_loop(self, start);
+    } else if (bc_opcodes[words[0]].fields[0].role == FIELD_NATIVE) {
+        code->items[start + 1] = bind_native(self, index, words);
+        return job_ok(self->job);
     }
     return true;
 }
@@ -171,21 +195,28 @@ static bool link_function(linker *self, uint32_t function) {
     self->function = &program->module.functions.items[function];
     self->targets.count = 0;
     uint32_t first = program->instruction_starts.count;
-    if (!bc_verify_function(self->job, &program->module, function, &self->listing) ||
-        !VEC_PUSH(self->job, &program->entries, program->code.count))
+    const bc_listing *listing = &self->verifier.listing;
+    if (!bc_verify_function(&self->verifier, function) ||
+        !VEC_RESERVE(self->job, &program->instruction_starts, listing->starts.count))
         return false;
+    program->entries.items[program->entries.count++] = program->code.count;
     bool is_matcher = function == program->module.matcher;
-    if (is_matcher && !VEC_PUSH(self->job, &program->instruction_starts, program->code.count))
-        return false;
-    for (uint32_t index = is_matcher; index < self->listing.starts.count; index++)
-        if (!link_instruction(self, index))
+    self->is_observed = is_matcher && program->module.is_explainable;
+    if (is_matcher)
+        program->instruction_starts.items[program->instruction_starts.count++] =
+            program->code.count;
+    for (uint32_t index = is_matcher, count = listing->starts.count; index < count; index++) {
+        uint32_t at = listing->starts.items[index];
+        uint32_t end = index + 1 < count ? listing->starts.items[index + 1] : listing->words.count;
+        if (!link_instruction(self, index, at, end - at))
             return false;
+    }
     for (uint32_t i = 0; i < self->targets.count; i++) {
         uint32_t *target = &program->code.items[self->targets.items[i]];
         *target = program->instruction_starts.items[first + *target];
     }
     if (is_matcher) {
-        const uint32_t *select = bc_instruction(&self->listing, 0);
+        const uint32_t *select = bc_instruction(listing, 0);
         const uint32_t *starts = program->instruction_starts.items + first;
         program->default_branch = starts[bc_branch_of(select).target];
         program->matcher_registers = self->function->register_count;
@@ -199,10 +230,14 @@ static bool link_function(linker *self, uint32_t function) {
 
 bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     const bc_module *module = &program->module;
-    linker self = {.job = job, .program = program, .allow_unbound = allow_unbound};
+    linker self = {
+        .job = job, .program = program, .allow_unbound = allow_unbound, .verifier = {job, module}};
     self.constants = program->constants = job_alloc(job, module->constants.count, sizeof(term_id));
     self.bindings = job_alloc_zeroed(job, module->constants.count, 2 * sizeof(uint32_t));
-    bool ok = self.constants && self.bindings && bc_verify_tables(job, module);
+    bool ok = self.constants && self.bindings && bc_verify_tables(job, module) &&
+              VEC_RESERVE(job, &program->entries, module->functions.count) &&
+              VEC_RESERVE(job, &program->instruction_starts, module->origins.count) &&
+              VEC_RESERVE(job, &program->code, module->code.count + module->code.count / 2);
     for (uint32_t i = 0; ok && i < module->constants.count; i++) {
         self.constants[i] = read_constant(job, module, i);
         ok = job_ok(job);
@@ -210,7 +245,7 @@ bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
     job_free(job, self.bindings);
-    bc_listing_free(job, &self.listing);
+    bc_verifier_free(&self.verifier);
     VEC_FREE(job, &self.targets);
     VEC_FREE(job, &self.cases);
     return ok;

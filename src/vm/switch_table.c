@@ -2,13 +2,16 @@
 
 #include <string.h>
 
-/* Past SMALL_TABLE cases no multiplier is likely to be free of collisions, so one is tried. */
-enum { SMALL_TABLE = 96, ATTEMPTS_PER_SIZE = 24, MOST_DOUBLINGS = 3 };
+/* Past SMALL_TABLE cases no multiplier is likely to be free of collisions, so the first
+ * that makes no long run of probes is taken. */
+enum { SMALL_TABLE = 96, LONG_RUN = 32, ATTEMPTS_PER_SIZE = 24, MOST_DOUBLINGS = 3 };
 
 #define GOLDEN_MULTIPLIER 0x9E3779B1U
 
-/* Gives the number of pairs in use. Probing runs on past the last slot rather than wrap around. */
-static size_t fill(uint32_t *table, id_span cases, uint32_t multiplier, uint32_t bits) {
+/* Gives the number of pairs in use, or 0 if a key needs more than `most_probes`. Probing runs on
+ * past the last slot rather than wrap around. */
+static size_t fill(uint32_t *table, id_span cases, uint32_t multiplier, uint32_t bits,
+                   uint32_t most_probes) {
     size_t slots = (size_t)1 << bits;
     uint32_t *pairs = memset(table + TABLE_PAIRS, 0xFF, (2 * slots + cases.count) * sizeof *table);
     table[TABLE_MULTIPLIER] = multiplier;
@@ -19,7 +22,8 @@ static size_t fill(uint32_t *table, id_span cases, uint32_t multiplier, uint32_t
         uint32_t *pair = pairs + 2 * (size_t)(key * multiplier >> table[TABLE_SHIFT]);
         uint32_t probes = 0;
         for (; pair[0] != TABLE_NO_KEY && pair[0] != key; pair += 2)
-            probes++;
+            if (++probes > most_probes)
+                return 0;
         if (pair[0] == key)
             continue;
         pair[0] = key;
@@ -29,17 +33,23 @@ static size_t fill(uint32_t *table, id_span cases, uint32_t multiplier, uint32_t
     return slots + table[TABLE_PROBES];
 }
 
+static uint32_t next_multiplier(uint32_t multiplier) {
+    return (multiplier * 0x2C9277B5U + 0xAC564B06U) | 1;
+}
+
 static size_t fill_best(uint32_t *table, id_span cases, uint32_t bits) {
+    size_t used = 0;
     uint32_t multiplier = GOLDEN_MULTIPLIER;
     for (uint32_t attempt = 0;
-         attempt < ATTEMPTS_PER_SIZE * MOST_DOUBLINGS && cases.count <= 2 * SMALL_TABLE;
-         attempt++) {
-        size_t used = fill(table, cases, multiplier, bits + attempt / ATTEMPTS_PER_SIZE);
-        if (!table[TABLE_PROBES])
-            return used;
-        multiplier = (multiplier * 0x2C9277B5U + 0xAC564B06U) | 1;
-    }
-    return fill(table, cases, GOLDEN_MULTIPLIER, bits + 1);
+         !used && attempt < ATTEMPTS_PER_SIZE * MOST_DOUBLINGS && cases.count <= 2 * SMALL_TABLE;
+         attempt++, multiplier = next_multiplier(multiplier))
+        used = fill(table, cases, multiplier, bits + attempt / ATTEMPTS_PER_SIZE, 0);
+    /* Keys can be chosen to collide under one multiplier, but not under many. */
+    multiplier = GOLDEN_MULTIPLIER;
+    for (uint32_t most = LONG_RUN; !used;
+         most += LONG_RUN, multiplier = next_multiplier(multiplier))
+        used = fill(table, cases, multiplier, bits + 1, most);
+    return used;
 }
 
 bool switch_table_append(job *job, id_vec *code, id_span cases, id_vec *targets) {
