@@ -2,18 +2,48 @@
 
 #include "bytecode/numbers.h"
 
-void bc_module_free(const job *job, bc_module *module) {
+#include <string.h>
+
+static void free_unless_in_image(const job *job, bc_module *module) {
+    if (module->image.text)
+        return;
     for (uint32_t i = 0; i < module->sources.count; i++)
         source_free(job, &module->sources.items[i].source);
+    for (uint32_t i = 0; i < module->definitions.count; i++)
+        job_free(job, module->definitions.items[i].name);
     VEC_FREE(job, &module->code);
-    VEC_FREE(job, &module->origins);
     VEC_FREE(job, &module->registers);
+    VEC_FREE(job, &module->texts);
+}
+
+void bc_module_free(const job *job, bc_module *module) {
+    free_unless_in_image(job, module);
+    VEC_FREE(job, &module->origins);
     VEC_FREE(job, &module->functions);
     VEC_FREE(job, &module->guards);
     VEC_FREE(job, &module->rules);
     VEC_FREE(job, &module->constants);
-    VEC_FREE(job, &module->texts);
     VEC_FREE(job, &module->sources);
+    VEC_FREE(job, &module->definitions);
+    VEC_FREE(job, &module->lines);
+    source_free(job, &module->image);
+}
+
+/* The text follows the name in one block, and loses the CR of each CRLF. */
+bool bc_keep_definitions(job *job, bc_module *module, const char *name, const source *text) {
+    size_t name_size = strlen(name) + 1;
+    if (!VEC_RESERVE(job, &module->definitions, 1))
+        return false;
+    bc_definitions kept = {.name = job_alloc(job, name_size + (text ? text->size : 0), 1)};
+    if (!kept.name)
+        return false;
+    memcpy(kept.name, name, name_size);
+    kept.text = text ? kept.name + name_size : NULL;
+    for (uint32_t i = 0; text && i < text->size; i++)
+        if (text->text[i] != '\r' || text->text[i + 1] != '\n')
+            kept.text[kept.size++] = text->text[i];
+    module->definitions.items[module->definitions.count++] = kept;
+    return true;
 }
 
 void bc_listing_free(const job *job, bc_listing *listing) {
@@ -22,10 +52,16 @@ void bc_listing_free(const job *job, bc_listing *listing) {
 }
 
 pdlvm_place bc_place(const bc_module *module, origin origin) {
-    if (origin.file >= module->sources.count ||
-        origin.offset > module->sources.items[origin.file].source.size)
+    uint32_t index = bc_source_of(module, origin);
+    if (index >= module->sources.count)
         return NOWHERE;
-    return source_place(&module->sources.items[origin.file].source, origin.offset);
+    const source *file = &module->sources.items[index].source;
+    if (!module->image.text)
+        return origin.offset <= file->size ? source_place(file, origin.offset) : NOWHERE;
+    const bc_line *line = &module->lines.items[origin.file];
+    size_t cut = (size_t)origin.offset + SOURCE_SHOWN_PAST_PLACE;
+    return (pdlvm_place){file->name, line->number, origin.offset + 1, line->text,
+                         line->size < cut ? line->size : cut};
 }
 
 static inline bool encode_word(job *job, bc_module *module, uint32_t word) {
@@ -92,7 +128,7 @@ bool bc_decode(job *job, const bc_module *module, const bc_function *function,
 bool bc_note_includes(job *job, const bc_module *module, origin include) {
     for (;;) {
         (void)JOB_NOTE(job, bc_place(module, include), "included from here");
-        const bc_source *includer = &module->sources.items[include.file];
+        const bc_source *includer = &module->sources.items[bc_source_of(module, include)];
         if (!includer->is_included)
             return false;
         include = includer->included_at;

@@ -8,9 +8,15 @@
 #include "base/source.h"
 #include "bytecode/opcodes.h"
 
-enum { BC_REGISTER_LIMIT = 1 << 16, BC_LOOP_DEPTH_LIMIT = 64, BC_BENEFIT_LIMIT = INT16_MAX };
+enum {
+    BC_REGISTER_LIMIT = 1 << 16,
+    BC_LOOP_DEPTH_LIMIT = 64,
+    BC_BENEFIT_LIMIT = INT16_MAX,
+    BC_INCLUDE_DEPTH_LIMIT = 64
+};
 
-/* A point in one of the module's sources. */
+/* A point in one of the module's sources. In a module from an image, `file` is one of its `lines`.
+ */
 typedef struct {
     uint32_t file, offset;
 } origin;
@@ -42,6 +48,20 @@ typedef struct {
     origin included_at;
 } bc_source;
 
+/* An image keeps only the lines that its origins lie in. */
+typedef struct {
+    uint32_t source, number;
+    const char *text;
+    uint32_t size;
+} bc_line;
+
+/* What an `#include` added to the context, so that an image can add it again. */
+typedef struct {
+    char *name;
+    char *text; /* of a dialect file; NULL for a .td file that shipped ones stand for */
+    uint32_t size;
+} bc_definitions;
+
 typedef struct {
     VEC(uint8_t) code;
     VEC(origin) origins; /* one for each instruction */
@@ -55,6 +75,11 @@ typedef struct {
     VEC(char) texts;
     VEC(bc_source) sources;
     bool is_explainable; /* the matcher tries the patterns one by one, with nothing fused */
+    VEC(bc_definitions) definitions;
+
+    /* If the module was read from an image, its code, registers and every text lie in that. */
+    source image;
+    VEC(bc_line) lines;
 } bc_module;
 
 /* A function's instructions as words, with each target the index of an instruction. */
@@ -71,6 +96,16 @@ bool bc_encode(job *job, bc_module *module, const uint32_t *words, uint32_t inde
 
 /* Replaces the listing's content. It checks only that the bytes are whole instructions. */
 bool bc_decode(job *job, const bc_module *module, const bc_function *function, bc_listing *listing);
+
+/* Adds a copy to the module's definitions. `text` is NULL for shipped ones. */
+bool bc_keep_definitions(job *job, bc_module *module, const char *name, const source *text);
+
+/* The index of the origin's source; past the last if it lies in none. */
+static inline uint32_t bc_source_of(const bc_module *module, origin origin) {
+    if (!module->image.text)
+        return origin.file;
+    return origin.file < module->lines.count ? module->lines.items[origin.file].source : UINT32_MAX;
+}
 
 /* NOWHERE for an origin that lies in no source. */
 pdlvm_place bc_place(const bc_module *module, origin origin);

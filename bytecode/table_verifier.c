@@ -17,7 +17,22 @@ static bool is_sound_function(const bc_module *module, const bc_function *functi
            function->parameter_count <= function->register_count;
 }
 
+/* Each file is included by an earlier one, so the way to it has an end. */
+static bool has_sound_includes(const bc_module *module, uint32_t file) {
+    for (uint32_t depth = 0; module->sources.items[file].is_included; depth++) {
+        uint32_t includer = bc_source_of(module, module->sources.items[file].included_at);
+        if (includer >= file || depth == BC_INCLUDE_DEPTH_LIMIT)
+            return false;
+        file = includer;
+    }
+    return true;
+}
+
 bool bc_verify_tables(job *job, const bc_module *module) {
+    for (uint32_t i = 0; i < module->sources.count; i++)
+        if (!has_sound_includes(module, i))
+            return BC_MALFORMED(job, "the includes that lead to source %u loop or nest too deep",
+                                i);
     for (uint32_t i = 0; i < module->registers.count; i++)
         if (!kind_in(module->registers.items[i], KINDS_ANY))
             return BC_MALFORMED(job, "a register has an unknown kind");

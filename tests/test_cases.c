@@ -1,6 +1,6 @@
 /* Whole files: the folders in tests/cases, and the demo. Their expected outputs are model-labelled.
  */
-#include "engine.h"
+#include "images.h"
 
 #include <glob.h>
 #include <regex.h>
@@ -12,11 +12,28 @@ static bool add_file_in(buffer *to, const char *folder, const char *name) {
     return add_file(to, path);
 }
 
+static void reopen(fixture *test) {
+    fixture_close(test);
+    assert_int_equal(fixture_open(test, 0), PDLVM_OK);
+}
+
+/* Gives NULL if the rules do not load. */
+static pdlvm_program *load(fixture *test, pdlvm_input rules, bool is_saved) {
+    pdlvm_program *program;
+    reopen(test);
+    if (pdlvm_program_load(test->context, &rules, 1, NULL, &program) != PDLVM_OK || !is_saved)
+        return program;
+    pdlvm_program_destroy(program);
+    reopen(test);
+    return load_through_image(test, &rules, 1);
+}
+
 /* The error may come from loading the rules or from applying them. */
-static void check_refused(fixture *test, pdlvm_input rules, const char *input, buffer *pattern) {
-    engine run = {.ir = module_from_text(test, input, 0)};
+static void check_refused(fixture *test, pdlvm_program *program, const char *input,
+                          buffer *pattern) {
+    engine run = {.program = program, .ir = module_from_text(test, input, 0)};
     pdlvm_run_options options = {sizeof options, .max_rewrites = 100};
-    if (pdlvm_program_load(test->context, &rules, 1, NULL, &run.program) == PDLVM_OK) {
+    if (program) {
         assert_ok(test, pdlvm_vm_create(run.program, &run.vm));
         assert_int_not_equal(pdlvm_apply(run.vm, run.ir, &options), PDLVM_OK);
         assert_ok(test, pdlvm_ir_verify(run.ir));
@@ -30,14 +47,17 @@ static void check_refused(fixture *test, pdlvm_input rules, const char *input, b
     buffer_clear(&test->diagnostics);
 }
 
-static void check_output(fixture *test, pdlvm_input rules, const char *input, const char *output) {
-    engine run = engine_open_file(test, rules, input);
+static void check_output(fixture *test, pdlvm_program *program, const char *input,
+                         const char *output) {
+    assert_ok(test, program ? PDLVM_OK : PDLVM_ERR_INVALID_RULES);
+    engine run = {.program = program, .ir = module_from_text(test, input, 0)};
+    assert_ok(test, pdlvm_vm_create(program, &run.vm));
     assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
     assert_module_is(test, run.ir, output);
     engine_close(&run);
 }
 
-static void each_folder_gives_what_it_expects(void **state) {
+static void check_each_folder(fixture *test, bool is_saved) {
     glob_t folders;
     assert_int_equal(glob("tests/cases/*/", 0, NULL, &folders), 0);
     for (size_t i = 0; i < folders.gl_pathc; i++) {
@@ -51,10 +71,10 @@ static void each_folder_gives_what_it_expects(void **state) {
         pdlvm_input file = text_input(is_pdll ? "rules.pdll" : "rules.mlir", buffer_text(&rules));
         assert_true(add_file_in(&input, folder, "input.mlir"));
         if (add_file_in(&expected, folder, "expected-error.txt")) {
-            check_refused(*state, file, input.data, &expected);
+            check_refused(test, load(test, file, is_saved), input.data, &expected);
         } else {
             assert_true(add_file_in(&expected, folder, "expected.mlir"));
-            check_output(*state, file, input.data, expected.data);
+            check_output(test, load(test, file, is_saved), input.data, expected.data);
         }
         buffer_clear(&rules);
         buffer_clear(&input);
@@ -63,10 +83,18 @@ static void each_folder_gives_what_it_expects(void **state) {
     globfree(&folders);
 }
 
+static void each_folder_gives_what_it_expects(void **state) {
+    check_each_folder(*state, false);
+}
+
+static void each_folder_gives_the_same_from_an_image(void **state) {
+    check_each_folder(*state, true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_folder_gives_what_it_expects),
-
+        FIXTURE_TEST(each_folder_gives_the_same_from_an_image),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

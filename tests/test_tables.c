@@ -1,5 +1,6 @@
-/* Runs each case in tests/tables, and checks that together they use every opcode. */
-#include "engine.h"
+/* Runs each case in tests/tables, from its rules and from their image, and checks that together
+ * they use every opcode. */
+#include "images.h"
 #include "table.h"
 
 #include "bytecode/module.h"
@@ -148,8 +149,7 @@ static void run_loaded(fixture *test, engine *run, const table_case *row) {
     note_opcodes(run->program);
 }
 
-static void run_case(void **state) {
-    const table_case *row = *state;
+static void run_from(const table_case *row, bool is_saved) {
     fixture test;
     assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
     buffer rules = {0};
@@ -158,7 +158,12 @@ static void run_case(void **state) {
     pdlvm_input files[] = {text_input(rules_name_of(row), buffer_text(&rules)),
                            text_input("rules2", more ? more : "")};
     engine run = {0};
-    pdlvm_status status = pdlvm_program_load(test.context, files, more ? 2 : 1, NULL, &run.program);
+    size_t count = more ? 2 : 1;
+    pdlvm_status status = PDLVM_OK;
+    if (is_saved)
+        run.program = load_through_image(&test, files, count);
+    else
+        status = pdlvm_program_load(test.context, files, count, NULL, &run.program);
     buffer_clear(&rules);
     if (row->sections[SECTION_LOAD_ERROR]) {
         assert_int_not_equal(status, PDLVM_OK);
@@ -170,6 +175,13 @@ static void run_case(void **state) {
     }
     engine_close(&run);
     fixture_close(&test);
+}
+
+static void run_case(void **state) {
+    const table_case *row = *state;
+    run_from(row, false);
+    if (!row->sections[SECTION_LOAD_ERROR])
+        run_from(row, true);
 }
 
 static int run_table(const char *path) {

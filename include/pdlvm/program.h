@@ -41,10 +41,22 @@ typedef struct {
 /* Loads rules as one set, and binds their natives. An input whose name ends in `.pdll` is PDLL, and
  * any other is MLIR text with `pdl` and `pdl_interp` ops. At equal benefit, a rule of an earlier
  * input wins. Including op definitions adds them to the context, as pdlvm_dialect_load does, so no
- * other thread may use the context then. The caller owns the program. */
+ * other thread may use the context then. The caller owns the program.
+ *
+ * An input may instead be an image from pdlvm_program_save, whatever its name; one named `.pdlbc`
+ * must be. An image is a whole set, so it must be the only input. It is verified and copied, and a
+ * damaged or newer one gives PDLVM_ERR_INVALID_RULES. It adds the op definitions that its rules
+ * included. Preludes, includes and PDLVM_LOAD_LINT do not apply to it, and PDLVM_LOAD_EXPLAINABLE
+ * needs an image of a program that had that flag. */
 PDLVM_API pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *inputs,
                                           size_t count, const pdlvm_load_options *options,
                                           pdlvm_program **program);
+
+/* Writes the program as a binary image, which this and every later release loads. The same rules
+ * give the same bytes. It holds the names of natives, not their code; and the rules' lines, with
+ * the names of their files but no folders. */
+PDLVM_API pdlvm_status pdlvm_program_save(const pdlvm_program *program, pdlvm_writer writer,
+                                          void *user);
 
 /* Destroy the program's VMs first. NULL is ignored. */
 PDLVM_API void pdlvm_program_destroy(pdlvm_program *program);

@@ -83,7 +83,7 @@ static bool mark_lines(job *job, source *source, size_t lines_before) {
     return false;
 }
 
-static bool load(job *job, const pdlvm_input *input, source *loaded) {
+static bool load_bytes(job *job, const pdlvm_input *input, source *loaded) {
     if (!input || (!input->name && !input->text && !input->stream))
         return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
                         "an input needs a text, a stream or a file name");
@@ -96,18 +96,31 @@ static bool load(job *job, const pdlvm_input *input, source *loaded) {
           : input->stream ? read_stream(job, input->stream, loaded)
                           : read_file(job, loaded)))
         return false;
+    memset(loaded->text + loaded->size, 0, SOURCE_PADDING);
+    return true;
+}
+
+static void drop_byte_order_mark(source *loaded) {
     uint32_t mark_size = sizeof byte_order_mark - 1;
     if (loaded->size >= mark_size && memcmp(loaded->text, byte_order_mark, mark_size) == 0) {
         loaded->size -= mark_size;
-        memmove(loaded->text, loaded->text + mark_size, loaded->size);
+        memmove(loaded->text, loaded->text + mark_size, (size_t)loaded->size + SOURCE_PADDING);
     }
-    memset(loaded->text + loaded->size, 0, SOURCE_PADDING);
-    return mark_lines(job, loaded, input->lines_before);
+}
+
+bool source_load_bytes(job *job, const pdlvm_input *input, source *loaded) {
+    *loaded = (source){0};
+    if (load_bytes(job, input, loaded))
+        return true;
+    source_free(job, loaded);
+    return false;
 }
 
 bool source_load(job *job, const pdlvm_input *input, source *loaded) {
-    *loaded = (source){0};
-    if (load(job, input, loaded))
+    if (!source_load_bytes(job, input, loaded))
+        return false;
+    drop_byte_order_mark(loaded);
+    if (mark_lines(job, loaded, input->lines_before))
         return true;
     source_free(job, loaded);
     return false;
@@ -124,9 +137,9 @@ pdlvm_place source_place(const source *source, uint32_t offset) {
     uint32_t nearest = offset / SOURCE_MARK_STRIDE;
     struct source_mark mark =
         advance(source, source->marks.items[nearest], nearest * SOURCE_MARK_STRIDE, offset);
-    /* The line is cut a stride past the offset, so that a file of one long line costs no more. */
+    /* The line is cut a little past the offset, so that a file of one long line costs no more. */
     uint32_t rest = source->size - offset;
-    rest = rest < SOURCE_MARK_STRIDE ? rest : SOURCE_MARK_STRIDE;
+    rest = rest < SOURCE_SHOWN_PAST_PLACE ? rest : SOURCE_SHOWN_PAST_PLACE;
     const char *start = source->text + mark.line_start;
     const char *end = memchr(source->text + offset, '\n', rest);
     end = end ? end : source->text + offset + rest;

@@ -6,6 +6,7 @@
 
 enum {
     SOURCE_SIZE_LIMIT = INT32_MAX - 1024,
+    SOURCE_SHOWN_PAST_PLACE = 1024, /* where a place cuts a long line */
     SOURCE_PADDING = 32 /* NULs after the text, so that scanners need not test for its end */
 };
 
@@ -18,6 +19,9 @@ typedef struct {
 } source;
 
 bool source_load(job *job, const pdlvm_input *input, source *loaded);
+
+/* Loads the name and the bytes just as they are, for what is no text and has no places. */
+bool source_load_bytes(job *job, const pdlvm_input *input, source *loaded);
 void source_free(const job *job, source *source);
 pdlvm_place source_place(const source *source, uint32_t offset);
 

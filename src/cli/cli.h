@@ -23,7 +23,7 @@ typedef struct {
     const char *marker;    /* between the pieces of the input; NULL if it is not split */
     const char *rule;      /* the only one to explain, or NULL */
     uint32_t line, column; /* of the op to explain; a column of 0 is any */
-    bool json, dot, stats, trace, keep_partial, embedded_rules;
+    bool json, dot, stats, trace, keep_partial, embedded_rules, explainable;
     pdlvm_print_options print;
     pdlvm_run_options run;
 } cli_options;
@@ -104,6 +104,7 @@ bool run_apply(workspace *work);
 bool run_match(workspace *work);
 bool run_check(workspace *work);
 bool run_explain(workspace *work);
+bool run_compile(workspace *work);
 bool run_disasm(workspace *work);
 bool run_bench(workspace *work);
 bool run_import_ods(workspace *work);

@@ -31,6 +31,7 @@ enum {
     LINE,
     RULE,
     DOT,
+    EXPLAINABLE,
     VERSION
 };
 
@@ -43,7 +44,7 @@ typedef struct {
 
 static const flag flags[] = {
     {"patterns", "RULES", 'p', LOADS_RULES,
-     "a rule file, or a library's name; several form one set"},
+     "a rule file, library or image; several files form one set"},
     {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
@@ -71,6 +72,7 @@ static const flag flags[] = {
     {"line", "N[:COLUMN]", LINE, EXPLAIN, "explain the ops that start on that line"},
     {"rule", "NAME", RULE, EXPLAIN, "explain only that rule, whatever op it is for"},
     {"dot", NULL, DOT, DISASM, "draw the matcher's decision tree for Graphviz"},
+    {"explainable", NULL, EXPLAINABLE, COMPILE, "make a slower image, which explain can use"},
     {"json", NULL, JSON, MATCH | EXPLAIN | BENCH, "print JSON"},
     {"color", "WHEN", COLOR, EVERY, "colour diagnostics and traces: auto, always or never"},
     {"help", NULL, 'h', EVERY, "print this help"},
@@ -188,6 +190,7 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         options->trace |= given->key == TRACE;
         options->stats |= given->key == STATS;
         options->dot |= given->key == DOT;
+        options->explainable |= given->key == EXPLAINABLE;
         options->json |= given->key == JSON;
         line->wants_help |= given->key == 'h';
         line->wants_version |= given->key == VERSION;

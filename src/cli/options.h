@@ -13,7 +13,8 @@ enum {
     BENCH = 16,
     IMPORT = 32,
     EXPLAIN = 64,
-    EVERY = 127
+    COMPILE = 128,
+    EVERY = 255
 };
 enum { RUNS_RULES = APPLY | MATCH | EXPLAIN | BENCH, LOADS_RULES = EVERY & ~IMPORT };
 

@@ -1,9 +1,13 @@
-/* From rule files to a linked program. */
+/* From rule files, or an image, to a linked program. */
+#include "bytecode/image.h"
 #include "compile/mlir_rules.h"
+#include "dialects/dialect_reader.h"
+#include "dialects/shipped.h"
 #include "pdll/pdll.h"
 #include "vm/program.h"
 
 #include <strings.h>
+#include <sys/stat.h>
 
 static bool take_pattern(void *state, const rule *pattern) {
     return compile_rule(state, pattern);
@@ -13,26 +17,116 @@ static bool take_procedure(void *state, const rule *procedure, uint32_t *functio
     return compile_procedure(state, procedure, function);
 }
 
-static bool is_pdll(const pdlvm_input *input) {
+static bool has_extension(const pdlvm_input *input, const char *wanted) {
     const char *extension = input->name ? strrchr(input->name, '.') : NULL;
-    return extension && strcasecmp(extension, ".pdll") == 0;
+    return extension && strcasecmp(extension, wanted) == 0;
 }
 
-static bool compile_inputs(job *job, bc_module *module, const pdlvm_input *inputs, size_t count,
+/* An input whose first byte has been looked at. */
+typedef struct {
+    pdlvm_input input;
+    bool is_image;
+    FILE *opened; /* to be closed, or NULL */
+} peeked_input;
+
+/* A pipe can be opened only once, so it is read on from here. An ordinary file is left to its
+ * reader, which also says why it cannot be opened. */
+static peeked_input peek(const pdlvm_input *input) {
+    peeked_input peeked = {*input, has_extension(input, ".pdlbc"), NULL};
+    if (input->text) {
+        peeked.is_image |= input->size && *input->text == *IMAGE_MAGIC;
+        return peeked;
+    }
+    FILE *stream = input->stream;
+    if (!stream && input->name)
+        stream = peeked.opened = fopen(input->name, "rb");
+    if (!stream)
+        return peeked;
+    peeked.is_image |= ungetc(getc(stream), stream) == (unsigned char)*IMAGE_MAGIC;
+    struct stat facts;
+    if (fstat(fileno(stream), &facts) == 0 && !S_ISREG(facts.st_mode))
+        peeked.input.stream = stream;
+    return peeked;
+}
+
+static void close_peeked(const peeked_input *peeked) {
+    if (peeked->opened)
+        fclose(peeked->opened);
+}
+
+static bool compile_input(compiler *compiler, pdll_reader *reader, const peeked_input *peeked) {
+    const pdlvm_input *input = &peeked->input;
+    if (peeked->is_image)
+        return JOB_FAIL(compiler->job, PDLVM_ERR_ARGUMENT, (pdlvm_place){.file = input->name},
+                        "an image is a whole rule set, and cannot be loaded with other rules; "
+                        "compile all the rule files into one image");
+    return has_extension(input, ".pdll") ? pdll_read(reader, input)
+                                         : compile_mlir_rules(compiler, input);
+}
+
+/* `first` stands for the first of the inputs. */
+static bool compile_inputs(job *job, bc_module *module, const peeked_input *first,
+                           const pdlvm_input *inputs, size_t count,
                            const pdlvm_load_options *options) {
     compiler compiler;
     rule_sink sink = {module, take_pattern, take_procedure, &compiler};
     pdll_reader *reader =
         compiler_open(&compiler, job, module) ? pdll_open(job, &sink, options) : NULL;
-    bool ok = reader != NULL;
     compiler.lints = options->flags & PDLVM_LOAD_LINT;
     module->is_explainable = options->flags & PDLVM_LOAD_EXPLAINABLE;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = is_pdll(&inputs[i]) ? pdll_read(reader, &inputs[i])
-                                 : compile_mlir_rules(&compiler, &inputs[i]);
+    bool ok = reader && (!count || compile_input(&compiler, reader, first));
+    for (size_t i = 1; ok && i < count; i++) {
+        peeked_input next = peek(&inputs[i]);
+        ok = compile_input(&compiler, reader, &next);
+        close_peeked(&next);
+    }
     pdll_close(reader);
     ok = ok && compiler_finish(&compiler);
     compiler_close(&compiler);
+    return ok;
+}
+
+static bool add_definitions(job *job, const bc_definitions *included) {
+    if (included->text)
+        return dialect_load(job,
+                            &(pdlvm_input){included->name, included->text, .size = included->size});
+    bool is_shipped;
+    return dialects_include_shipped(job, included->name, &is_shipped) &&
+           (is_shipped ||
+            BC_MALFORMED(job, "no shipped definitions stand for '%s'", included->name));
+}
+
+static pdlvm_place place_of_image(const void *module) {
+    return (pdlvm_place){.file = ((const bc_module *)module)->image.name};
+}
+
+static bool load_image(job *job, bc_module *module, const pdlvm_input *input,
+                       const pdlvm_load_options *options) {
+    if (!source_load_bytes(job, input, &module->image))
+        return false;
+    job->where = (locator){place_of_image, module};
+    if (!bc_read_image(job, module))
+        return false;
+    if (options->flags & PDLVM_LOAD_EXPLAINABLE && !module->is_explainable)
+        return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                        "this image cannot be explained; give its rule files instead, or make it "
+                        "with `pdlvm compile --explainable`");
+    if (options->prelude_count)
+        job_report(job, PDLVM_WARNING, PDLVM_ERR_ARGUMENT, NOWHERE,
+                   "a prelude has no effect on an image; give it when the rules are compiled");
+    for (uint32_t i = 0; i < module->definitions.count; i++)
+        if (!add_definitions(job, &module->definitions.items[i]))
+            return false;
+    return true;
+}
+
+static bool load_module(job *job, bc_module *module, const pdlvm_input *inputs, size_t count,
+                        const pdlvm_load_options *options) {
+    peeked_input first = count ? peek(inputs) : (peeked_input){0};
+    bool ok = first.is_image && count == 1
+                  ? load_image(job, module, &first.input, options)
+                  : compile_inputs(job, module, &first, inputs, count, options);
+    close_peeked(&first);
     return ok;
 }
 
@@ -62,7 +156,7 @@ pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *input
     loaded->context = context;
     job.report = job.report ? report_with_includes : NULL;
     job.report_user = loaded;
-    if (compile_inputs(&job, &loaded->module, inputs, count, &chosen) &&
+    if (load_module(&job, &loaded->module, inputs, count, &chosen) &&
         program_link(&job, loaded, chosen.flags & PDLVM_LOAD_ALLOW_UNBOUND))
         *program = loaded;
     else

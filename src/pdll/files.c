@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { INCLUDE_DEPTH_LIMIT = 64 };
+enum { INCLUDE_DEPTH_LIMIT = BC_INCLUDE_DEPTH_LIMIT };
 enum { NOT_READ, BEING_READ, WAS_READ };
 
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at);
@@ -68,8 +68,13 @@ static bool find_input(parser *self, const char *name, bool is_td, origin at, te
 }
 
 static bool read_dialect(parser *self, const pdlvm_input *input, origin included_at) {
-    return dialect_load(self->job, input) ||
-           bc_note_includes(self->job, self->sink.module, included_at);
+    source file;
+    bool ok = source_load(self->job, input, &file) &&
+              dialect_load(self->job, &(pdlvm_input){file.name, file.text, file.size,
+                                                     .lines_before = input->lines_before}) &&
+              bc_keep_definitions(self->job, self->sink.module, file.name, &file);
+    source_free(self->job, &file);
+    return ok || bc_note_includes(self->job, self->sink.module, included_at);
 }
 
 static bool parse_include(parser *self) {
@@ -88,9 +93,10 @@ static bool parse_include(parser *self) {
     self->has_op_definitions |= is_dialect;
     text path = {.job = self->job};
     pdlvm_input input = {0};
-    bool ok = is_shipped ||
-              (find_input(self, name, is_td, at, &path, &input) &&
-               (is_dialect ? read_dialect(self, &input, at) : read_file(self, &input, &at)));
+    bool ok = is_shipped
+                  ? bc_keep_definitions(self->job, self->sink.module, name, NULL)
+                  : (find_input(self, name, is_td, at, &path, &input) &&
+                     (is_dialect ? read_dialect(self, &input, at) : read_file(self, &input, &at)));
     text_finish(&path);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "bytecode/disassembler.h"
 #include "bytecode/drawing.h"
+#include "bytecode/image.h"
 
 pdlvm_place program_place_of(const pdlvm_program *program, const uint32_t *pc) {
     const bc_module *module = &program->module;
@@ -56,7 +57,10 @@ static pdlvm_status write_module(const pdlvm_program *program,
                                  pdlvm_writer writer, void *user) {
     job job = context_job(program->context);
     text out = {.job = &job, .writer = writer, .writer_user = user};
-    write(&out, &program->module);
+    if (writer)
+        write(&out, &program->module);
+    else
+        (void)JOB_FAIL(&job, PDLVM_ERR_ARGUMENT, NOWHERE, "the writer is NULL");
     text_finish(&out);
     return job.status;
 }
@@ -68,4 +72,8 @@ pdlvm_status pdlvm_program_disassemble(const pdlvm_program *program, pdlvm_write
 
 pdlvm_status pdlvm_program_draw(const pdlvm_program *program, pdlvm_writer writer, void *user) {
     return write_module(program, bc_draw_matcher, writer, user);
+}
+
+pdlvm_status pdlvm_program_save(const pdlvm_program *program, pdlvm_writer writer, void *user) {
+    return write_module(program, bc_write_image, writer, user);
 }
