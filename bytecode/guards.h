@@ -24,13 +24,23 @@ typedef enum {
 
 enum { FEATURE_BITS = (1 << FEATURE_COUNT) - 1 };
 
-/* The producers are those named only if neither the op nor its producers have segment sizes. */
-enum { GUARD_ASSUMES_NO_SEGMENTS = 1 << FEATURE_COUNT };
+/* Values that a guard may ask to be the same: operands 0 and 1 of the op, then those of producer 0,
+ * then those of producer 1. No op uses its own result, so some pairs are left out. */
+enum { COMPARED_VALUES = FAR_OPERANDS * (1 + FAR_OPERANDS), PAIR_COUNT = 11 };
+static const uint8_t compared_pairs[PAIR_COUNT][2] = {
+    {0, 1}, {0, 4}, {0, 5}, {1, 2}, {1, 3}, {2, 3}, {2, 4}, {2, 5}, {3, 4}, {3, 5}, {4, 5}};
+
+enum {
+    /* The producers are those named only if the op and its producers have no segment sizes. */
+    GUARD_ASSUMES_NO_SEGMENTS = 1 << FEATURE_COUNT,
+    GUARD_FIRST_PAIR = GUARD_ASSUMES_NO_SEGMENTS << 1,
+    GUARD_BITS = (GUARD_FIRST_PAIR << PAIR_COUNT) - 1
+};
 
 /* In a module's `guards`, each is these words, and then a constant for each feature, in order. */
 enum {
     GUARD_BRANCH,   /* 0 for the default, and then each case. They ascend. */
-    GUARD_FEATURES, /* a bit for each, and the flag above */
+    GUARD_FEATURES, /* a bit for each; then the flag above; then a bit for each pair */
     GUARD_CONSTANTS
 };
 

@@ -225,7 +225,7 @@ static void each_kind_of_malformed_table_is_refused(void **state) {
     CHECK_WITH(module.guards.count = 3, "a guard is cut short");
     CHECK_WITH(module.guards.count = 5, "a guard is cut short");
     CHECK_WITH(guards[GUARD_BRANCH] = 1, "a guard is");
-    CHECK_WITH(guards[GUARD_FEATURES] |= 1U << 20, "a guard is");
+    CHECK_WITH(guards[GUARD_FEATURES] |= 1U << 30, "a guard is");
     CHECK_WITH(guards[GUARD_CONSTANTS] = A_TYPE, "a guard is");
     CHECK_WITH(guards[GUARD_CONSTANTS] = CONSTANT_COUNT, "a guard is");
     CHECK_WITH(rule.name = A_TYPE, "bad name or rewriter");

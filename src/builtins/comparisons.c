@@ -60,6 +60,12 @@ static pdlvm_status compare(invocation *self) {
 
 static pdlvm_status test_number(invocation *self) {
     int test = self->variant & OPERATION_MASK;
+    int64_t small;
+    /* A small positive integer answers the same at any width. */
+    if (test != IS_ALL_ONES &&
+        pdlvm_attr_integer_value(self->context, attr_argument(self, 0), &small) && small >= 0)
+        return holds_if((test == IS_ZERO && small == 0) || (test == IS_ONE && small == 1) ||
+                        (test == IS_POWER_OF_TWO && small && !(small & (small - 1))));
     number tested;
     PROPAGATE(number_read(self, attr_argument(self, 0), &tested));
     if (tested.is_float)

@@ -1,23 +1,30 @@
 /* The sieve finds the branches that an op can match without a jump, while each question of a tree
  * is a jump that is hard to predict. So each pattern gets a branch while there are enough. Past
- * that, patterns that look alike share one, so that its guards still tell much. */
+ * that, those that begin most alike share one, so that its guards still tell much. */
 #include "compile/branches.h"
 
 #include "bytecode/guards.h"
 
 #include <stdlib.h>
 
-enum { COMPARED_TESTS = 4 };
+enum { COMPARED_TESTS = 6 };
 
-#define NO_NAME UINT32_MAX
+#define NO_NAME UINT64_MAX
 
 typedef struct {
-    uint32_t words[1 + 2 * COMPARED_TESTS]; /* the root's name; the other questions of names */
+    uint64_t keys[1 + COMPARED_TESTS]; /* the root's name, and then its most telling tests */
     tree_rule rule;
 } sort_entry;
 
 static const uint32_t *question_of(const compiler *self, uint32_t test) {
     return interned_words(&self->paths, self->tests.items[test].question).items;
+}
+
+/* Few types are common, so a test of one tells least. */
+static bool is_telling(const compiler *self, const uint32_t *question) {
+    return question[0] == BC_CHECK_NAME || question[0] == BC_CHECK_EQUAL ||
+           (question[0] == BC_CHECK_CONSTANT &&
+            path_kind(&self->paths, question[1]) == PDLVM_KIND_ATTR);
 }
 
 static sort_entry entry_for(const compiler *self, tree_rule rule, path_id root) {
@@ -26,25 +33,52 @@ static sort_entry entry_for(const compiler *self, tree_rule rule, path_id root) 
         question_of(self, rule.next_test)[0] != BC_CHECK_NAME ||
         question_of(self, rule.next_test)[1] != root)
         return entry;
-    entry.words[0] = self->tests.items[entry.rule.next_test++].answer;
+    const rule_test *tests = self->tests.items;
+    entry.keys[0] = tests[entry.rule.next_test++].answer;
     size_t count = 1;
-    for (uint32_t at = entry.rule.next_test; at < rule.end_test && count < COUNT_OF(entry.words);
+    for (uint32_t at = entry.rule.next_test; at < rule.end_test && count < COUNT_OF(entry.keys);
          at++)
-        if (*question_of(self, at) == BC_CHECK_NAME) {
-            entry.words[count++] = self->tests.items[at].question;
-            entry.words[count++] = self->tests.items[at].answer;
-        }
+        if (is_telling(self, question_of(self, at)))
+            entry.keys[count++] = map_key(tests[at].question, tests[at].answer);
     return entry;
+}
+
+/* How many of their keys are the same, from the first on. */
+static uint32_t likeness(const sort_entry *a, const sort_entry *b) {
+    uint32_t count = 0;
+    while (count < COUNT_OF(a->keys) && a->keys[count] == b->keys[count])
+        count++;
+    return count;
 }
 
 static int compare_entries(const void *left, const void *right) {
     const sort_entry *a = left, *b = right;
-    for (size_t i = 0; i < COUNT_OF(a->words); i++)
-        if (a->words[i] != b->words[i])
-            return a->words[i] < b->words[i] ? -1 : 1;
-    return a->rule.end_test != b->rule.end_test
-               ? (a->rule.end_test < b->rule.end_test ? -1 : 1)
-               : (a->rule.rule > b->rule.rule) - (a->rule.rule < b->rule.rule);
+    uint32_t at = likeness(a, b);
+    if (at < COUNT_OF(a->keys))
+        return a->keys[at] < b->keys[at] ? -1 : 1;
+    return (a->rule.rank > b->rule.rank) - (a->rule.rank < b->rule.rank);
+}
+
+/* Cuts the entries of one name where neighbours are least alike, and evenly where that is a tie. */
+static void cut_into_branches(compiler *self, const sort_entry *entries, uint32_t first,
+                              uint32_t end, branch_vec *branches) {
+    uint32_t gaps[COUNT_OF(entries->keys) + 2] = {0}; /* by likeness */
+    for (uint32_t i = first + 1; i < end; i++)
+        gaps[likeness(&entries[i - 1], &entries[i])]++;
+    uint32_t tie = 0;
+    uint64_t cuts_left = BC_BRANCH_LIMIT - 1, credit = 0;
+    for (; tie + 1 < COUNT_OF(gaps) && gaps[tie] <= cuts_left; tie++)
+        cuts_left -= gaps[tie];
+    for (uint32_t i = first + 1; i <= end; i++) {
+        uint32_t alike = i < end ? likeness(&entries[i - 1], &entries[i]) : 0;
+        credit += alike == tie ? cuts_left : 0;
+        if (alike > tie || (alike == tie && credit < gaps[tie]))
+            continue;
+        credit -= alike == tie ? gaps[tie] : 0;
+        (void)VEC_PUSH(
+            self->job, branches,
+            (tree_branch){(uint32_t)entries[first].keys[0], i, draft_new_label(&self->matcher)});
+    }
 }
 
 bool plan_branches(compiler *self, branch_vec *branches) {
@@ -59,16 +93,11 @@ bool plan_branches(compiler *self, branch_vec *branches) {
     qsort(entries, count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < count; i++)
         self->tree_rules.items[i] = entries[i].rule;
-    for (uint32_t first = 0, end = 0; first < count && entries[first].words[0] != NO_NAME;
+    for (uint32_t first = 0, end = 0; first < count && entries[first].keys[0] != NO_NAME;
          first = end) {
-        uint32_t name = entries[first].words[0];
-        while (end < count && entries[end].words[0] == name)
+        while (end < count && entries[end].keys[0] == entries[first].keys[0])
             end++;
-        uint64_t size = end - first, parts = size < BC_BRANCH_LIMIT ? size : BC_BRANCH_LIMIT;
-        for (uint64_t part = 1; part <= parts; part++)
-            (void)VEC_PUSH(job, branches,
-                           (tree_branch){name, first + (uint32_t)(size * part / parts),
-                                         draft_new_label(&self->matcher)});
+        cut_into_branches(self, entries, first, end, branches);
     }
     job_free(job, entries);
     return job_ok(job);

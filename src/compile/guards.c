@@ -22,8 +22,8 @@ typedef struct {
 /* What is known at an instruction is a chain of these, which starts with its branch's. */
 typedef struct {
     uint32_t parent, depth, branch;
-    uint32_t feature, constant;
-    uint32_t features; /* of the whole chain, as in a guard */
+    uint32_t feature, constant; /* FEATURE_COUNT for a pair */
+    uint32_t features;          /* of the whole chain, as in a guard */
     bool is_guarded;
 } fact;
 
@@ -122,18 +122,50 @@ static meaning subject_of(guard_finder *self, const uint32_t *words) {
     }
 }
 
+/* Its number among the compared values; or more than any. */
+static uint32_t compared_number(meaning value) {
+    uint32_t near = value.feature - (uint32_t)FEATURE_PRODUCER;
+    uint32_t far = value.feature - (uint32_t)FEATURE_FAR_PRODUCER;
+    return value.role != HOLDS_ITS_VALUE           ? COMPARED_VALUES
+           : near < FAR_OPERANDS                   ? near
+           : value.feature >= FEATURE_FAR_PRODUCER ? FAR_OPERANDS + far
+                                                   : COMPARED_VALUES;
+}
+
+/* The bits of a guard that say what the instruction finds the same; or 0. */
+static uint32_t pair_tested_by(const guard_finder *self, const uint32_t *words) {
+    if (words[0] != BC_CHECK_SAME_OPERANDS && words[0] != BC_CHECK_EQUAL)
+        return 0;
+    bool is_fused = words[0] == BC_CHECK_SAME_OPERANDS;
+    meaning a = self->meanings[words[1]], b = self->meanings[words[2 + is_fused]];
+    a = is_fused ? producer_of(a, words[2], HOLDS_ITS_VALUE) : a;
+    b = is_fused ? producer_of(b, words[4], HOLDS_ITS_VALUE) : b;
+    uint32_t sides = 1U << compared_number(a) | 1U << compared_number(b);
+    for (uint32_t pair = 0; pair < PAIR_COUNT; pair++)
+        if (sides == (1U << compared_pairs[pair][0] | 1U << compared_pairs[pair][1]))
+            return (uint32_t)GUARD_FIRST_PAIR << pair |
+                   (a.assumes_no_segments || b.assumes_no_segments ? GUARD_ASSUMES_NO_SEGMENTS : 0);
+    return 0;
+}
+
 static uint32_t add_fact(guard_finder *self, fact added) {
     return VEC_PUSH(self->code->job, &self->facts, added) ? self->facts.count - 1 : 0;
 }
 
+static uint32_t extend(guard_finder *self, uint32_t known, uint32_t bits, uint32_t feature,
+                       uint32_t constant) {
+    fact last = self->facts.items[known];
+    if (!(bits & ~last.features & ~(uint32_t)GUARD_ASSUMES_NO_SEGMENTS))
+        return known;
+    return add_fact(self, (fact){known, last.depth + 1, last.branch, feature, constant,
+                                 last.features | bits, false});
+}
+
 /* A guard has room for one constant a feature, and takes the first. */
 static uint32_t learn(guard_finder *self, uint32_t known, meaning subject, uint32_t constant) {
-    fact last = self->facts.items[known];
-    if (!subject.role || last.features >> subject.feature & 1)
-        return known;
     uint32_t flag = subject.assumes_no_segments ? GUARD_ASSUMES_NO_SEGMENTS : 0;
-    return add_fact(self, (fact){known, last.depth + 1, last.branch, subject.feature, constant,
-                                 last.features | 1U << subject.feature | flag, false});
+    return extend(self, known, subject.role ? 1U << subject.feature | flag : 0, subject.feature,
+                  constant);
 }
 
 /* Where paths meet, what they have in common is known. Branches meet only at the matcher's end. */
@@ -151,7 +183,7 @@ static void flow_to(guard_finder *self, uint32_t target, uint32_t arriving) {
 static void follow_instruction(guard_finder *self, uint32_t index, const uint32_t *words) {
     uint32_t before = self->known[index];
     meaning subject = subject_of(self, words);
-    uint32_t passed = before;
+    uint32_t passed = extend(self, before, pair_tested_by(self, words), FEATURE_COUNT, 0);
     if (bc_branch_of(words).target) {
         FOR_EACH_FIELD (cursor, words) {
             bool is_key = cursor.spec->role == FIELD_CONSTANT &&
@@ -170,7 +202,7 @@ static void follow_instruction(guard_finder *self, uint32_t index, const uint32_
 /* One that asks for more than an earlier one of its branch would add nothing. */
 static void add_guard(guard_finder *self, uint32_t known) {
     fact *facts = self->facts.items;
-    uint32_t constants[FEATURE_COUNT] = {0};
+    uint32_t constants[FEATURE_COUNT + 1] = {0};
     for (uint32_t at = known; at; at = facts[at].parent) {
         if (facts[at].is_guarded)
             return;

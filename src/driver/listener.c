@@ -36,7 +36,7 @@ static void add_replacement(summary *self, const ir_edit *edit) {
     const ir_node *user = ir_get(self->ir, edit->node);
     const ir_node *from = ir_get(self->ir, edit->value);
     const ir_node *to =
-        ir_get(self->ir, ir_operand(self->ir, user, ir_operand_of_use(user, edit->use)));
+        ir_get(self->ir, ir_operand(self->ir, user, ir_operand_of_use(self->ir, user, edit->use)));
     if (map_get(&self->ops, user->id) != CREATED &&
         is_first_time(self, &self->uses, edit->use, 1) && from != to && !(to->state & IR_ERASED) &&
         is_first_time(self, &self->pairs, map_key(from->id, to->id), 1))

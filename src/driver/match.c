@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_SIZE = 128, USE_BYTES_AHEAD = 512 };
+enum { BATCH_SIZE = 128 };
 
 static int compare_matches(const void *left, const void *right) {
     const vm_match *a = left;
@@ -77,14 +77,14 @@ static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
         uint64_t ops = 0, operands = 0, candidate_count = 0;
         for (; op->id && ops < BATCH_SIZE; op = ir_next_preorder(ir, op, self->scope), ops++) {
             operands += op->operand_count;
-            /* The uses of the next ops lie after these, and natives often count uses. */
-            PREFETCH_PAST(ir_words(ir, op->uses), USE_BYTES_AHEAD);
             const sieve_root *root = sieve_root_of(&filter, op->name);
-            guard_set left = sift_roughly(&filter, root, ir, op);
+            guard_set left = sift_roughly(root, op);
             candidates[candidate_count] = (candidate){op, root, left};
             candidate_count += left != 0;
         }
         candidate_count = sift_candidates(&filter, ir, candidates, candidate_count);
+        for (uint64_t i = 0; i < candidate_count; i++)
+            vm_fetch_branch(vm, candidates[i].root, candidates[i].left);
         if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
             candidate_count = drop_rule_ops(ir, candidates, candidate_count);
         vm->report.ops += ops;

@@ -18,15 +18,8 @@ bool worklist_follow_edits(run *self);
 static inline ir_node *worklist_pop(run *self) {
     enum { FETCHED_AHEAD = 128 };
     for (id_vec *stack = &self->vm->worklist; stack->count;) {
-        if (LIKELY(stack->count > FETCHED_AHEAD)) {
-            ir_id far = stack->items[stack->count - FETCHED_AHEAD];
-            ir_id near = stack->items[stack->count - FETCHED_AHEAD / 2];
-            PREFETCH(ir_get(self->ir, far));
-            PREFETCH(ir_get_cold(self->ir, far));
-            /* The slot may be another kind of node by now. */
-            PREFETCH(ir_words(self->ir,
-                              ir_get(self->ir, near)->name ? ir_get(self->ir, near)->uses : 0));
-        }
+        if (LIKELY(stack->count > FETCHED_AHEAD))
+            PREFETCH(ir_get(self->ir, stack->items[stack->count - FETCHED_AHEAD]));
         ir_node *op = ir_get(self->ir, stack->items[--stack->count]);
         if (LIKELY(op->state & IR_QUEUED)) {
             op->state &= ~(uint32_t)IR_QUEUED;

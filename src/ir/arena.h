@@ -24,11 +24,28 @@ enum {
     IR_QUEUED = 1 << 5,      /* of an op: on the greedy driver's worklist */
     IR_ANALYSED = 1 << 6,    /* of a region: its dominator tree is current */
     IR_INDEXED = 1 << 7,     /* of a block: its symbols are in the IR's table */
-    IR_GENERATION_SHIFT = 8
+    IR_USED_AGAIN = 1 << 8,  /* of a value: it has more than one use */
+    IR_GENERATION_SHIFT = 9
 };
 
 enum { IR_HEAD_OPERANDS = 3, IR_CHUNK_SHIFT = 10, IR_WORD_CHUNK_SHIFT = 14 };
 enum { IR_CHUNK_NODES = 1 << IR_CHUNK_SHIFT, IR_WORD_CHUNK_SIZE = 1 << IR_WORD_CHUNK_SHIFT };
+
+/* An op in brief, so that most rules can be ruled out without a look at another node. */
+typedef struct {
+    uint8_t producers[IR_HEAD_OPERANDS]; /* the digests of their names */
+    uint8_t attribute; /* the digest of the value of its only one; 0 for none; or one of these: */
+} ir_shape;
+
+enum { SHAPE_SEVERAL_ATTRIBUTES = 254, SHAPE_SEGMENT_SIZES = 255 };
+
+static inline uint8_t term_digest(term_id term) {
+    return (uint8_t)term;
+}
+
+static inline uint8_t attribute_digest(term_id attribute) {
+    return (uint8_t)(1 + attribute % (SHAPE_SEVERAL_ATTRIBUTES - 1));
+}
 
 typedef struct {
     term_id name; /* 0 unless this is an op */
@@ -43,7 +60,7 @@ typedef struct {
             uint32_t operand_count, result_count;
             ir_id head_operands[IR_HEAD_OPERANDS]; /* 0 past the count */
             term_id properties, attributes;        /* 0 when empty */
-            ir_words_id uses; /* an ir_use for each operand; then, past the head, all operands */
+            ir_shape shape;
         };
         struct { /* a block of ops, or a region of blocks */
             ir_id first_child, last_child;
@@ -56,11 +73,12 @@ typedef struct {
     };
 } ir_node;
 
-/* What matching never reads. */
-typedef struct {
+/* What matching seldom reads. It is packed, since there is one for each node. */
+typedef struct __attribute__((packed, aligned(4))) {
     uint64_t order; /* grows along the block */
     ir_location location;
     ir_words_id extras; /* region count, successor count, regions, successors, results */
+    ir_words_id uses;   /* an ir_use for each operand; then, past the head, all operands */
 } ir_cold;
 
 typedef struct {
@@ -151,7 +169,7 @@ static inline id_span ir_operands(const pdlvm_ir *ir, const ir_node *op) {
     uint32_t count = op->operand_count;
     if (LIKELY(count <= IR_HEAD_OPERANDS))
         return (id_span){op->head_operands, count};
-    return (id_span){ir_words(ir, op->uses + count * IR_USE_WORDS), count};
+    return (id_span){ir_words(ir, ir_get_cold(ir, op->id)->uses + count * IR_USE_WORDS), count};
 }
 
 /* Reads as "no regions, no successors" for an op without extras, since word 0 starts zeros. */
@@ -206,12 +224,12 @@ static inline uint32_t ir_value_number(const ir_node *value) {
     return value->name ? 0 : value->number;
 }
 
-static inline ir_words_id ir_use_of_operand(const ir_node *op, uint32_t index) {
-    return op->uses + index * IR_USE_WORDS;
+static inline ir_words_id ir_use_of_operand(const pdlvm_ir *ir, const ir_node *op, uint32_t index) {
+    return ir_get_cold(ir, op->id)->uses + index * IR_USE_WORDS;
 }
 
-static inline uint32_t ir_operand_of_use(const ir_node *user, ir_words_id use) {
-    return (use - user->uses) / IR_USE_WORDS;
+static inline uint32_t ir_operand_of_use(const pdlvm_ir *ir, const ir_node *user, ir_words_id use) {
+    return (use - ir_get_cold(ir, user->id)->uses) / IR_USE_WORDS;
 }
 
 #endif

@@ -44,6 +44,7 @@ static size_t extra_words(size_t region_count, size_t successor_count, size_t re
 static inline void link_use(pdlvm_ir *ir, ir_words_id use, ir_use *link, ir_node *value,
                             ir_words_id prev) {
     ir_words_id *from = prev ? &ir_get_use(ir, prev)->next : &value->first_use;
+    value->state |= value->first_use ? IR_USED_AGAIN : 0;
     link->prev = prev;
     link->next = *from;
     *from = use;
@@ -51,17 +52,35 @@ static inline void link_use(pdlvm_ir *ir, ir_words_id use, ir_use *link, ir_node
         ir_get_use(ir, link->next)->prev = use;
 }
 
-static inline void store_operand(pdlvm_ir *ir, ir_node *op, uint32_t index, ir_id value) {
-    if (index < IR_HEAD_OPERANDS)
-        op->head_operands[index] = value;
+static inline void store_operand(pdlvm_ir *ir, ir_node *op, uint32_t index, const ir_node *value) {
+    if (index < IR_HEAD_OPERANDS) {
+        op->head_operands[index] = value->id;
+        op->shape.producers[index] = term_digest(ir_value_owner(ir, value)->name);
+    }
     if (UNLIKELY(op->operand_count > IR_HEAD_OPERANDS))
-        ir_words(ir, op->uses)[(size_t)op->operand_count * IR_USE_WORDS + index] = value;
+        ir_words(ir, ir_use_of_operand(ir, op, op->operand_count))[index] = value->id;
+}
+
+static uint8_t digest_entries(const pdlvm_context *context, uint8_t digest, term_id dictionary) {
+    id_span entries = term_children(term_get(context, dictionary));
+    for (uint32_t i = 0; i < entries.count && digest != SHAPE_SEGMENT_SIZES; i += 2)
+        digest = entries.items[i] == context->names.operand_segment_sizes ? SHAPE_SEGMENT_SIZES
+                 : digest                                                 ? SHAPE_SEVERAL_ATTRIBUTES
+                          : attribute_digest(entries.items[i + 1]);
+    return digest;
+}
+
+void ir_op_set_attributes(const pdlvm_ir *ir, ir_node *op, term_id properties, term_id attributes) {
+    op->properties = properties;
+    op->attributes = attributes;
+    op->shape.attribute =
+        digest_entries(ir->context, digest_entries(ir->context, 0, properties), attributes);
 }
 
 void ir_use_link(pdlvm_ir *ir, ir_words_id use, ir_node *value, ir_words_id prev) {
     ir_use *link = ir_get_use(ir, use);
     ir_node *user = ir_get(ir, link->user);
-    store_operand(ir, user, ir_operand_of_use(user, use), value->id);
+    store_operand(ir, user, ir_operand_of_use(ir, user, use), value);
     link_use(ir, use, link, value, prev);
 }
 
@@ -70,6 +89,10 @@ void ir_use_unlink(pdlvm_ir *ir, ir_words_id use, ir_node *value) {
     *(link->prev ? &ir_get_use(ir, link->prev)->next : &value->first_use) = link->next;
     if (link->next)
         ir_get_use(ir, link->next)->prev = link->prev;
+    /* If one use is left, it is this one's only neighbour, and has no other. */
+    const ir_use *neighbour = ir_get_use(ir, link->prev ? link->prev : link->next);
+    if (!(neighbour->prev | neighbour->next))
+        value->state &= ~(uint32_t)IR_USED_AGAIN;
 }
 
 static ir_node *build_value(job *job, pdlvm_ir *ir, uint32_t kind, term_id type, ir_id parent,
@@ -120,23 +143,25 @@ ir_node *ir_op_build(job *job, pdlvm_ir *ir, const ir_op_parts *parts) {
     op->type = id_span_at(parts->result_types, 0);
     op->operand_count = parts->operands.count;
     op->result_count = parts->result_types.count;
-    op->properties = parts->properties;
-    op->attributes = parts->attributes;
-    ir_get_cold(ir, op->id)->location = parts->location;
+    if (parts->properties | parts->attributes)
+        ir_op_set_attributes(ir, op, parts->properties, parts->attributes);
+    ir_cold *cold = ir_get_cold(ir, op->id);
+    cold->location = parts->location;
 
     size_t extras = extra_words(parts->regions.count, parts->successors.count, op->result_count);
     if (UNLIKELY(extras) && !build_extras(job, ir, op, parts, extras))
         return NULL;
     if (!op->operand_count)
         return op;
-    op->uses = ir_words_take(job, ir, use_words(op->operand_count));
-    if (!op->uses)
+    ir_words_id uses = cold->uses = ir_words_take(job, ir, use_words(op->operand_count));
+    if (!uses)
         return NULL;
-    ir_use *links = ir_get_use(ir, op->uses);
+    ir_use *links = ir_get_use(ir, uses);
     for (uint32_t i = 0; i < parts->operands.count; i++) {
+        ir_node *value = ir_get(ir, parts->operands.items[i]);
         links[i].user = op->id;
-        store_operand(ir, op, i, parts->operands.items[i]);
-        link_use(ir, ir_use_of_operand(op, i), &links[i], ir_get(ir, parts->operands.items[i]), 0);
+        store_operand(ir, op, i, value);
+        link_use(ir, uses + i * IR_USE_WORDS, &links[i], value, 0);
     }
     return op;
 }
@@ -254,6 +279,6 @@ void ir_op_release(pdlvm_ir *ir, ir_node *op) {
     ir_words_id extras = ir_get_cold(ir, op->id)->extras;
     if (UNLIKELY(extras))
         release_extras(ir, op, extras);
-    ir_words_release(ir, op->uses, use_words(op->operand_count));
+    ir_words_release(ir, ir_get_cold(ir, op->id)->uses, use_words(op->operand_count));
     ir_node_release(ir, op);
 }

@@ -23,6 +23,8 @@ ir_node *ir_block_build(job *job, pdlvm_ir *ir);
 ir_node *ir_argument_build(job *job, pdlvm_ir *ir, ir_node *block, term_id type,
                            ir_location location);
 
+void ir_op_set_attributes(const pdlvm_ir *ir, ir_node *op, term_id properties, term_id attributes);
+
 /* Puts an op in a block, or a block in a region, before `before` or at the end if that is 0. */
 void ir_link(pdlvm_ir *ir, ir_node *node, ir_node *parent, ir_id before);
 

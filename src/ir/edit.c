@@ -117,6 +117,8 @@ static inline void flip_erased(pdlvm_ir *ir, ir_node *op) {
  * search is bounded, lest one op with a great many uses of the value make erasing quadratic. */
 static bool has_few_users(const pdlvm_ir *ir, const ir_node *value) {
     enum { LONGEST_SEARCH = 64 };
+    if (!(value->state & IR_USED_AGAIN))
+        return true;
     const ir_use *use = ir_get_use(ir, value->first_use);
     ir_id user = use->user;
     for (uint32_t seen = 0; use->next && seen < LONGEST_SEARCH; seen++) {
@@ -132,11 +134,11 @@ static inline bool drop_uses(job *job, pdlvm_ir *ir, const ir_node *op) {
     if (!make_room(job, ir, operands.count))
         return false;
     for (uint32_t i = 0; i < operands.count; i++)
-        ir_use_unlink(ir, ir_use_of_operand(op, i), ir_get(ir, operands.items[i]));
+        ir_use_unlink(ir, ir_use_of_operand(ir, op, i), ir_get(ir, operands.items[i]));
     for (uint32_t i = 0; i < operands.count; i++) {
         const ir_node *value = ir_get(ir, operands.items[i]);
         ir_id freed = has_few_users(ir, value) ? ir_defining_op(ir, value)->id : 0;
-        log_edit(ir, (ir_edit){EDIT_DROPPED_USE, freed, .use = ir_use_of_operand(op, i),
+        log_edit(ir, (ir_edit){EDIT_DROPPED_USE, freed, .use = ir_use_of_operand(ir, op, i),
                                .value = value->id});
     }
     return true;
@@ -182,7 +184,7 @@ static inline bool move_use(job *job, pdlvm_ir *ir, ir_words_id use, ir_node *fr
 
 bool edit_set_operand(job *job, pdlvm_ir *ir, ir_node *op, uint32_t index, ir_node *value) {
     ir_node *old = ir_get(ir, ir_operand(ir, op, index));
-    return old == value || move_use(job, ir, ir_use_of_operand(op, index), old, value);
+    return old == value || move_use(job, ir, ir_use_of_operand(ir, op, index), old, value);
 }
 
 bool edit_replace_uses(job *job, pdlvm_ir *ir, ir_node *value, ir_node *replacement) {
@@ -241,8 +243,7 @@ bool edit_set_attributes(job *job, pdlvm_ir *ir, ir_node *op, term_id properties
                     .attributes = op->attributes};
     if (!try_log_edit(job, ir, edit))
         return false;
-    op->properties = properties;
-    op->attributes = attributes;
+    ir_op_set_attributes(ir, op, properties, attributes);
     return index_symbol(job, ir, op);
 }
 
@@ -354,7 +355,7 @@ static void toggle_edit(pdlvm_ir *ir, ir_edit *edit, bool is_made) {
     case EDIT_CREATED_OP:
         for (uint32_t i = 0; i < node->operand_count; i++) {
             uint32_t index = is_made ? i : node->operand_count - 1 - i;
-            set_use_presence(ir, ir_use_of_operand(node, index), ir_operand(ir, node, index),
+            set_use_presence(ir, ir_use_of_operand(ir, node, index), ir_operand(ir, node, index),
                              is_made);
         }
         set_presence(ir, node, is_made);
@@ -381,7 +382,7 @@ static void toggle_edit(pdlvm_ir *ir, ir_edit *edit, bool is_made) {
         set_use_presence(ir, held.use, held.value, !is_made);
         break;
     case EDIT_SET_OPERAND:
-        edit->value = ir_operand(ir, node, ir_operand_of_use(node, held.use));
+        edit->value = ir_operand(ir, node, ir_operand_of_use(ir, node, held.use));
         edit->prev_use = ir_get_use(ir, held.use)->prev;
         ir_use_unlink(ir, held.use, ir_get(ir, edit->value));
         ir_use_link(ir, held.use, ir_get(ir, held.value), held.prev_use);
@@ -393,8 +394,7 @@ static void toggle_edit(pdlvm_ir *ir, ir_edit *edit, bool is_made) {
     case EDIT_SET_ATTRIBUTES:
         edit->properties = node->properties;
         edit->attributes = node->attributes;
-        node->properties = held.properties;
-        node->attributes = held.attributes;
+        ir_op_set_attributes(ir, node, held.properties, held.attributes);
         forget_symbols(ir, node);
         break;
     case EDIT_SET_TYPE:

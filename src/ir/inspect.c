@@ -158,7 +158,7 @@ size_t pdlvm_value_index(const pdlvm_ir *ir, pdlvm_value value) {
 
 static pdlvm_use use_handle(const pdlvm_ir *ir, ir_words_id use) {
     const ir_node *user = ir_get(ir, ir_get_use(ir, use)->user);
-    return (pdlvm_use){op_handle(user), ir_operand_of_use(user, use)};
+    return (pdlvm_use){op_handle(user), ir_operand_of_use(ir, user, use)};
 }
 
 pdlvm_use pdlvm_value_first_use(const pdlvm_ir *ir, pdlvm_value value) {
@@ -169,12 +169,12 @@ pdlvm_use pdlvm_use_next(const pdlvm_ir *ir, pdlvm_use use) {
     const ir_node *user = node_of_op(ir, use.user);
     if (use.operand >= user->operand_count)
         return (pdlvm_use){0};
-    return use_handle(ir, ir_get_use(ir, ir_use_of_operand(user, (uint32_t)use.operand))->next);
+    return use_handle(ir, ir_get_use(ir, ir_use_of_operand(ir, user, (uint32_t)use.operand))->next);
 }
 
 bool pdlvm_value_has_one_use(const pdlvm_ir *ir, pdlvm_value value) {
-    ir_words_id first = node_of_value(ir, value)->first_use;
-    return first && !ir_get_use(ir, first)->next;
+    const ir_node *node = node_of_value(ir, value);
+    return node->first_use && !(node->state & IR_USED_AGAIN);
 }
 
 size_t pdlvm_block_argument_count(const pdlvm_ir *ir, pdlvm_block block) {

@@ -49,7 +49,7 @@ static bool verify_uses_of_results(job *job, pdlvm_ir *ir, const ir_node *op) {
         ir_words_id use = ir_get(ir, results.items[i])->first_use;
         for (; use; use = ir_get_use(ir, use)->next) {
             const ir_node *user = ir_get(ir, ir_get_use(ir, use)->user);
-            if (!ir_verify_operand(job, ir, user, ir_operand_of_use(user, use)))
+            if (!ir_verify_operand(job, ir, user, ir_operand_of_use(ir, user, use)))
                 return false;
         }
     }
@@ -93,7 +93,7 @@ static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_i
     case EDIT_SET_SUCCESSOR:
         return ir_verify_op(job, ir, node) && verify_branches(job, ir, node, verified);
     case EDIT_SET_OPERAND:
-        return ir_verify_operand(job, ir, node, ir_operand_of_use(node, edit->use));
+        return ir_verify_operand(job, ir, node, ir_operand_of_use(ir, node, edit->use));
     case EDIT_SET_ATTRIBUTES:
         return ir_verify_op(job, ir, node);
     case EDIT_CREATED_BLOCK:

@@ -4,78 +4,77 @@
 
 static_assert((int)NEAR_OPERANDS <= (int)IR_HEAD_OPERANDS, "near operands lie in the op's node");
 
-typedef struct {
-    const sieve *sieve;
-    const pdlvm_ir *ir;
-    term_id name;
-} sifting;
-
-static ALWAYS_INLINE guard_set allowed_by(sifting self, uint32_t feature, term_id value) {
-    return *sieve_cell(self.sieve, self.name, feature, value);
+static ALWAYS_INLINE const ir_node *producer_of(const pdlvm_ir *ir, const ir_node *op,
+                                                uint32_t operand) {
+    return ir_value_owner(ir, ir_get(ir, op->head_operands[operand]));
 }
 
-static ALWAYS_INLINE const ir_node *producer(sifting self, const ir_node *op, uint32_t operand) {
-    return ir_value_owner(self.ir, ir_get(self.ir, op->head_operands[operand]));
+static ALWAYS_INLINE guard_set passing(const sieve_root *root, const sieve_details *details,
+                                       uint32_t feature, uint8_t digest) {
+    return details->any[feature] | sieve_allows(root, feature, digest);
 }
 
-/* An op that rules tell by an attribute, such as a constant, mostly has just that one. With more,
- * all guards pass. */
-static ALWAYS_INLINE guard_set allowed_by_attribute(sifting self, uint32_t feature,
-                                                    const ir_node *op) {
-    static const term_id none = 0;
-    const term *entries =
-        term_get(self.ir->context, op->properties ? op->properties : op->attributes);
-    const term_id *value = entries->child_count ? &entries->children[1] : &none;
-    bool has_more = (entries->child_count > 2) | ((op->properties != 0) & (op->attributes != 0));
-    return allowed_by(self, feature, *value) | all_if(has_more);
-}
-
-static guard_set allowed_by_some_producer(sifting self, const ir_node *op) {
-    guard_set allowed = all_if(op->operand_count > NEAR_OPERANDS);
+static guard_set allowed_by_some_producer(const sieve_root *root, const ir_node *op) {
+    guard_set allowed = op->operand_count > NEAR_OPERANDS ? root->all : 0;
     for (uint32_t i = 0; i < NEAR_OPERANDS; i++)
-        allowed |= allowed_by(self, FEATURE_SOME_PRODUCER, producer(self, op, i)->name);
+        allowed |= sieve_allows(root, FEATURE_SOME_PRODUCER, op->shape.producers[i]);
     return allowed;
 }
 
-static guard_set allowed_by_some_user(sifting self, const ir_node *op) {
+static guard_set allowed_by_some_user(const sieve_root *root, const pdlvm_ir *ir,
+                                      const ir_node *op) {
     enum { MOST_USES = 16 };
     guard_set allowed = 0;
     ir_words_id use = op->first_use;
     for (uint32_t seen = 0; use && seen < MOST_USES; seen++) {
-        const ir_use *link = ir_get_use(self.ir, use);
-        allowed |= allowed_by(self, FEATURE_SOME_USER, ir_get(self.ir, link->user)->name);
+        const ir_use *link = ir_get_use(ir, use);
+        allowed |= sieve_allows(root, FEATURE_SOME_USER, term_digest(ir_get(ir, link->user)->name));
         use = link->next;
     }
-    return allowed | all_if(use || op->result_count > 1);
+    return use || op->result_count > 1 ? root->all : allowed;
+}
+
+/* By the features that few rules ask about. */
+static NOINLINE guard_set sift_by_rare(const sieve_root *root, const sieve_details *details,
+                                       const pdlvm_ir *ir, const ir_node *op, guard_set left) {
+    enum { LAST = NEAR_OPERANDS - 1 };
+    const guard_set *any = details->any;
+    left &= passing(root, details, FEATURE_ATTRIBUTE, op->shape.attribute);
+    left &= passing(root, details, FEATURE_ATTRIBUTE + 1 + LAST,
+                    producer_of(ir, op, LAST)->shape.attribute);
+    if (left & ~any[FEATURE_SOME_PRODUCER])
+        left &= any[FEATURE_SOME_PRODUCER] | allowed_by_some_producer(root, op);
+    if (left & ~any[FEATURE_SOME_USER])
+        left &= any[FEATURE_SOME_USER] | allowed_by_some_user(root, ir, op);
+    return left;
 }
 
 guard_set sift_finely(const sieve *filter, const sieve_root *root, const pdlvm_ir *ir,
                       const ir_node *op, guard_set left) {
-    sifting self = {filter, ir, op->name};
-    const guard_set *any = filter->details.items[root->details].any;
-    guard_set overruled = all_if(op->properties | op->attributes);
-    guard_set kept = any[FEATURE_RESULT_TYPE] | allowed_by(self, FEATURE_RESULT_TYPE, op->type);
-    if (UNLIKELY(left & ~any[FEATURE_ATTRIBUTE]))
-        kept &= any[FEATURE_ATTRIBUTE] | allowed_by_attribute(self, FEATURE_ATTRIBUTE, op);
-#pragma GCC unroll 3
-    for (uint32_t i = 0; i < NEAR_OPERANDS; i++) {
-        const ir_node *near = producer(self, op, i);
-        kept &= any[FEATURE_ATTRIBUTE + 1 + i] |
-                allowed_by_attribute(self, FEATURE_ATTRIBUTE + 1 + i, near);
-        if (i >= FAR_OPERANDS)
-            continue;
-        overruled |=
-            all_if(((near->properties | near->attributes) != 0) & (near->head_operands[0] != 0));
+    const sieve_details *details = &filter->details.items[root->details];
+    const ir_node *ops[1 + FAR_OPERANDS] = {op, producer_of(ir, op, 0), producer_of(ir, op, 1)};
+    guard_set kept = left & passing(root, details, FEATURE_RESULT_TYPE, term_digest(op->type));
 #pragma GCC unroll 2
-        for (uint32_t k = 0; k < FAR_OPERANDS; k++) {
-            uint32_t feature = FEATURE_FAR_PRODUCER + i * FAR_OPERANDS + k;
-            kept &= any[feature] | allowed_by(self, feature, producer(self, near, k)->name);
-        }
+    for (uint32_t i = 0; i < FAR_OPERANDS; i++) {
+        ir_shape shape = ops[1 + i]->shape;
+        kept &= passing(root, details, FEATURE_ATTRIBUTE + 1 + i, shape.attribute);
+#pragma GCC unroll 2
+        for (uint32_t k = 0; k < FAR_OPERANDS; k++)
+            kept &= passing(root, details, FEATURE_FAR_PRODUCER + i * FAR_OPERANDS + k,
+                            shape.producers[k]);
     }
-    left &= kept | (root->if_segmented & overruled);
-    if (left & ~any[FEATURE_SOME_PRODUCER])
-        left &= any[FEATURE_SOME_PRODUCER] | allowed_by_some_producer(self, op);
-    if (left & ~any[FEATURE_SOME_USER])
-        left &= any[FEATURE_SOME_USER] | allowed_by_some_user(self, op);
-    return left;
+#pragma GCC unroll 11
+    for (uint32_t pair = 0; pair < PAIR_COUNT; pair++) {
+        uint32_t a = compared_pairs[pair][0], b = compared_pairs[pair][1];
+        bool are_same = ops[a / FAR_OPERANDS]->head_operands[a % FAR_OPERANDS] ==
+                        ops[b / FAR_OPERANDS]->head_operands[b % FAR_OPERANDS];
+        /* Arithmetic, because a compiler might turn a conditional into a branch. */
+        kept &= details->if_different[pair] | ((guard_set)0 - are_same);
+    }
+    if (kept & details->asks_rare)
+        kept = sift_by_rare(root, details, ir, op, kept);
+    if (UNLIKELY(root->if_segmented))
+        for (uint32_t i = 0; i < COUNT_OF(ops); i++)
+            kept |= ops[i]->shape.attribute == SHAPE_SEGMENT_SIZES ? left & root->if_segmented : 0;
+    return kept;
 }

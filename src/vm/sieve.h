@@ -2,7 +2,7 @@
  * match.
  *
  * A matcher's time goes on mispredicted jumps, and this makes next to none. Each guard of a root's
- * name has a bit. For each feature of the op, a hashed table says which bits its value allows. What
+ * name has a bit. For each feature of the op, a table says which bits its value allows. What
  * is left of them leads to the branches. Collisions only let more through. */
 #ifndef PDLVM_VM_SIEVE_H
 #define PDLVM_VM_SIEVE_H
@@ -21,12 +21,19 @@ typedef struct {
     guard_set detailed;                    /* those that ask about further features */
     uint32_t details;                      /* in the sieve's */
     uint32_t first_entry;
-    uint64_t padding;
+    const guard_set *rows; /* by feature and digest. Those of all roots overlap in one table. */
 } sieve_root;
 
 typedef struct {
-    guard_set any[FEATURE_COUNT];
+    guard_set any[FEATURE_COUNT];       /* those that do not ask about it */
+    guard_set if_different[PAIR_COUNT]; /* those that do not need the pair to be the same */
+    guard_set asks_rare;                /* those that ask about a feature in RARE_FEATURES */
 } sieve_details;
+
+enum {
+    RARE_FEATURES = 1 << FEATURE_SOME_PRODUCER | 1 << FEATURE_SOME_USER | 1 << FEATURE_ATTRIBUTE |
+                    1 << (FEATURE_ATTRIBUTE + NEAR_OPERANDS)
+};
 
 typedef struct {
     uint32_t *root_numbers; /* by name, from `least_name` on; the last is for all others */
@@ -36,7 +43,6 @@ typedef struct {
     VEC(sieve_details) details;
     id_vec entries; /* for each bit of each root, where its branch starts in the code */
     guard_set *table;
-    uint32_t table_shift;
 } sieve;
 
 /* `select` is the first instruction of the module's matcher, and `starts` has the place of each in
@@ -50,26 +56,21 @@ static ALWAYS_INLINE const sieve_root *sieve_root_of(const sieve *self, term_id 
     return &self->roots.items[self->root_numbers[at < self->name_count ? at : self->name_count]];
 }
 
-static ALWAYS_INLINE guard_set *sieve_cell(const sieve *self, term_id root_name, uint32_t feature,
-                                           term_id value) {
-    uint32_t mixed = root_name * 0x9E3779B1U + feature * 0x7FEB352DU + value * 0x846CA68BU;
-    return &self->table[mixed >> self->table_shift];
-}
+enum { ROW_SIZE = 256 };
 
-static ALWAYS_INLINE guard_set all_if(bool condition) {
-    return (guard_set)0 - condition;
+static ALWAYS_INLINE guard_set sieve_allows(const sieve_root *root, uint32_t feature,
+                                            uint8_t digest) {
+    return root->rows[feature * ROW_SIZE + digest];
 }
 
 /* The first pass, by the names of the op and its producers. */
-static ALWAYS_INLINE guard_set sift_roughly(const sieve *self, const sieve_root *root,
-                                            const pdlvm_ir *ir, const ir_node *op) {
+static ALWAYS_INLINE guard_set sift_roughly(const sieve_root *root, const ir_node *op) {
     guard_set left = root->all;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < NEAR_OPERANDS; i++)
         left &= root->any_producer[i] |
-                *sieve_cell(self, op->name, FEATURE_PRODUCER + i,
-                            ir_value_owner(ir, ir_get(ir, op->head_operands[i]))->name);
-    return left | (root->if_segmented & all_if(op->properties | op->attributes));
+                sieve_allows(root, FEATURE_PRODUCER + i, op->shape.producers[i]);
+    return UNLIKELY(op->shape.attribute == SHAPE_SEGMENT_SIZES) ? left | root->if_segmented : left;
 }
 
 /* The second pass, by all other features. */
@@ -78,7 +79,7 @@ guard_set sift_finely(const sieve *self, const sieve_root *root, const pdlvm_ir 
 
 static ALWAYS_INLINE guard_set sift(const sieve *self, const sieve_root *root, const pdlvm_ir *ir,
                                     const ir_node *op) {
-    guard_set left = sift_roughly(self, root, ir, op);
+    guard_set left = sift_roughly(root, op);
     return left & root->detailed ? sift_finely(self, root, ir, op, left) : left;
 }
 

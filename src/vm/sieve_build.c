@@ -18,6 +18,7 @@ typedef struct {
     VEC(root_census) census;  /* by root */
     const uint32_t **by_root; /* guards */
     size_t guard_count, fact_count;
+    uint32_t table_shift;
     bool takes_any_name;
 } sieve_builder;
 
@@ -51,14 +52,15 @@ static bool make_tables(sieve_builder *self) {
         self->fact_count += guard_size(guard) - GUARD_CONSTANTS;
     }
     uint32_t bits = LEAST_TABLE_BITS;
-    while (bits < MOST_TABLE_BITS && (size_t)1 << bits < 4 * self->fact_count)
+    while (bits < MOST_TABLE_BITS && (size_t)1 << bits < self->fact_count)
         bits++;
     made->least_name = least;
     made->name_count = most ? most - least + 1 : 0;
-    made->table_shift = 32 - bits;
+    self->table_shift = 32 - bits;
     made->root_numbers =
         job_alloc_zeroed(self->job, (size_t)made->name_count + 1, sizeof(uint32_t));
-    made->table = job_alloc_zeroed(self->job, (size_t)1 << bits, sizeof(guard_set));
+    made->table = job_alloc_zeroed(
+        self->job, ((size_t)1 << bits) + (size_t)FEATURE_COUNT * ROW_SIZE, sizeof(guard_set));
     self->by_root = job_alloc(self->job, self->guard_count, sizeof *self->by_root);
     return job_ok(self->job) && VEC_PUSH(self->job, &self->census, (root_census){0}) &&
            VEC_PUSH(self->job, &made->details, (sieve_details){0});
@@ -96,17 +98,28 @@ static bool gather_by_root(sieve_builder *self) {
 
 static void add_guard(const sieve_builder *self, const uint32_t *guard, guard_set bit,
                       sieve_root *root, sieve_details *details) {
-    enum { ROUGH_FEATURES = (1 << FEATURE_FAR_PRODUCER) - 1 };
-    term_id name = name_of_guard(self, guard);
+    enum { ROUGH_BITS = ((1 << FEATURE_FAR_PRODUCER) - 1) | GUARD_ASSUMES_NO_SEGMENTS };
     uint32_t features = guard[GUARD_FEATURES];
     const uint32_t *constant = guard + GUARD_CONSTANTS + (features >> FEATURE_NAME & 1);
-    for (uint32_t feature = FEATURE_PRODUCER; feature < FEATURE_COUNT; feature++)
-        *(features >> feature & 1
-              ? sieve_cell(self->made, name, feature, self->constants[*constant++])
-              : &details->any[feature]) |= bit;
+    guard_set *row = self->made->table + (root->rows - self->made->table);
+    for (uint32_t feature = FEATURE_PRODUCER; feature < FEATURE_COUNT; feature++) {
+        row += ROW_SIZE;
+        if (!(features >> feature & 1)) {
+            details->any[feature] |= bit;
+        } else if (feature < FEATURE_ATTRIBUTE) {
+            row[term_digest(self->constants[*constant++])] |= bit;
+        } else {
+            row[attribute_digest(self->constants[*constant++])] |= bit;
+            row[SHAPE_SEVERAL_ATTRIBUTES] |= bit;
+            row[SHAPE_SEGMENT_SIZES] |= bit;
+        }
+    }
+    for (uint32_t pair = 0; pair < PAIR_COUNT; pair++)
+        details->if_different[pair] |= features & (uint32_t)GUARD_FIRST_PAIR << pair ? 0 : bit;
+    details->asks_rare |= features & RARE_FEATURES ? bit : 0;
     root->all |= bit;
     root->if_segmented |= features & GUARD_ASSUMES_NO_SEGMENTS ? bit : 0;
-    root->detailed |= features & FEATURE_BITS & ~(uint32_t)ROUGH_FEATURES ? bit : 0;
+    root->detailed |= features & ~(uint32_t)ROUGH_BITS ? bit : 0;
 }
 
 /* Each branch has a bit, and its further guards share in those that are left. */
@@ -136,7 +149,9 @@ static void deal_bits(sieve_builder *self, const root_census *census, sieve_root
 
 static bool add_root(sieve_builder *self, const root_census *census) {
     sieve *made = self->made;
-    sieve_root root = {.first_entry = made->entries.count};
+    sieve_root root = {.first_entry = made->entries.count,
+                       .rows =
+                           made->table + (made->roots.count * 0x9E3779B1U >> self->table_shift)};
     sieve_details details = {0};
     deal_bits(self, census, &root, &details);
     memcpy(root.any_producer, details.any + FEATURE_PRODUCER, sizeof root.any_producer);

@@ -102,6 +102,17 @@ static inline bool vm_run_branch(pdlvm_vm *vm, uint32_t entry) {
     return vm_execute(vm, vm->program->code.items + entry, vm->match_frame);
 }
 
+/* Has the code of the first branch on its way to the cache. */
+static inline void vm_fetch_branch(const pdlvm_vm *vm, const sieve_root *root, guard_set left) {
+    const pdlvm_program *program = vm->program;
+    const uint32_t *code =
+        program->code.items +
+        program->sieve.entries.items[root->first_entry + (uint32_t)__builtin_ctzll(left)];
+    PREFETCH(code);
+    PREFETCH_PAST(code, 64);
+    PREFETCH_PAST(code, 128);
+}
+
 /* Runs the branches of the guards that the sieve has left, of which there must be one. There is a
  * match if `vm->best.priority` is then not 0. */
 static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op, const sieve_root *root,
