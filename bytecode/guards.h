@@ -13,13 +13,14 @@ enum { BC_BRANCH_LIMIT = 62 };
 enum { NEAR_OPERANDS = 3, FAR_OPERANDS = 2 };
 typedef enum {
     FEATURE_NAME = 0,
-    FEATURE_PRODUCER = 1,      /* of operand 0; then of 1 and 2 */
-    FEATURE_FAR_PRODUCER = 4,  /* of operand 0 of producer 0; then 1 of 0, 0 of 1 and 1 of 1 */
-    FEATURE_SOME_PRODUCER = 8, /* of any operand */
-    FEATURE_SOME_USER = 9,     /* of any result */
-    FEATURE_RESULT_TYPE = 10,  /* of result 0 */
-    FEATURE_ATTRIBUTE = 11,    /* the value of any attribute of the op; then of producers 0 to 2 */
-    FEATURE_COUNT = 15
+    FEATURE_PRODUCER = 1,        /* of operand 0; then of 1 and 2 */
+    FEATURE_FAR_PRODUCER = 4,    /* of operand 0 of producer 0; then 1 of 0, 0 of 1 and 1 of 1 */
+    FEATURE_SOME_PRODUCER = 8,   /* of any operand */
+    FEATURE_SOME_USER = 9,       /* of any result */
+    FEATURE_USERS_PRODUCER = 10, /* of any operand of any user */
+    FEATURE_RESULT_TYPE = 11,    /* of result 0 */
+    FEATURE_ATTRIBUTE = 12, /* the value of any attribute of the op; then of producers 0 to 2 */
+    FEATURE_COUNT = 16
 } bc_feature;
 
 enum { FEATURE_BITS = (1 << FEATURE_COUNT) - 1 };

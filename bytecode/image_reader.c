@@ -121,9 +121,7 @@ static void read_guards(image_reader *self) {
     for (uint32_t count = take_count(self, 2);
          count && VEC_RESERVE(self->job, guards, GUARD_CONSTANTS + FEATURE_COUNT); count--) {
         guards->items[guards->count++] = take_change(self, &branch);
-        uint32_t bits = take_number(self);
-        uint32_t features = bits >> 1 <= FEATURE_BITS ? bits >> 1 : give_up(self);
-        guards->items[guards->count++] = features | (bits & 1 ? GUARD_ASSUMES_NO_SEGMENTS : 0);
+        uint32_t features = (guards->items[guards->count++] = take_number(self)) & FEATURE_BITS;
         for (; features; features &= features - 1)
             guards->items[guards->count++] = take_number(self);
     }

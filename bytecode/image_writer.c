@@ -154,9 +154,7 @@ static void put_guards(text *out, const id_vec *guards) {
     for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at)) {
         const uint32_t *guard = guards->items + at;
         put_change(out, &branch, guard[GUARD_BRANCH]);
-        put_number(out, (guard[GUARD_FEATURES] & FEATURE_BITS) << 1 |
-                            !!(guard[GUARD_FEATURES] & GUARD_ASSUMES_NO_SEGMENTS));
-        for (size_t i = GUARD_CONSTANTS; i < guard_size(guard); i++)
+        for (size_t i = GUARD_FEATURES; i < guard_size(guard); i++)
             put_number(out, guard[i]);
     }
 }

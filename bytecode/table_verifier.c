@@ -68,8 +68,7 @@ static kind_set kinds_of_feature(uint32_t feature) {
 }
 
 static bool is_sound_guard(const bc_module *module, const uint32_t *guard, size_t room) {
-    if (room < GUARD_CONSTANTS || room < guard_size(guard) ||
-        guard[GUARD_FEATURES] > (FEATURE_BITS | GUARD_ASSUMES_NO_SEGMENTS))
+    if (room < GUARD_CONSTANTS || room < guard_size(guard) || guard[GUARD_FEATURES] > GUARD_BITS)
         return false;
     const uint32_t *constant = guard + GUARD_CONSTANTS;
     for (uint32_t left = guard[GUARD_FEATURES] & FEATURE_BITS; left; left &= left - 1, constant++)

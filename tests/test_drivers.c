@@ -29,7 +29,8 @@ static void each_driver_visits_in_its_order(void **state) {
         {NOTE_VISITS, PDLVM_GREEDY, "z c3 c2 p c1 a "},
         {NOTE_VISITS, PDLVM_GREEDY_TOP_DOWN, "a p c1 c2 c3 z "},
         {NOTE_VISITS, PDLVM_SINGLE_WALK, "a c1 c2 c3 p z "},
-        {NOTE_VISITS ERASE("p"), PDLVM_GREEDY, "z c3 c2 p a z a "},
+        {NOTE_VISITS ERASE("p"), PDLVM_GREEDY,
+         "z c3 c2 p a a z "}, /* the last pass only confirms */
         {NOTE_VISITS ERASE("p"), PDLVM_GREEDY_TOP_DOWN, "a p z a z "},
         {NOTE_VISITS ERASE("c2"), PDLVM_SINGLE_WALK, "a c1 c2 c3 p z "},
     };

@@ -171,7 +171,7 @@ static void a_signature_is_checked_at_load(void **state) {
     };
     fixture *test = *state;
     for (size_t i = 0; i < LENGTH_OF(rows); i++) {
-        pdlvm_native_options options = {sizeof options, rows[i].signature};
+        pdlvm_native_options options = {sizeof options, .signature = rows[i].signature};
         assert_ok(test, pdlvm_register_constraint(test->context, "f", answer, &holds, &options));
         assert_int_equal(load_status(test, MATCH_ROOT
                                      "%u = apply_native_constraint \"f\"(%op, %vs : !pdl.operation,"
@@ -186,7 +186,7 @@ static void a_bad_registration_is_refused(void **state) {
     static const char *const signatures[] = {"opp", "op,", "op|", "op..., op", "-> ->", "op op"};
     fixture *test = *state;
     for (size_t i = 0; i < LENGTH_OF(signatures); i++) {
-        pdlvm_native_options options = {sizeof options, signatures[i]};
+        pdlvm_native_options options = {sizeof options, .signature = signatures[i]};
         assert_int_equal(pdlvm_register_rewrite(test->context, "f", answer, NULL, &options),
                          PDLVM_ERR_ARGUMENT);
         assert_reported(test, "makes no sense");

@@ -152,7 +152,7 @@ static pdlvm_status append_copy(pdlvm_call *call, void *user) {
 
 static void natives_take_and_give_regions_without_a_declaration(void **state) {
     fixture *test = *state;
-    pdlvm_native_options options = {sizeof options, "op -> region"};
+    pdlvm_native_options options = {sizeof options, .signature = "op -> region"};
     assert_ok(test, pdlvm_register_constraint(test->context, "second_region", second_region, NULL,
                                               &options));
     options.signature = "region, region";

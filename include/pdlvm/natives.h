@@ -32,12 +32,20 @@ typedef struct pdlvm_call pdlvm_call;
  * whatever is returned. Only a rewrite may change the IR. */
 typedef pdlvm_status (*pdlvm_native)(pdlvm_call *call, void *user);
 
+enum {
+    /* Several threads may call the native at once, and it neither reads nor changes IR outside the
+     * function that holds its root. It must reach the IR through pdlvm_call_ir. One native without
+     * this keeps a program to one thread. */
+    PDLVM_NATIVE_PARALLEL = 1 << 0
+};
+
 typedef struct {
     size_t struct_size;
     /* If given, rules that call the native with other kinds are refused at load. An example:
      * "op, type|types... -> attr". The kinds are op, value, type and attr, their plurals for
      * ranges, region, and any. `|` joins alternatives, and `...` makes the last one repeat. */
     const char *signature;
+    uint64_t flags; /* PDLVM_NATIVE_* */
 } pdlvm_native_options;
 
 /* Binds a name for the programs that are loaded from now on. It replaces a built-in of that name,

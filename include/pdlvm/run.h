@@ -103,6 +103,13 @@ typedef struct {
      * small diff. It is for people, and its layout may change between releases. */
     pdlvm_writer trace;
     void *user; /* for these four */
+
+    /* The most threads on which pdlvm_apply rewrites the scope's functions; 0 is one. The result is
+     * the same for any number. The context's allocator and diagnostic callback must then be safe to
+     * call from several threads; `on_progress` is called from the caller's only. A run keeps to one
+     * thread if it has a listener, a trace or a budget of its own, or if a rule may reach outside
+     * its function: see docs/rules.md. */
+    uint64_t jobs;
 } pdlvm_run_options;
 
 /* Rewrites the IR, which must be valid and stays so. After a failure the rewrite that failed is

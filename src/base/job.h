@@ -22,7 +22,7 @@ typedef struct {
     const void *state;
 } locator;
 
-typedef struct {
+typedef struct job {
     pdlvm_context *context;
     allocator heap;
     pdlvm_diagnostic_handler report; /* may be NULL */

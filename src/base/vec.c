@@ -22,3 +22,11 @@ bool id_vec_append(job *job, id_vec *vec, id_span more) {
         vec->items[vec->count++] = more.items[i];
     return true;
 }
+
+void id_vec_reverse(id_vec *vec) {
+    for (uint32_t low = 0, high = vec->count; low + 1 < high; low++) {
+        uint32_t swapped = vec->items[--high];
+        vec->items[high] = vec->items[low];
+        vec->items[low] = swapped;
+    }
+}

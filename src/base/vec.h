@@ -43,6 +43,8 @@ void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t 
 
 bool id_vec_append(job *job, id_vec *vec, id_span more);
 
+void id_vec_reverse(id_vec *vec);
+
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 #define VEC_SPAN(vec) ((id_span){(vec)->items, (vec)->count})
 #define VEC_FREE(job, vec) \

@@ -37,7 +37,9 @@ static pdlvm_status invoke(pdlvm_call *call, void *user) {
 pdlvm_status builtins_register(pdlvm_context *context) {
     for (const builtin *const *table = builtin_tables; *table; table++)
         for (const builtin *row = *table; row->name; row++) {
-            pdlvm_native_options options = {sizeof options, row->signature};
+            pdlvm_native_options options = {sizeof options, row->signature,
+                                            row->role == FAR_CONSTRAINT ? 0
+                                                                        : PDLVM_NATIVE_PARALLEL};
             PROPAGATE((row->role == REWRITE ? pdlvm_register_rewrite : pdlvm_register_constraint)(
                 context, row->name, invoke, (void *)row, &options));
         }

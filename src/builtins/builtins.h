@@ -19,6 +19,7 @@ typedef struct {
 typedef enum {
     CONSTRAINT,         /* no match if a single argument is null */
     LENIENT_CONSTRAINT, /* is given null arguments too */
+    FAR_CONSTRAINT,     /* as CONSTRAINT, but looks outside the root's function */
     REWRITE             /* as CONSTRAINT, but may change the IR */
 } builtin_role;
 

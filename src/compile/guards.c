@@ -41,6 +41,8 @@ static meaning producer_of(meaning op, uint32_t operand, holding role) {
         op.feature = (uint8_t)(FEATURE_PRODUCER + operand);
     else if (op.role == HOLDS_OP && near < FAR_OPERANDS && operand < FAR_OPERANDS)
         op.feature = (uint8_t)(FEATURE_FAR_PRODUCER + near * FAR_OPERANDS + operand);
+    else if (op.role == HOLDS_OP && op.feature == FEATURE_SOME_USER && !op.assumes_no_segments)
+        op.feature = FEATURE_USERS_PRODUCER;
     else
         role = HOLDS_UNKNOWN;
     op.role = (uint8_t)role;

@@ -1,169 +1,41 @@
-/* The drivers that rewrite: greedy, and a single walk. */
-#include "driver/listener.h"
-#include "driver/worklist.h"
-#include "ir/definition.h"
-#include "ir/location.h"
-#include "ir/purity.h"
+/* Rewrites a scope: whole, or a function at a time while that is in the cache, or on threads. */
+#include "driver/parallel.h"
+#include "driver/settle.h"
+#include "driver/units.h"
 
-#include <inttypes.h>
-
-enum { REMEMBERED_RULES = 256, NAMED_RULES = 8 };
-
-typedef struct {
-    run run;
-    listener *listener; /* NULL unless the host watches the run */
-    uint64_t sweeps;
-    purity_memo purity;
-    uint32_t recent_rules[REMEMBERED_RULES]; /* a ring, for naming those that keep firing */
-} applier;
-
-static inline bool is_dead(applier *self, const ir_node *op) {
-    uint32_t purity = purity_if_unused(self->run.ir, op);
-    return (purity & TRAIT_PURE) ||
-           (purity && holds_only_pure_ops(&self->run.vm->job, self->run.ir, op, &self->purity));
+/* A host that counts or watches changes needs them one after another. */
+static bool may_use_threads(const pdlvm_run_options *options) {
+    return options->jobs > 1 && !listener_is_wanted(options) && !options->max_rewrites &&
+           !options->max_edits && !options->max_steps &&
+           !(options->flags & PDLVM_RUN_STOP_AT_MAX_REWRITES);
 }
 
-/* The journal's edits are valid: keeps them, unless their follow-up cannot be queued or the host
- * objects. `rule` may be PDLVM_NO_RULE. */
-static ALWAYS_INLINE bool keep_edits(applier *self, const ir_node *root, size_t rule) {
+static void apply(applier *self, id_vec *units) {
     run *run = &self->run;
-    pdlvm_vm *vm = run->vm;
-    bool ok = !(run->scope->state & IR_ERASED) ||
-              JOB_FAIL(&vm->job, PDLVM_ERR_INVALID_IR, NOWHERE,
-                       "a rule erased the op that the run is confined to");
-    if (!ok || (run->options.driver != PDLVM_SINGLE_WALK && !worklist_follow_edits(run)) ||
-        (UNLIKELY(self->listener) && !listener_announce(self->listener, root, rule))) {
-        edits_undo(run->ir, 0);
-        return false;
-    }
-    edits_commit(run->ir);
-    vm->report.changed = true;
-    if (rule == PDLVM_NO_RULE) {
-        vm->report.dead_ops++;
-    } else {
-        self->recent_rules[vm->report.rewrites++ % REMEMBERED_RULES] = (uint32_t)rule;
-        vm->rule_counts[rule]++;
-    }
-    return LIKELY(!self->listener) || listener_confirm(self->listener);
-}
-
-static bool remove_dead(applier *self, ir_node *op) {
-    pdlvm_vm *vm = self->run.vm;
-    vm->root = NULL;
-    if (!edit_erase_op(&vm->job, vm->ir, op)) {
-        edits_undo(vm->ir, 0);
-        return false;
-    }
-    return keep_edits(self, op, PDLVM_NO_RULE);
-}
-
-static COLD bool fail_to_settle(applier *self) {
-    pdlvm_vm *vm = self->run.vm;
-    const ir_node *op = vm->root;
-    vm->root = NULL;
-    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, ir_place_of(vm->ir, op),
-                    "the rules have not settled within the limit of %" PRIu64
-                    " rewrite%s: rule '%s' still fires on '%s'",
-                    vm->report.rewrites, PLURAL(vm->report.rewrites),
-                    pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, op));
-}
-
-/* Gives false, to end the run, but is no failure. */
-static COLD bool stop_early(applier *self) {
-    pdlvm_vm *vm = self->run.vm;
-    vm->report.stopped_early = true;
-    job_report(&vm->job, PDLVM_WARNING, PDLVM_OK, ir_place_of(vm->ir, vm->root),
-               "stopped after %" PRIu64 " rewrite%s: rule '%s' would fire next, on '%s'",
-               vm->report.rewrites, PLURAL(vm->report.rewrites),
-               pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, vm->root));
-    return JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, vm->best.rule),
-                    "the rule is here");
-}
-
-/* A rewrite that changes nothing is not one, or the run could never end. */
-static bool apply_best(applier *self) {
-    pdlvm_vm *vm = self->run.vm;
-    if (!vm_rewrite(vm))
-        return false;
-    if (!vm->ir->journal.edits.count)
-        return true;
-    if (UNLIKELY(vm->report.rewrites == self->run.max_rewrites)) {
-        edits_undo(vm->ir, 0);
-        return stops_at_max_rewrites(&self->run) ? stop_early(self) : fail_to_settle(self);
-    }
-    return keep_edits(self, vm->root, vm->best.rule);
-}
-
-/* If each rewrite enables one that the sweep has already passed, a sweep gains one step. So once
- * MLIR's driver would have given up, every other sweep runs the other way. */
-static pdlvm_driver next_order(applier *self) {
-    enum { SWEEPS_IN_ORDER = 10 };
-    pdlvm_driver chosen = self->run.options.driver;
-    if (++self->sweeps <= SWEEPS_IN_ORDER || self->sweeps % 2 == 0)
-        return chosen;
-    return chosen == PDLVM_GREEDY ? PDLVM_GREEDY_TOP_DOWN : PDLVM_GREEDY;
-}
-
-static bool sweep(applier *self) {
-    run *run = &self->run;
-    pdlvm_vm *vm = run->vm;
-    bool removes_dead = run->options.driver != PDLVM_SINGLE_WALK;
-    vm->root = NULL;
-    self->purity.round++;
-    if (!worklist_fill(run, next_order(self)))
-        return false;
-    for (ir_node *op; (op = worklist_pop(run));) {
-        if (removes_dead && UNLIKELY(is_dead(self, op))) {
-            if (!remove_dead(self, op))
-                return false;
-        } else if (!job_ok(&vm->job) || !vm_match_op(vm, op) ||
-                   !vm_spend_steps(vm, STEPS_PER_VISIT) ||
-                   (vm->best.priority && !apply_best(self))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static COLD void name_busy_rules(applier *self) {
-    pdlvm_vm *vm = self->run.vm;
-    uint32_t named[NAMED_RULES];
-    uint32_t named_count = 0;
-    uint64_t remembered =
-        vm->report.rewrites < REMEMBERED_RULES ? vm->report.rewrites : REMEMBERED_RULES;
-    for (uint64_t age = 1; age <= remembered && named_count < NAMED_RULES; age++) {
-        uint32_t rule = self->recent_rules[(vm->report.rewrites - age) % REMEMBERED_RULES];
-        uint32_t at = 0;
-        while (at < named_count && named[at] != rule)
-            at++;
-        if (at < named_count)
-            continue;
-        named[named_count++] = rule;
-        (void)JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, rule),
-                       "rule '%s' keeps firing: %" PRIu64 " time%s so far",
-                       pdlvm_program_rule_name(vm->program, rule), vm->rule_counts[rule],
-                       PLURAL(vm->rule_counts[rule]));
-    }
+    if (!find_units(run, units))
+        return;
+    run->vm->report.ops = units->count;
+    if (!units->count)
+        settle_within(self, run->scope);
+    else if (units->count > 1 && may_use_threads(&run->options))
+        settle_in_parallel(run, VEC_SPAN(units));
+    else
+        for (uint32_t i = 0;
+             i < units->count && settle_within(self, ir_get(run->ir, units->items[i]));)
+            i++;
 }
 
 pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options) {
-    applier self;
+    applier self = {0};
     pdlvm_status status = run_begin(&self.run, vm, ir, options);
     if (status != PDLVM_OK)
         return status;
     listener listener = {.run = &self.run};
     self.listener = listener_is_wanted(&self.run.options) ? &listener : NULL;
-    self.sweeps = 0;
-    self.purity = (purity_memo){0};
-    /* A rewrite can make a distant op match, so only a sweep that changes nothing ends the run. */
-    for (uint64_t changes = 0; sweep(&self) && self.run.options.driver != PDLVM_SINGLE_WALK &&
-                               changes != vm->report.rewrites + vm->report.dead_ops;)
-        changes = vm->report.rewrites + vm->report.dead_ops;
-    if (vm->job.status == PDLVM_ERR_LIMIT)
-        name_busy_rules(&self);
-    while (worklist_pop(&self.run))
-        ;
+    id_vec units = {0};
+    apply(&self, &units);
+    VEC_FREE(&vm->job, &units);
     listener_free(&listener);
-    map_free(&vm->job, &self.purity.impure_in_round);
+    applier_free(&self);
     return run_end(&self.run);
 }

@@ -1,11 +1,8 @@
 /* The driver that only matches. */
-#include "driver/run.h"
+#include "driver/batch.h"
 #include "ir/handle.h"
-#include "ir/walk.h"
 
 #include <stdlib.h>
-
-enum { BATCH_SIZE = 128 };
 
 static int compare_matches(const void *left, const void *right) {
     const vm_match *a = left;
@@ -27,12 +24,6 @@ static bool report_matches(pdlvm_vm *vm, pdlvm_match_handler on_match, void *use
     return job_ok(&vm->job);
 }
 
-typedef struct {
-    const ir_node *op;
-    const sieve_root *root;
-    guard_set left;
-} candidate;
-
 static bool match_one(pdlvm_vm *vm, candidate found, pdlvm_match_handler on_match, void *user) {
     if (!vm_run_matcher(vm, found.op, found.root, found.left))
         return false;
@@ -46,53 +37,15 @@ static bool match_one(pdlvm_vm *vm, candidate found, pdlvm_match_handler on_matc
     return ok;
 }
 
-static COLD uint64_t drop_rule_ops(const pdlvm_ir *ir, candidate *ops, uint64_t count) {
-    uint64_t kept = 0;
-    for (uint64_t i = 0; i < count; i++)
-        if (!is_rule_op(ir, ops[i].op))
-            ops[kept++] = ops[i];
-    return kept;
-}
-
-static uint64_t sift_candidates(const sieve *filter, const pdlvm_ir *ir, candidate *ops,
-                                uint64_t count) {
-    uint64_t kept = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        candidate each = ops[i];
-        if (each.root->detailed)
-            each.left = sift_finely(filter, each.root, ir, each.op, each.left);
-        ops[kept] = each;
-        kept += each.left != 0;
-    }
-    return kept;
-}
-
-/* Nothing changes, so a batch of ops can be sifted with no branch on the outcome. */
 static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
-    pdlvm_vm *vm = self->vm;
-    const pdlvm_ir *ir = self->ir;
-    const sieve filter = vm->program->sieve;
-    for (const ir_node *op = ir_first_nested(ir, self->scope); op->id;) {
-        candidate candidates[BATCH_SIZE];
-        uint64_t ops = 0, operands = 0, candidate_count = 0;
-        for (; op->id && ops < BATCH_SIZE; op = ir_next_preorder(ir, op, self->scope), ops++) {
-            operands += op->operand_count;
-            const sieve_root *root = sieve_root_of(&filter, op->name);
-            guard_set left = sift_roughly(root, op);
-            candidates[candidate_count] = (candidate){op, root, left};
-            candidate_count += left != 0;
-        }
-        candidate_count = sift_candidates(&filter, ir, candidates, candidate_count);
-        for (uint64_t i = 0; i < candidate_count; i++)
-            vm_fetch_branch(vm, candidates[i].root, candidates[i].left);
-        if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
-            candidate_count = drop_rule_ops(ir, candidates, candidate_count);
-        vm->report.ops += ops;
-        run_grant_budgets(self, ops + operands);
-        if (!run_note_work(self, (uint32_t)ops * STEPS_PER_VISIT))
+    op_batch batch;
+    for (batch_start(self, &batch); batch_advance(self, &batch);) {
+        self->vm->report.ops += batch.op_count;
+        run_grant_budgets(self, batch.op_count + batch.operand_count);
+        if (!run_note_work(self, (uint32_t)batch.op_count * STEPS_PER_VISIT))
             return;
-        for (uint64_t i = 0; i < candidate_count; i++)
-            if (!match_one(vm, candidates[i], on_match, user))
+        for (uint64_t i = 0; i < batch.candidate_count; i++)
+            if (!match_one(self->vm, batch.candidates[i], on_match, user))
                 return;
     }
 }

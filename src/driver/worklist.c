@@ -41,12 +41,7 @@ static bool fill_in_walk_order(run *self, bool is_preorder, uint64_t *operands) 
         if (!push(self, op))
             return false;
     }
-    id_vec *stack = &self->vm->worklist;
-    for (uint32_t low = 0, high = stack->count; low + 1 < high; low++) {
-        ir_id swapped = stack->items[--high];
-        stack->items[high] = stack->items[low];
-        stack->items[low] = swapped;
-    }
+    id_vec_reverse(&self->vm->worklist);
     return true;
 }
 
@@ -59,16 +54,16 @@ static COLD void drop_rule_ops(run *self) {
     }
 }
 
-bool worklist_fill(run *self, pdlvm_driver driver) {
+bool worklist_fill(run *self, pdlvm_driver driver, bool is_first) {
     uint64_t operands = 0;
     bool ok = driver == PDLVM_GREEDY
                   ? fill_bottom_up(self, &operands)
                   : fill_in_walk_order(self, driver == PDLVM_GREEDY_TOP_DOWN, &operands);
     if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
         drop_rule_ops(self);
-    if (!self->vm->report.ops) {
-        self->vm->report.ops = self->vm->worklist.count;
-        run_grant_budgets(self, self->vm->report.ops + operands);
+    if (is_first) {
+        self->vm->report.ops += self->vm->worklist.count;
+        run_grant_budgets(self, self->vm->worklist.count + operands);
     }
     return ok;
 }

@@ -8,7 +8,7 @@
 #include "driver/run.h"
 
 /* Queues every op in the scope in that driver's order. The first time, it also counts them. */
-bool worklist_fill(run *self, pdlvm_driver driver);
+bool worklist_fill(run *self, pdlvm_driver driver, bool is_first);
 
 /* Queues the ops that the uncommitted edits may have made matchable or dead. */
 bool worklist_follow_edits(run *self);

@@ -122,12 +122,17 @@ struct pdlvm_ir {
     term_id aliases;   /* those that the text's dialect types and attributes use, or 0 */
     bool is_verified;  /* and unchanged since, but by rewrites */
     ir_journal journal;
-    id_vec locations;
+
     id_map symbols;
 
     ir_id next_node, free_nodes;
     ir_words_id next_word, word_limit, free_words[IR_WORD_CLASSES];
+    ir_words_id
+        spare_words; /* ends of chunks that views left: each starts with the next and its limit */
     VEC(void *) allocations;
+
+    pdlvm_ir *whole; /* NULL unless this is a view: see view.h */
+    pthread_mutex_t *whole_lock;
 };
 
 static inline ir_node *ir_get(const pdlvm_ir *ir, ir_id id) {

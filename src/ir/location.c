@@ -1,8 +1,9 @@
 #include "ir/location.h"
 
 #include "ir/attribute.h"
+#include "ir/storage.h"
 
-/* A record is a run of words in `ir->locations`, and its location is one more than where it starts.
+/* A record is a run in the word store, and its location is where it starts.
  * A given location has no parts, and keeps its attribute in their place. */
 enum { RECORD_PART_COUNT, RECORD_CITED, RECORD_PARTS, RECORD_ATTRIBUTE = RECORD_PARTS };
 
@@ -11,15 +12,7 @@ static bool is_record(ir_location location) {
 }
 
 static uint32_t *record_of(const pdlvm_ir *ir, ir_location location) {
-    return &ir->locations.items[location - 1];
-}
-
-static ir_location add_record(job *job, pdlvm_ir *ir, size_t size) {
-    if (!VEC_RESERVE(job, &ir->locations, size))
-        return 0;
-    ir_location location = ir->locations.count + 1;
-    ir->locations.count += (uint32_t)size;
-    return location;
+    return ir_words(ir, location);
 }
 
 /* An offset in the text, a given location or unknown. */
@@ -28,7 +21,7 @@ static ir_location cited_by(const pdlvm_ir *ir, ir_location location) {
 }
 
 ir_location ir_location_given(job *job, pdlvm_ir *ir, term_id attribute, ir_location in_text) {
-    ir_location given = add_record(job, ir, RECORD_ATTRIBUTE + 1);
+    ir_location given = ir_words_take(job, ir, RECORD_ATTRIBUTE + 1);
     if (given) {
         uint32_t *record = record_of(ir, given);
         record[RECORD_PART_COUNT] = 0;
@@ -45,7 +38,7 @@ void ir_location_resolve(pdlvm_ir *ir, ir_location given, term_id attribute) {
 ir_location ir_location_fuse(job *job, pdlvm_ir *ir, id_span ops) {
     if (ops.count <= 1)
         return ir_get_cold(ir, id_span_at(ops, 0))->location;
-    ir_location fused = add_record(job, ir, (size_t)RECORD_PARTS + ops.count);
+    ir_location fused = ir_words_take(job, ir, (size_t)RECORD_PARTS + ops.count);
     if (fused) {
         uint32_t *record = record_of(ir, fused);
         record[RECORD_PART_COUNT] = ops.count;

@@ -23,21 +23,55 @@ static bool fail_as_full(job *job) {
 }
 
 static bool add_node_chunk(job *job, pdlvm_ir *ir) {
+    if (ir->next_node >> IR_CHUNK_SHIFT < ir->chunks.count)
+        return true;
     if (ir->next_node > INT32_MAX - IR_CHUNK_NODES)
         return fail_as_full(job);
     ir_chunk *chunk = allocate_aligned(job, ir, sizeof *chunk);
     return chunk && VEC_PUSH(job, &ir->chunks, chunk);
 }
 
+bool ir_storage_catch_up(job *job, pdlvm_ir *view) {
+    const pdlvm_ir *whole = view->whole;
+    while (view->chunks.count < whole->chunks.count)
+        if (!VEC_PUSH(job, &view->chunks, whole->chunks.items[view->chunks.count]))
+            return false;
+    while (view->word_chunks.count < whole->word_chunks.count)
+        if (!VEC_PUSH(job, &view->word_chunks, whole->word_chunks.items[view->word_chunks.count]))
+            return false;
+    return true;
+}
+
+/* A view takes all that the whole has free, or else a chunk. */
+static NOINLINE bool find_more_nodes(job *job, pdlvm_ir *ir) {
+    pdlvm_ir *whole = ir->whole;
+    if (!whole)
+        return add_node_chunk(job, ir);
+    pthread_mutex_lock(ir->whole_lock);
+    ir->free_nodes = whole->free_nodes;
+    whole->free_nodes = 0;
+    bool ok = ir->free_nodes || add_node_chunk(job, whole);
+    if (ok && !ir->free_nodes) {
+        ir_id first = whole->next_node;
+        whole->next_node += IR_CHUNK_NODES;
+        ok = ir_storage_catch_up(job, ir);
+        if (ok)
+            ir->next_node = first;
+        else
+            whole->next_node = first;
+    }
+    pthread_mutex_unlock(ir->whole_lock);
+    return ok;
+}
+
 ir_node *ir_node_take(job *job, pdlvm_ir *ir, uint32_t kind) {
+    if (UNLIKELY(!(ir->next_node % IR_CHUNK_NODES)) && !ir->free_nodes && !find_more_nodes(job, ir))
+        return NULL;
     ir_id id = ir->free_nodes;
     uint32_t generation = 0;
     if (id) {
         ir->free_nodes = ir_get(ir, id)->next;
         generation = ir_get(ir, id)->state;
-    } else if (UNLIKELY(ir->next_node >> IR_CHUNK_SHIFT == ir->chunks.count) &&
-               !add_node_chunk(job, ir)) {
-        return NULL;
     } else {
         id = ir->next_node++;
     }
@@ -76,7 +110,7 @@ size_t ir_words_capacity(size_t count) {
 /* A long run takes several entries of the chunk table but one allocation, so it is contiguous. */
 static bool add_word_chunks(job *job, pdlvm_ir *ir, size_t capacity) {
     size_t count = (capacity + IR_WORD_CHUNK_SIZE - 1) >> IR_WORD_CHUNK_SHIFT;
-    if (ir->word_chunks.count + count > UINT32_MAX >> IR_WORD_CHUNK_SHIFT)
+    if (ir->word_chunks.count + count > INT32_MAX >> IR_WORD_CHUNK_SHIFT)
         return fail_as_full(job);
     if (!VEC_RESERVE(job, &ir->word_chunks, count))
         return false;
@@ -90,6 +124,47 @@ static bool add_word_chunks(job *job, pdlvm_ir *ir, size_t capacity) {
     return true;
 }
 
+static void keep_spare_words(pdlvm_ir *whole, pdlvm_ir *from) {
+    if (from->word_limit - from->next_word >= 2) {
+        ir_words(whole, from->next_word)[0] = whole->spare_words;
+        ir_words(whole, from->next_word)[1] = from->word_limit;
+        whole->spare_words = from->next_word;
+    }
+    from->next_word = from->word_limit = 0;
+}
+
+static bool open_word_range(job *job, pdlvm_ir *ir, size_t capacity) {
+    while (ir->spare_words) {
+        ir->next_word = ir->spare_words;
+        ir->spare_words = ir_words(ir, ir->next_word)[0];
+        ir->word_limit = ir_words(ir, ir->next_word)[1];
+        if (capacity <= ir->word_limit - ir->next_word)
+            return true;
+    }
+    return add_word_chunks(job, ir, capacity);
+}
+
+/* A view takes the runs that the whole has free, and a range. */
+static NOINLINE bool find_more_words(job *job, pdlvm_ir *ir, size_t capacity) {
+    pdlvm_ir *whole = ir->whole;
+    if (!whole)
+        return open_word_range(job, ir, capacity);
+    pthread_mutex_lock(ir->whole_lock);
+    bool ok = open_word_range(job, whole, capacity) && ir_storage_catch_up(job, ir);
+    if (ok) {
+        ir->next_word = whole->next_word;
+        ir->word_limit = whole->word_limit;
+        whole->next_word = whole->word_limit = 0;
+    }
+    for (uint32_t i = 0; i < IR_WORD_CLASSES; i++)
+        if (!ir->free_words[i]) {
+            ir->free_words[i] = whole->free_words[i];
+            whole->free_words[i] = 0;
+        }
+    pthread_mutex_unlock(ir->whole_lock);
+    return ok;
+}
+
 ir_words_id ir_words_take(job *job, pdlvm_ir *ir, size_t count) {
     if (UNLIKELY(count > INT32_MAX))
         return fail_as_full(job);
@@ -100,7 +175,7 @@ ir_words_id ir_words_take(job *job, pdlvm_ir *ir, size_t count) {
         return words;
     }
     size_t capacity = ir_words_capacity(count);
-    if (UNLIKELY(capacity > ir->word_limit - ir->next_word) && !add_word_chunks(job, ir, capacity))
+    if (UNLIKELY(capacity > ir->word_limit - ir->next_word) && !find_more_words(job, ir, capacity))
         return 0;
     words = ir->next_word;
     ir->next_word += (uint32_t)capacity;
@@ -113,6 +188,31 @@ void ir_words_release(pdlvm_ir *ir, ir_words_id words, size_t count) {
     ir_words_id *free_list = &ir->free_words[size_class(count)];
     *ir_words(ir, words) = *free_list;
     *free_list = words;
+}
+
+void ir_storage_round_off(pdlvm_ir *ir) {
+    for (; ir->next_node % IR_CHUNK_NODES; ir->next_node++) {
+        *ir_get(ir, ir->next_node) = (ir_node){.id = ir->next_node, .next = ir->free_nodes};
+        ir->free_nodes = ir->next_node;
+    }
+    keep_spare_words(ir->whole ? ir->whole : ir, ir);
+}
+
+void ir_storage_give_back(pdlvm_ir *view) {
+    pdlvm_ir *whole = view->whole;
+    ir_storage_round_off(view);
+    ir_id *last_node = &view->free_nodes;
+    while (*last_node)
+        last_node = &ir_get(whole, *last_node)->next;
+    *last_node = whole->free_nodes;
+    whole->free_nodes = view->free_nodes;
+    for (uint32_t i = 0; i < IR_WORD_CLASSES; i++) {
+        ir_words_id *last = &view->free_words[i];
+        while (*last)
+            last = ir_words(whole, *last);
+        *last = whole->free_words[i];
+        whole->free_words[i] = view->free_words[i];
+    }
 }
 
 bool ir_storage_init(job *job, pdlvm_ir *ir) {

@@ -19,4 +19,11 @@ void ir_words_release(pdlvm_ir *ir, ir_words_id words, size_t count);
 /* How many words a run that was taken for `count` really has. */
 size_t ir_words_capacity(size_t count);
 
+/* For views. Frees the rest of the chunks in use, so that others may have it. */
+void ir_storage_round_off(pdlvm_ir *ir);
+
+/* Lets the view reach the chunks that the whole has now. */
+bool ir_storage_catch_up(job *job, pdlvm_ir *view);
+void ir_storage_give_back(pdlvm_ir *view);
+
 #endif

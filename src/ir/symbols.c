@@ -9,6 +9,10 @@ term_id ir_symbol_name(const pdlvm_ir *ir, const ir_node *op) {
 }
 
 bool ir_symbol_enter(job *job, pdlvm_ir *ir, const ir_node *op) {
+    if (ir->whole) { /* a view has no table, so the whole's must be made again */
+        ir_parent(ir, op)->state &= ~(uint32_t)IR_INDEXED;
+        return true;
+    }
     term_id name = ir_symbol_name(ir, op);
     return !name || map_put(job, &ir->symbols, map_key(op->parent, name), op->id);
 }
@@ -38,6 +42,11 @@ static ir_node *find_in(job *job, pdlvm_ir *ir, const ir_node *table, term_id na
 }
 
 ir_node *ir_symbol_find(job *job, pdlvm_ir *ir, const ir_node *from, term_id reference) {
+    if (ir->whole) {
+        (void)JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                       "a native that is declared parallel cannot look up a symbol");
+        return ir_get(ir, 0);
+    }
     const ir_node *table = from;
     while (table->id && !op_has_trait(ir->context, table->name, TRAIT_SYMBOL_TABLE))
         table = ir_parent_op(ir, table);

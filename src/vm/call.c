@@ -270,7 +270,7 @@ static bool is_first_warning(pdlvm_vm *vm) {
 
 pdlvm_status pdlvm_call_warn(pdlvm_call *call, const char *message) {
     pdlvm_vm *vm = call->vm;
-    job host = context_job(vm->job.context);
+    job host = vm->host;
     if (!host.report || !job_ok(&vm->job) || !is_first_warning(vm))
         return vm->job.status;
     const char *op = ir_op_name(vm->ir, vm->root);

@@ -24,6 +24,7 @@ native declared_native(const pdlvm_context *context, term_id name) {
     if (!constraint || !constraint->condition)
         return (native){.name = name};
     return (native){.name = name,
+                    .is_parallel = true,
                     .function = test_condition,
                     .user = (void *)constraint,
                     .arguments.kinds = {&kinds[constraint->subject], 1}};

@@ -14,24 +14,28 @@ static ALWAYS_INLINE guard_set passing(const sieve_root *root, const sieve_detai
     return details->any[feature] | sieve_allows(root, feature, digest);
 }
 
-static guard_set allowed_by_some_producer(const sieve_root *root, const ir_node *op) {
+static ALWAYS_INLINE guard_set allowed_by_some_producer(const sieve_root *root, uint32_t feature,
+                                                        const ir_node *op) {
     guard_set allowed = op->operand_count > NEAR_OPERANDS ? root->all : 0;
     for (uint32_t i = 0; i < NEAR_OPERANDS; i++)
-        allowed |= sieve_allows(root, FEATURE_SOME_PRODUCER, op->shape.producers[i]);
+        allowed |= sieve_allows(root, feature, op->shape.producers[i]);
     return allowed;
 }
 
-static guard_set allowed_by_some_user(const sieve_root *root, const pdlvm_ir *ir,
-                                      const ir_node *op) {
+static guard_set passing_users(const sieve_root *root, const sieve_details *details,
+                               const pdlvm_ir *ir, const ir_node *op) {
     enum { MOST_USES = 16 };
-    guard_set allowed = 0;
+    guard_set by_name = details->any[FEATURE_SOME_USER];
+    guard_set by_producer = details->any[FEATURE_USERS_PRODUCER];
     ir_words_id use = op->first_use;
     for (uint32_t seen = 0; use && seen < MOST_USES; seen++) {
         const ir_use *link = ir_get_use(ir, use);
-        allowed |= sieve_allows(root, FEATURE_SOME_USER, term_digest(ir_get(ir, link->user)->name));
+        const ir_node *user = ir_get(ir, link->user);
+        by_name |= sieve_allows(root, FEATURE_SOME_USER, term_digest(user->name));
+        by_producer |= allowed_by_some_producer(root, FEATURE_USERS_PRODUCER, user);
         use = link->next;
     }
-    return use || op->result_count > 1 ? root->all : allowed;
+    return use || op->result_count > 1 ? root->all : by_name & by_producer;
 }
 
 /* By the features that few rules ask about. */
@@ -43,9 +47,10 @@ static NOINLINE guard_set sift_by_rare(const sieve_root *root, const sieve_detai
     left &= passing(root, details, FEATURE_ATTRIBUTE + 1 + LAST,
                     producer_of(ir, op, LAST)->shape.attribute);
     if (left & ~any[FEATURE_SOME_PRODUCER])
-        left &= any[FEATURE_SOME_PRODUCER] | allowed_by_some_producer(root, op);
-    if (left & ~any[FEATURE_SOME_USER])
-        left &= any[FEATURE_SOME_USER] | allowed_by_some_user(root, ir, op);
+        left &=
+            any[FEATURE_SOME_PRODUCER] | allowed_by_some_producer(root, FEATURE_SOME_PRODUCER, op);
+    if (left & ~(any[FEATURE_SOME_USER] & any[FEATURE_USERS_PRODUCER]))
+        left &= passing_users(root, details, ir, op);
     return left;
 }
 

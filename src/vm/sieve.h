@@ -31,7 +31,8 @@ typedef struct {
 } sieve_details;
 
 enum {
-    RARE_FEATURES = 1 << FEATURE_SOME_PRODUCER | 1 << FEATURE_SOME_USER | 1 << FEATURE_ATTRIBUTE |
+    RARE_FEATURES = 1 << FEATURE_SOME_PRODUCER | 1 << FEATURE_SOME_USER |
+                    1 << FEATURE_USERS_PRODUCER | 1 << FEATURE_ATTRIBUTE |
                     1 << (FEATURE_ATTRIBUTE + NEAR_OPERANDS)
 };
 
@@ -43,6 +44,7 @@ typedef struct {
     VEC(sieve_details) details;
     id_vec entries; /* for each bit of each root, where its branch starts in the code */
     guard_set *table;
+    bool asks_about_users;
 } sieve;
 
 /* `select` is the first instruction of the module's matcher, and `starts` has the place of each in

@@ -117,6 +117,8 @@ static void add_guard(const sieve_builder *self, const uint32_t *guard, guard_se
     for (uint32_t pair = 0; pair < PAIR_COUNT; pair++)
         details->if_different[pair] |= features & (uint32_t)GUARD_FIRST_PAIR << pair ? 0 : bit;
     details->asks_rare |= features & RARE_FEATURES ? bit : 0;
+    self->made->asks_about_users |=
+        (features & (1U << FEATURE_SOME_USER | 1U << FEATURE_USERS_PRODUCER)) != 0;
     root->all |= bit;
     root->if_segmented |= features & GUARD_ASSUMES_NO_SEGMENTS ? bit : 0;
     root->detailed |= features & ~(uint32_t)ROUGH_BITS ? bit : 0;

@@ -60,7 +60,7 @@ static bool is_same_place(pdlvm_place a, pdlvm_place b) {
 static void report_in_context(const pdlvm_diagnostic *cause, void *user) {
     const pdlvm_vm *vm = user;
     const pdlvm_program *program = vm->program;
-    job host = context_job(program->context);
+    job host = vm->host;
     if (cause->severity != PDLVM_ERROR || !vm->root) {
         host.report(cause, host.report_user);
         return;
@@ -87,7 +87,7 @@ void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir) {
     vm->ir = ir;
     vm->root = NULL;
     vm->pc = NULL;
-    vm->job = context_job(ir->context);
+    vm->job = vm->host = context_job(ir->context);
     vm->job.report = vm->job.report ? report_in_context : NULL;
     vm->job.report_user = vm;
     ir->journal.frozen_by = &vm->job;

@@ -50,7 +50,7 @@ struct pdlvm_vm {
     VEC(vm_match) matches; /* all of them, if `lists_matches` */
 
     /* What an error cites. */
-    job job;
+    job job, host; /* the first reports to the second, with the rule and the root */
     const ir_node *root;
     bool is_rewriting;
     const uint32_t *pc; /* the instruction that may be failing, or NULL */

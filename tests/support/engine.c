@@ -21,30 +21,39 @@ void engine_close(engine *opened) {
     *opened = (engine){0};
 }
 
-static void add_uses(buffer *to, const pdlvm_ir *ir, pdlvm_value value) {
-    buffer_add(to, "\nuses of %u:", value.id);
+/* `places` has each op's place in the walk, by its id, which does not count. */
+static void add_uses(buffer *to, const pdlvm_ir *ir, const uint32_t *places, pdlvm_value value) {
+    buffer_add(to, "\nuses:");
     for (pdlvm_use use = pdlvm_value_first_use(ir, value); use.user.id;
          use = pdlvm_use_next(ir, use))
-        buffer_add(to, " %u.%zu", use.user.id, use.operand);
+        buffer_add(to, " %u.%zu", places[use.user.id], use.operand);
 }
 
-static void add_uses_of_arguments(buffer *to, const pdlvm_ir *ir, pdlvm_region region) {
+static void add_uses_of_arguments(buffer *to, const pdlvm_ir *ir, const uint32_t *places,
+                                  pdlvm_region region) {
     for (pdlvm_block block = pdlvm_region_first_block(ir, region); block.id;
          block = pdlvm_block_next(ir, block))
         for (size_t i = 0; i < pdlvm_block_argument_count(ir, block); i++)
-            add_uses(to, ir, pdlvm_block_argument(ir, block, i));
+            add_uses(to, ir, places, pdlvm_block_argument(ir, block, i));
 }
 
 void add_snapshot(buffer *to, const pdlvm_ir *ir) {
     pdlvm_print_options options = {sizeof options, PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS};
     assert_int_equal(pdlvm_ir_print(ir, &options, buffer_write, to), PDLVM_OK);
     pdlvm_op root = pdlvm_ir_root(ir);
+    uint32_t last_id = 0, count = 0;
+    for (pdlvm_op op = root; op.id; op = pdlvm_walk_preorder(ir, root, op))
+        last_id = op.id > last_id ? op.id : last_id;
+    uint32_t *places = test_calloc((size_t)last_id + 1, sizeof *places);
+    for (pdlvm_op op = root; op.id; op = pdlvm_walk_preorder(ir, root, op))
+        places[op.id] = count++;
     for (pdlvm_op op = root; op.id; op = pdlvm_walk_preorder(ir, root, op)) {
         for (size_t i = 0; i < pdlvm_op_result_count(ir, op); i++)
-            add_uses(to, ir, pdlvm_op_result(ir, op, i));
+            add_uses(to, ir, places, pdlvm_op_result(ir, op, i));
         for (size_t i = 0; i < pdlvm_op_region_count(ir, op); i++)
-            add_uses_of_arguments(to, ir, pdlvm_op_region(ir, op, i));
+            add_uses_of_arguments(to, ir, places, pdlvm_op_region(ir, op, i));
     }
+    test_free(places);
 }
 
 void assert_same_text(const char *found, const char *expected) {

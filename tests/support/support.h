@@ -28,7 +28,7 @@ typedef struct {
     pdlvm_context *context;
     buffer diagnostics; /* a line each: `file:line:column: error: cause` */
     buffer output;      /* for the test's own use */
-    size_t live_blocks, allocations;
+    _Atomic size_t live_blocks, allocations;
     size_t failing_allocation; /* counted from 1; 0 for none */
 } fixture;
 

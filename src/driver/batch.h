@@ -1,0 +1,28 @@
+/* Walks a scope while nothing changes, and sifts its ops a batch at a time. No jump then depends on
+ * what the sieve finds, and the loads of one op overlap those of the next. */
+#ifndef PDLVM_DRIVER_BATCH_H
+#define PDLVM_DRIVER_BATCH_H
+
+#include "driver/run.h"
+
+enum { BATCH_SIZE = 128 };
+
+typedef struct {
+    const ir_node *op;
+    const sieve_root *root;
+    guard_set left;
+} candidate;
+
+typedef struct {
+    const ir_node *next; /* in pre-order; the null node at the end */
+    uint64_t op_count, operand_count, candidate_count;
+    const ir_node *ops[BATCH_SIZE];
+    candidate candidates[BATCH_SIZE];
+} op_batch;
+
+void batch_start(const run *self, op_batch *batch);
+
+/* Gives false once the scope has no more ops. */
+bool batch_advance(const run *self, op_batch *batch);
+
+#endif

@@ -1,0 +1,227 @@
+/* Each thread has a VM and a view of the IR to itself, and takes the next units in turn. The
+ * calling thread is one of them. Diagnostics wait until all have ended, and are then given in
+ * order. */
+#include "driver/parallel.h"
+
+#include "driver/settle.h"
+#include "ir/view.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+enum { MOST_JOBS = 256, TURNS_PER_JOB = 64, CACHE_LINE = 64 };
+
+typedef struct {
+    uint32_t unit;
+    pdlvm_diagnostic diagnostic;
+} held_diagnostic;
+
+typedef struct team team;
+
+typedef struct {
+    team *team;
+    pthread_t thread;
+    bool has_thread;
+    pdlvm_vm *vm;
+    pdlvm_ir view;
+    applier applier;
+    uint32_t unit;
+    job keeper; /* for holding diagnostics, which goes on after the VM's job has failed */
+    VEC(held_diagnostic) held;
+    uint32_t held_given;
+    pool messages;
+    uint64_t ops_told, rewrites_told;
+    char apart[CACHE_LINE];
+} worker;
+
+struct team {
+    run *run;
+    id_span units;
+    uint32_t turn_size, worker_count;
+    worker *workers;
+    pthread_mutex_t lock; /* of the IR's storage, and of the next two */
+    pthread_cond_t has_ended;
+    uint32_t ended_count;
+    _Atomic uint32_t next_unit;
+    _Atomic uint32_t end_unit; /* past the first that has failed so far; 0 if the host cancelled */
+    _Atomic uint64_t ops, rewrites; /* for the host's progress */
+};
+
+static void hold_diagnostic(const pdlvm_diagnostic *diagnostic, void *user) {
+    worker *self = user;
+    held_diagnostic held = {self->unit, *diagnostic};
+    held.diagnostic.message = pool_copy(&self->keeper, &self->messages, diagnostic->message,
+                                        strlen(diagnostic->message) + 1);
+    if (held.diagnostic.message)
+        (void)VEC_PUSH(&self->keeper, &self->held, held);
+}
+
+static void end_at(team *self, uint32_t end) {
+    for (uint32_t known = self->end_unit; end < known;)
+        if (atomic_compare_exchange_weak(&self->end_unit, &known, end))
+            break;
+}
+
+static pdlvm_status share_progress(const pdlvm_report *own, void *user) {
+    worker *self = user;
+    team *team = self->team;
+    pdlvm_vm *host_vm = team->run->vm;
+    team->ops += own->ops - self->ops_told;
+    team->rewrites += own->rewrites - self->rewrites_told;
+    self->ops_told = own->ops;
+    self->rewrites_told = own->rewrites;
+    if (self == team->workers && host_vm->on_progress && job_ok(&host_vm->job)) {
+        pdlvm_report all = host_vm->report;
+        all.ops += team->ops;
+        all.rewrites = team->rewrites;
+        host_vm->job.status = host_vm->on_progress(&all, host_vm->progress_user);
+        if (!job_ok(&host_vm->job))
+            end_at(team, 0);
+    }
+    return self->unit < team->end_unit ? PDLVM_OK : PDLVM_ERR_CANCELLED;
+}
+
+static void work(worker *self) {
+    team *team = self->team;
+    while ((self->unit = atomic_fetch_add(&team->next_unit, team->turn_size)) < team->end_unit)
+        for (uint32_t end = self->unit + team->turn_size;
+             self->unit < end && self->unit < team->end_unit; self->unit++)
+            if (!settle_within(&self->applier,
+                               ir_get(&self->view, team->units.items[self->unit]))) {
+                end_at(team, self->unit + 1);
+                return;
+            }
+}
+
+static void *work_and_sign_off(void *state) {
+    team *team = ((worker *)state)->team;
+    work(state);
+    pthread_mutex_lock(&team->lock);
+    team->ended_count++;
+    pthread_cond_signal(&team->has_ended);
+    pthread_mutex_unlock(&team->lock);
+    return NULL;
+}
+
+/* The host must still be able to cancel. */
+static void wait_for_others(team *self, uint32_t count) {
+    enum { PAUSE_NS = 20000000, SECOND_NS = 1000000000 };
+    for (bool have_ended = !count; !have_ended;) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + PAUSE_NS) / SECOND_NS;
+        until.tv_nsec = (until.tv_nsec + PAUSE_NS) % SECOND_NS;
+        pthread_mutex_lock(&self->lock);
+        if (self->ended_count < count)
+            pthread_cond_timedwait(&self->has_ended, &self->lock, &until);
+        have_ended = self->ended_count == count;
+        pthread_mutex_unlock(&self->lock);
+        if (!have_ended)
+            share_progress(&self->workers->vm->report, self->workers);
+    }
+}
+
+static bool open_worker(team *team, worker *self) {
+    run *whole = team->run;
+    job *job = &whole->vm->job;
+    pdlvm_run_options options = whole->options;
+    options.struct_size = sizeof options;
+    options.on_progress = share_progress;
+    options.user = self;
+    self->team = team;
+    self->keeper = (struct job){.heap = job->heap};
+    if (!ir_view_open(job, &self->view, whole->ir, &team->lock))
+        return false;
+    job->status = pdlvm_vm_create(whole->vm->program, &self->vm);
+    if (job_ok(job))
+        job->status = run_begin(&self->applier.run, self->vm, &self->view, &options);
+    if (job_ok(job) && self->vm->host.report) {
+        self->vm->host.report = hold_diagnostic;
+        self->vm->host.report_user = self;
+    }
+    return job_ok(job);
+}
+
+static void add_report(pdlvm_vm *to, const pdlvm_vm *from) {
+    to->report.ops += from->report.ops;
+    to->report.rewrites += from->report.rewrites;
+    to->report.dead_ops += from->report.dead_ops;
+    to->report.changed |= from->report.changed;
+    for (uint32_t rule = 0; rule < to->program->module.rules.count; rule++)
+        to->rule_counts[rule] += from->rule_counts[rule];
+}
+
+static void close_worker(team *team, worker *self) {
+    pdlvm_vm *host_vm = team->run->vm;
+    if (self->vm && self->vm->ir) {
+        applier_free(&self->applier);
+        pdlvm_status status = run_end(&self->applier.run);
+        add_report(host_vm, self->vm);
+        if (job_ok(&host_vm->job) && self->unit + 1 == team->end_unit)
+            host_vm->job.status = status;
+    }
+    if (!job_ok(&self->keeper))
+        (void)JOB_FAIL(&host_vm->job, self->keeper.status, NOWHERE, "out of memory");
+    pdlvm_vm_destroy(self->vm);
+    ir_view_close(&host_vm->job, &self->view);
+    VEC_FREE(&host_vm->job, &self->held);
+    pool_free(&host_vm->job, &self->messages);
+}
+
+/* Each worker's are in order already. */
+static void give_diagnostics(team *self) {
+    const job *host = &self->run->vm->host;
+    for (;;) {
+        worker *first = NULL;
+        uint32_t least = self->end_unit;
+        for (worker *each = self->workers; each < self->workers + self->worker_count; each++)
+            if (each->held_given < each->held.count &&
+                each->held.items[each->held_given].unit < least) {
+                first = each;
+                least = each->held.items[each->held_given].unit;
+            }
+        if (!first)
+            return;
+        host->report(&first->held.items[first->held_given++].diagnostic, host->report_user);
+    }
+}
+
+/* The work of a thread that cannot be started falls to the others. */
+static void run_workers(team *self) {
+    uint32_t started = 0;
+    for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++) {
+        each->has_thread = pthread_create(&each->thread, NULL, work_and_sign_off, each) == 0;
+        started += each->has_thread;
+    }
+    work(self->workers);
+    wait_for_others(self, started);
+    for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++)
+        if (each->has_thread)
+            pthread_join(each->thread, NULL);
+    give_diagnostics(self);
+}
+
+void settle_in_parallel(run *whole, id_span units) {
+    job *job = &whole->vm->job;
+    uint32_t count = whole->options.jobs < MOST_JOBS ? (uint32_t)whole->options.jobs : MOST_JOBS;
+    count = count < units.count ? count : units.count;
+    team self = {whole,
+                 units,
+                 1 + units.count / (count * TURNS_PER_JOB),
+                 count,
+                 job_alloc_zeroed(job, count, sizeof(worker)),
+                 PTHREAD_MUTEX_INITIALIZER,
+                 PTHREAD_COND_INITIALIZER,
+                 .end_unit = units.count};
+    bool ok = self.workers != NULL;
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = open_worker(&self, &self.workers[i]);
+    if (ok)
+        run_workers(&self);
+    for (uint32_t i = 0; self.workers && i < count; i++)
+        close_worker(&self, &self.workers[i]);
+    job_free(job, self.workers);
+    pthread_cond_destroy(&self.has_ended);
+    pthread_mutex_destroy(&self.lock);
+}

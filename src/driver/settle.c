@@ -1,0 +1,189 @@
+#include "driver/settle.h"
+
+#include "driver/batch.h"
+#include "driver/worklist.h"
+#include "ir/location.h"
+
+#include <inttypes.h>
+
+enum { NAMED_RULES = 8 };
+
+static inline bool is_dead(applier *self, const ir_node *op) {
+    uint32_t purity = purity_if_unused(self->run.ir, op);
+    return (purity & TRAIT_PURE) ||
+           (purity && holds_only_pure_ops(&self->run.vm->job, self->run.ir, op, &self->purity));
+}
+
+/* The journal's edits are valid: keeps them, unless their follow-up cannot be queued or the host
+ * objects. `rule` may be PDLVM_NO_RULE. */
+static ALWAYS_INLINE bool keep_edits(applier *self, const ir_node *root, size_t rule) {
+    run *run = &self->run;
+    pdlvm_vm *vm = run->vm;
+    bool ok = !(run->scope->state & IR_ERASED) ||
+              JOB_FAIL(&vm->job, PDLVM_ERR_INVALID_IR, NOWHERE,
+                       "a rule erased the op that the run is confined to");
+    if (!ok || (run->options.driver != PDLVM_SINGLE_WALK && !worklist_follow_edits(run)) ||
+        (UNLIKELY(self->listener) && !listener_announce(self->listener, root, rule))) {
+        edits_undo(run->ir, 0);
+        return false;
+    }
+    edits_commit(run->ir);
+    vm->report.changed = true;
+    if (rule == PDLVM_NO_RULE) {
+        vm->report.dead_ops++;
+    } else {
+        self->recent_rules[vm->report.rewrites++ % REMEMBERED_RULES] = (uint32_t)rule;
+        vm->rule_counts[rule]++;
+    }
+    return LIKELY(!self->listener) || listener_confirm(self->listener);
+}
+
+static bool remove_dead(applier *self, ir_node *op) {
+    pdlvm_vm *vm = self->run.vm;
+    vm->root = NULL;
+    if (!edit_erase_op(&vm->job, vm->ir, op)) {
+        edits_undo(vm->ir, 0);
+        return false;
+    }
+    return keep_edits(self, op, PDLVM_NO_RULE);
+}
+
+static COLD bool fail_to_settle(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    const ir_node *op = vm->root;
+    vm->root = NULL;
+    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, ir_place_of(vm->ir, op),
+                    "the rules have not settled within the limit of %" PRIu64
+                    " rewrite%s: rule '%s' still fires on '%s'",
+                    vm->report.rewrites, PLURAL(vm->report.rewrites),
+                    pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, op));
+}
+
+/* Gives false, to end the run, but is no failure. */
+static COLD bool stop_early(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    vm->report.stopped_early = true;
+    job_report(&vm->job, PDLVM_WARNING, PDLVM_OK, ir_place_of(vm->ir, vm->root),
+               "stopped after %" PRIu64 " rewrite%s: rule '%s' would fire next, on '%s'",
+               vm->report.rewrites, PLURAL(vm->report.rewrites),
+               pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, vm->root));
+    return JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, vm->best.rule),
+                    "the rule is here");
+}
+
+/* A rewrite that changes nothing is not one, or the run could never end. */
+static bool apply_best(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    if (!job_ok(&vm->job) || !vm_rewrite(vm))
+        return false;
+    if (!vm->ir->journal.edits.count)
+        return true;
+    if (UNLIKELY(vm->report.rewrites == self->run.max_rewrites)) {
+        edits_undo(vm->ir, 0);
+        return stops_at_max_rewrites(&self->run) ? stop_early(self) : fail_to_settle(self);
+    }
+    return keep_edits(self, vm->root, vm->best.rule);
+}
+
+/* If each rewrite enables one that the sweep has already passed, a sweep gains one step. So once
+ * MLIR's driver would have given up, every other sweep runs the other way. */
+static pdlvm_driver next_order(applier *self) {
+    enum { SWEEPS_IN_ORDER = 10 };
+    pdlvm_driver chosen = self->run.options.driver;
+    if (++self->sweeps <= SWEEPS_IN_ORDER || self->sweeps % 2 == 0)
+        return chosen;
+    return chosen == PDLVM_GREEDY ? PDLVM_GREEDY_TOP_DOWN : PDLVM_GREEDY;
+}
+
+static bool sweep(applier *self) {
+    run *run = &self->run;
+    pdlvm_vm *vm = run->vm;
+    bool removes_dead = run->options.driver != PDLVM_SINGLE_WALK;
+    vm->root = NULL;
+    self->purity.round++;
+    pdlvm_driver order = next_order(self);
+    if (!worklist_fill(run, order, self->sweeps == 1))
+        return false;
+    for (ir_node *op; (op = worklist_pop(run));) {
+        if (UNLIKELY(!op->first_use) && removes_dead && is_dead(self, op)) {
+            if (!remove_dead(self, op))
+                return false;
+        } else if (!vm_match_op(vm, op) || !vm_spend_steps(vm, STEPS_PER_VISIT) ||
+                   (vm->best.priority && !apply_best(self))) {
+            return false;
+        }
+    }
+    return job_ok(&vm->job);
+}
+
+/* Whether another sweep would find nothing to do. It mostly would, and this is the quicker way to
+ * tell. Check the job. */
+static bool is_settled(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    op_batch batch;
+    self->purity.round++;
+    for (batch_start(&self->run, &batch); batch_advance(&self->run, &batch);) {
+        vm->root = NULL;
+        uint64_t unused = 0;
+        for (uint64_t i = 0; i < batch.op_count; i++) {
+            batch.ops[unused] = batch.ops[i];
+            unused += !batch.ops[i]->first_use;
+        }
+        while (unused)
+            if (is_dead(self, batch.ops[--unused]))
+                return false;
+        if (!vm_spend_steps(vm, batch.op_count * STEPS_PER_VISIT))
+            return false;
+        for (const candidate *each = batch.candidates;
+             each < batch.candidates + batch.candidate_count; each++)
+            if (!vm_run_matcher(vm, each->op, each->root, each->left) || vm->best.priority)
+                return false;
+    }
+    return true;
+}
+
+static COLD void name_busy_rules(applier *self) {
+    pdlvm_vm *vm = self->run.vm;
+    uint32_t named[NAMED_RULES];
+    uint32_t named_count = 0;
+    uint64_t remembered =
+        vm->report.rewrites < REMEMBERED_RULES ? vm->report.rewrites : REMEMBERED_RULES;
+    for (uint64_t age = 1; age <= remembered && named_count < NAMED_RULES; age++) {
+        uint32_t rule = self->recent_rules[(vm->report.rewrites - age) % REMEMBERED_RULES];
+        uint32_t at = 0;
+        while (at < named_count && named[at] != rule)
+            at++;
+        if (at < named_count)
+            continue;
+        named[named_count++] = rule;
+        (void)JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, rule),
+                       "rule '%s' keeps firing: %" PRIu64 " time%s so far",
+                       pdlvm_program_rule_name(vm->program, rule), vm->rule_counts[rule],
+                       PLURAL(vm->rule_counts[rule]));
+    }
+}
+
+static uint64_t change_count(const pdlvm_vm *vm) {
+    return vm->report.rewrites + vm->report.dead_ops;
+}
+
+/* A rewrite can make a distant op match, so the work ends only when a whole pass finds nothing. */
+bool settle_within(applier *self, const ir_node *scope) {
+    pdlvm_vm *vm = self->run.vm;
+    self->run.scope = scope;
+    self->sweeps = 0;
+    uint64_t before;
+    do
+        before = change_count(vm);
+    while (sweep(self) && self->run.options.driver != PDLVM_SINGLE_WALK &&
+           change_count(vm) != before && !is_settled(self) && job_ok(&vm->job));
+    if (vm->job.status == PDLVM_ERR_LIMIT)
+        name_busy_rules(self);
+    return job_ok(&vm->job) && !vm->report.stopped_early;
+}
+
+void applier_free(applier *self) {
+    while (worklist_pop(&self->run))
+        ;
+    map_free(&self->run.vm->job, &self->purity.impure_in_round);
+}

@@ -1,0 +1,25 @@
+#include "ir/view.h"
+
+#include "ir/storage.h"
+
+bool ir_view_open(job *job, pdlvm_ir *view, pdlvm_ir *whole, pthread_mutex_t *lock) {
+    ir_storage_round_off(whole);
+    *view = (pdlvm_ir){.context = whole->context,
+                       .root = whole->root,
+                       .source = whole->source,
+                       .resources = whole->resources,
+                       .aliases = whole->aliases,
+                       .is_verified = true,
+                       .next_node = whole->next_node,
+                       .whole = whole,
+                       .whole_lock = lock};
+    return ir_storage_catch_up(job, view);
+}
+
+void ir_view_close(const job *job, pdlvm_ir *view) {
+    if (view->whole)
+        ir_storage_give_back(view);
+    ir_storage_free(job, view);
+    VEC_FREE(job, &view->journal.edits);
+    VEC_FREE(job, &view->journal.outer_cursors);
+}

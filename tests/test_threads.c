@@ -1,0 +1,186 @@
+/* `jobs`: several threads give what one gives. */
+#include "support/engine.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { FUNCTIONS = 60, OPS = 120 };
+
+/* They create ops, regions and attributes, leave ops dead, and depend on the order of visits. */
+static const char rules[] =
+    "#include \"patterns/arith.pdll\"\n"
+    "Pattern Spread => replace op<t.spread>(x: Value, y: Value) -> (t: Type)\n"
+    "  with op<t.many>(x, y, x, y, op<arith.addi>(x, y)) -> (t);\n"
+    "Pattern Fuse { let inner = op<t.many>(xs: ValueRange); has_one_use(inner);\n"
+    "  replace op<t.spread>(inner.0, _: Value) with op<t.many>(xs); }\n"
+    "Pattern Complain { let r = op<t.odd>(x: Value, _: Value);\n"
+    "  rewrite r with { warning(\"odd\"); replace r with x; }; }\n"
+    "Pattern Break => erase op<t.broken>;\n";
+
+static void write_functions(buffer *to, uint64_t seed, uint32_t first_broken) {
+    static const char *const names[] = {"arith.addi", "arith.muli", "arith.subi", "arith.andi",
+                                        "t.spread",   "t.spread",   "t.other"};
+    buffer_add(to, "func.func private @declared()\n");
+    for (uint32_t function = 0; function < FUNCTIONS; function++) {
+        buffer_add(to, "func.func @f%u(%%v0: i32) -> i32 {\n", function);
+        for (uint32_t op = 1; op < OPS; op++) {
+            bool is_broken = op == OPS - 1 && function >= first_broken && function % 3 == 0;
+            const char *name = is_broken ? "t.broken"
+                               : random_below(&seed, 200)
+                                   ? names[random_below(&seed, LENGTH_OF(names))]
+                                   : "t.odd";
+            if (!is_broken && !random_below(&seed, 4))
+                buffer_add(to, "%%v%u = arith.constant %u : i32\n", op, random_below(&seed, 9));
+            else
+                buffer_add(to, "%%v%u = \"%s\"(%%v%u, %%v%u) : (i32, i32) -> i32\n", op, name,
+                           op - 1, op - 1 - random_below(&seed, op < 4 ? op : 4));
+        }
+        buffer_add(to, "return %%v%u : i32 }\n", OPS - 1);
+    }
+}
+
+/* Everything that a host can see of a run. */
+static pdlvm_status describe_run(fixture *test, const char *source, const char *input,
+                                 pdlvm_run_options options, buffer *seen) {
+    engine run = engine_open_file(test, text_input("rules.pdll", source), input);
+    pdlvm_status status = pdlvm_apply(run.vm, run.ir, &options);
+    const pdlvm_report *report = pdlvm_vm_report(run.vm);
+    buffer_add(seen, "%s", buffer_text(&test->diagnostics));
+    buffer_clear(&test->diagnostics);
+    if (status == PDLVM_OK) {
+        buffer_add(seen, "%lu ops, %lu dead\n", (unsigned long)report->ops,
+                   (unsigned long)report->dead_ops);
+        for (size_t rule = 0; rule < pdlvm_program_rule_count(run.program); rule++)
+            buffer_add(seen, "%lu ", (unsigned long)report->rule_counts[rule]);
+        assert_true(report->rewrites > FUNCTIONS);
+        add_snapshot(seen, run.ir);
+        assert_ok(test, pdlvm_apply(run.vm, run.ir, &options));
+        assert_false(report->changed);
+    }
+    assert_ok(test, pdlvm_ir_verify(run.ir));
+    engine_close(&run);
+    return status;
+}
+
+static void any_number_of_threads_gives_the_same(void **state) {
+    for (pdlvm_driver driver = PDLVM_GREEDY; driver <= PDLVM_GREEDY_TOP_DOWN; driver++) {
+        buffer input = {0}, alone = {0}, together = {0};
+        write_functions(&input, 1 + (uint64_t)driver, FUNCTIONS);
+        pdlvm_run_options options = {sizeof options, .driver = driver};
+        assert_ok(*state, describe_run(*state, rules, input.data, options, &alone));
+        assert_contains(alone.data, "warning: rule 'Complain'");
+        for (options.jobs = 2; options.jobs < 1000; options.jobs *= 7) {
+            assert_ok(*state, describe_run(*state, rules, input.data, options, &together));
+            assert_same_text(together.data, alone.data);
+            buffer_clear(&together);
+        }
+        buffer_clear(&input);
+        buffer_clear(&alone);
+    }
+}
+
+/* A rule that could look at a function's parent has the module rewritten as a whole. */
+static void a_function_at_a_time_gives_what_the_whole_module_gives(void **state) {
+    buffer input = {0}, far_rules = {0}, apart = {0}, whole = {0};
+    write_functions(&input, 7, FUNCTIONS);
+    buffer_add(&far_rules, "%sPattern { let r = op<t.none>; parent(r) == op<t.none>; erase r; }",
+               rules);
+    const char *sources[] = {rules, far_rules.data};
+    buffer *results[] = {&apart, &whole};
+    for (size_t i = 0; i < LENGTH_OF(sources); i++) {
+        engine run = engine_open_file(*state, text_input("rules.pdll", sources[i]), input.data);
+        assert_ok(*state, pdlvm_apply(run.vm, run.ir, NULL));
+        add_snapshot(results[i], run.ir);
+        engine_close(&run);
+    }
+    assert_same_text(apart.data, whole.data);
+    buffer *used[] = {&input, &far_rules, &apart, &whole};
+    for (size_t i = 0; i < LENGTH_OF(used); i++)
+        buffer_clear(used[i]);
+}
+
+static void the_failure_is_the_one_that_a_single_thread_meets(void **state) {
+    buffer input = {0}, alone = {0}, together = {0};
+    write_functions(&input, 3, FUNCTIONS / 2);
+    pdlvm_run_options options = {sizeof options, .driver = PDLVM_GREEDY_TOP_DOWN};
+    assert_int_equal(describe_run(*state, rules, input.data, options, &alone),
+                     PDLVM_ERR_INVALID_IR);
+    assert_contains(alone.data, "error: rule 'Break' failed");
+    options.jobs = 4;
+    assert_int_equal(describe_run(*state, rules, input.data, options, &together),
+                     PDLVM_ERR_INVALID_IR);
+    assert_same_text(together.data, alone.data);
+    buffer_clear(&input);
+    buffer_clear(&alone);
+    buffer_clear(&together);
+}
+
+typedef struct {
+    pthread_t caller;
+    bool waits_for_company;
+    atomic_bool was_called_elsewhere;
+} witness;
+
+static pdlvm_status note_thread(pdlvm_call *call, void *user) {
+    (void)call;
+    witness *self = user;
+    if (!pthread_equal(pthread_self(), self->caller))
+        self->was_called_elsewhere = true;
+    while (self->waits_for_company && !self->was_called_elsewhere)
+        sched_yield();
+    return PDLVM_NO_MATCH;
+}
+
+static void only_a_native_that_is_declared_parallel_runs_on_other_threads(void **state) {
+    fixture *test = *state;
+    buffer input = {0};
+    write_functions(&input, 5, FUNCTIONS);
+    for (uint64_t flags = 0; flags <= PDLVM_NATIVE_PARALLEL; flags++) {
+        witness seen = {pthread_self(), flags, false};
+        pdlvm_native_options declared = {sizeof declared, .flags = flags};
+        assert_ok(test,
+                  pdlvm_register_constraint(test->context, "Note", note_thread, &seen, &declared));
+        engine run = engine_open_file(
+            test,
+            text_input(
+                "rules.pdll",
+                "Constraint Note(o: Op); Pattern { let r = op<t.other>; Note(r); erase r; }"),
+            input.data);
+        assert_ok(test, pdlvm_apply(run.vm, run.ir,
+                                    &(pdlvm_run_options){sizeof(pdlvm_run_options), .jobs = 2}));
+        assert_int_equal(seen.was_called_elsewhere, flags);
+        engine_close(&run);
+    }
+    buffer_clear(&input);
+}
+
+static pdlvm_status cancel(const pdlvm_report *so_far, void *caller) {
+    return so_far->ops && pthread_equal(pthread_self(), *(pthread_t *)caller) ? PDLVM_ERR_CANCELLED
+                                                                              : PDLVM_OK;
+}
+
+static void cancelling_stops_every_thread(void **state) {
+    buffer input = {0}, seen = {0};
+    write_functions(&input, 5, FUNCTIONS);
+    pthread_t caller = pthread_self();
+    pdlvm_run_options options = {sizeof options, .on_progress = cancel, .user = &caller, .jobs = 3};
+    assert_int_equal(
+        describe_run(*state,
+                     "Pattern => replace op<t.other>(x: Value, y: Value) with op<t.other>(y, x);",
+                     input.data, options, &seen),
+        PDLVM_ERR_CANCELLED);
+    buffer_clear(&input);
+    buffer_clear(&seen);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(any_number_of_threads_gives_the_same),
+        FIXTURE_TEST(a_function_at_a_time_gives_what_the_whole_module_gives),
+        FIXTURE_TEST(the_failure_is_the_one_that_a_single_thread_meets),
+        FIXTURE_TEST(only_a_native_that_is_declared_parallel_runs_on_other_threads),
+        FIXTURE_TEST(cancelling_stops_every_thread),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
