@@ -21,6 +21,7 @@ enum {
     MAX_REWRITES,
     MAX_EDITS,
     MAX_STEPS,
+    JOBS,
     KEEP_PARTIAL,
     TRACE,
     STATS,
@@ -65,6 +66,7 @@ static const flag flags[] = {
     {"max-edits", "N", MAX_EDITS, APPLY | BENCH,
      "fail if they make or change more ops and operands"},
     {"max-steps", "N", MAX_STEPS, RUNS_RULES, "fail if they visit and loop more"},
+    {"jobs", "N", JOBS, APPLY | BENCH, "rewrite functions on up to N threads"},
     {"keep-partial", NULL, KEEP_PARTIAL, APPLY,
      "print the IR as far as the run got, as up to --max-rewrites"},
     {"trace", NULL, TRACE, APPLY, "print each rewrite as a small diff to standard error"},
@@ -168,6 +170,8 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         return read_budget(given, argument, &options->run.max_edits);
     case MAX_STEPS:
         return read_budget(given, argument, &options->run.max_steps);
+    case JOBS:
+        return read_budget(given, argument, &options->run.jobs);
     case LINE:
         return read_place(argument, options);
     case RULE:
