@@ -1,4 +1,4 @@
-/* XXH3, inlined, since nearly every key is a few bytes long. */
+/* XXH3, inlined, so that the library links against nothing for it. */
 #ifndef PDLVM_BASE_HASH_H
 #define PDLVM_BASE_HASH_H
 

@@ -1,67 +1,98 @@
+/* New terms come in chains: a name, the string of it, a dictionary that holds the string. Each
+ * later link hangs on its newest child, which is still in the cache. Only terms without children,
+ * and those whose newest child is taken, go in the hash index. */
 #include "base/intern.h"
 
-#include "base/hash.h"
+#include "base/bytes.h"
 
-#include <string.h>
+#include <assert.h>
+#include <stddef.h>
 
 enum { FIRST_CAPACITY = 1024, TERM_COUNT_LIMIT = 1 << 30 };
 
-/* There are two slots for each entry of `terms`. */
-struct intern_slot {
-    uint32_t hash;
-    term_id id;
-};
+static_assert(offsetof(term, children) % 8 == sizeof(term_id), "term_data aligns from here");
 
-static uint32_t hash_key(const term_key *key) {
-    uint64_t hash = key->kind;
-    if (key->children.count)
-        hash = hash_bytes(key->children.items, key->children.count * sizeof(term_id), hash);
-    if (key->data_size)
-        hash = hash_bytes(key->data, key->data_size, hash);
-    return (uint32_t)hash;
+/* At most half full. */
+typedef struct term_index {
+    uint32_t mask, count;
+    _Atomic uint64_t slots[]; /* a hash in the high half and an id in the low one, or 0 */
+} term_index;
+
+static ALWAYS_INLINE uint32_t hash_key(const term_key *key) {
+    uint64_t hash = hash_step(0, key->kind);
+    for (uint32_t i = 0; i < key->children.count; i++)
+        hash = hash_step(hash, key->children.items[i]);
+    return hash_key_bytes(key->data, key->data_size, hash);
 }
 
-static bool has_key(const term *term, const term_key *key) {
-    if (term->kind != key->kind || term->child_count != key->children.count ||
-        term->data_size != key->data_size)
-        return false;
-    for (uint32_t i = 0; i < term->child_count; i++)
-        if (term->children[i] != key->children.items[i])
-            return false;
-    return !key->data_size || memcmp(term_data(term), key->data, key->data_size) == 0;
+static ALWAYS_INLINE bool has_key(const term *term, const term_key *key) {
+    return term->kind == key->kind && term->child_count == key->children.count &&
+           term->data_size == key->data_size &&
+           bytes_equal(term->children, key->children.items, term->child_count * sizeof(term_id)) &&
+           bytes_equal(term_data(term), key->data, key->data_size);
 }
 
-static struct intern_slot *find_slot(const interner *table, const term_key *key, uint32_t hash) {
-    uint32_t mask = table->capacity * 2 - 1;
+/* NULL if all are null. */
+static ALWAYS_INLINE term *newest_child(const interner *table, const term_key *key) {
+    term_id newest = 0;
+    for (uint32_t i = 0; i < key->children.count; i++)
+        newest = key->children.items[i] > newest ? key->children.items[i] : newest;
+    return newest ? interner_get(table, newest) : NULL;
+}
+
+term_id interner_find(interner *table, const term_key *key) {
+    term *child = newest_child(table, key);
+    if (child) {
+        term_id parent = atomic_load_explicit(&child->first_parent, memory_order_acquire);
+        if (!parent || has_key(interner_get(table, parent), key))
+            return parent;
+    }
+    uint32_t hash = hash_key(key);
+    term_index *index = atomic_load_explicit(&table->index, memory_order_acquire);
     for (uint32_t at = hash;; at++) {
-        struct intern_slot *slot = &table->slots[at & mask];
-        if (!slot->id || (slot->hash == hash && has_key(interner_get(table, slot->id), key)))
-            return slot;
+        uint64_t slot = atomic_load_explicit(&index->slots[at & index->mask], memory_order_acquire);
+        if (!slot || (slot >> 32 == hash && has_key(interner_get(table, (term_id)slot), key)))
+            return (term_id)slot;
     }
 }
 
-static bool grow(job *job, interner *table) {
+static void index_add(term_index *index, uint64_t slot) {
+    uint32_t at = (uint32_t)(slot >> 32);
+    while (atomic_load_explicit(&index->slots[at & index->mask], memory_order_relaxed))
+        at++;
+    atomic_store_explicit(&index->slots[at & index->mask], slot, memory_order_release);
+    index->count++;
+}
+
+static bool grow_index(job *job, interner *table) {
+    term_index *old = table->index;
+    size_t size = old ? ((size_t)old->mask + 1) * 2 : FIRST_CAPACITY;
+    size_t bytes = sizeof *old + size * sizeof *old->slots;
+    term_index *grown = pool_alloc(job, &table->storage, bytes);
+    if (!grown)
+        return false;
+    memset(grown, 0, bytes);
+    grown->mask = (uint32_t)size - 1;
+    for (uint32_t i = 0; old && i <= old->mask; i++) {
+        uint64_t slot = atomic_load_explicit(&old->slots[i], memory_order_relaxed);
+        if (slot)
+            index_add(grown, slot);
+    }
+    atomic_store_explicit(&table->index, grown, memory_order_release);
+    return true;
+}
+
+static bool grow_terms(job *job, interner *table) {
     if (table->capacity >= TERM_COUNT_LIMIT)
         return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE,
                         "the context is at its limit of %d names, types and attributes",
                         TERM_COUNT_LIMIT);
     uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
     term **terms = pool_alloc(job, &table->storage, capacity * sizeof *terms);
-    struct intern_slot *slots = terms ? job_alloc_zeroed(job, capacity, 2 * sizeof *slots) : NULL;
-    if (!slots)
+    if (!terms)
         return false;
-    for (uint32_t i = 0; i < table->capacity; i++)
-        terms[i] = interner_get(table, i);
-    uint32_t mask = capacity * 2 - 1;
-    for (uint32_t i = 0; i < table->capacity * 2; i++) {
-        uint32_t at = table->slots[i].hash;
-        while (table->slots[i].id && slots[at & mask].id)
-            at++;
-        if (table->slots[i].id)
-            slots[at & mask] = table->slots[i];
-    }
-    job_free(job, table->slots);
-    table->slots = slots;
+    if (table->capacity)
+        memcpy(terms, table->terms, table->capacity * sizeof *terms);
     table->capacity = capacity;
     atomic_store_explicit(&table->terms, terms, memory_order_release);
     return true;
@@ -93,11 +124,11 @@ static bool measure(job *job, const interner *table, const term_key *key, term *
 static bool append(job *job, interner *table, const term_key *key) {
     term header;
     if (!measure(job, table, key, &header) ||
-        (table->count == table->capacity && !grow(job, table)))
+        (table->count == table->capacity && !grow_terms(job, table)))
         return false;
-    size_t children_size = ((header.child_count + 1) & ~1U) * sizeof(term_id);
-    term *added =
-        pool_alloc(job, &table->storage, sizeof header + children_size + key->data_size + 1);
+    size_t children_size = (header.child_count | 1) * sizeof(term_id);
+    term *added = pool_alloc(job, &table->storage,
+                             offsetof(term, children) + children_size + key->data_size + 1);
     if (!added)
         return false;
     *added = header;
@@ -114,31 +145,38 @@ static bool append(job *job, interner *table, const term_key *key) {
 
 bool interner_init(job *job, interner *table) {
     *table = (interner){.lock = PTHREAD_MUTEX_INITIALIZER};
-    return append(job, table, &(term_key){0});
+    return grow_index(job, table) && append(job, table, &(term_key){0});
 }
 
 void interner_free(const job *job, interner *table) {
-    job_free(job, table->slots);
     pool_free(job, &table->storage);
     pthread_mutex_destroy(&table->lock);
 }
 
-term_id interner_add(job *job, interner *table, const term_key *key) {
-    uint32_t hash = hash_key(key);
+static term_id add_new(job *job, interner *table, const term_key *key) {
+    term_id id = table->count;
+    term *child = newest_child(table, key);
+    bool is_indexed = !child || child->first_parent;
+    bool is_index_full = is_indexed && table->index->count > table->index->mask / 2;
+    if ((is_index_full && !grow_index(job, table)) || !append(job, table, key))
+        return 0;
+    if (is_indexed)
+        index_add(table->index, (uint64_t)hash_key(key) << 32 | id);
+    else
+        atomic_store_explicit(&child->first_parent, id, memory_order_release);
+    return id;
+}
+
+/* Another thread may have added it since it was looked for. */
+static NOINLINE term_id add_under_lock(job *job, interner *table, const term_key *key) {
     pthread_mutex_lock(&table->lock);
-    term_id id = find_slot(table, key, hash)->id;
-    if (!id && append(job, table, key)) {
-        id = table->count - 1;
-        *find_slot(table, key, hash) = (struct intern_slot){hash, id};
-    }
+    term_id id = interner_find(table, key);
+    id = id ? id : add_new(job, table, key);
     pthread_mutex_unlock(&table->lock);
     return id;
 }
 
-term_id interner_find(interner *table, const term_key *key) {
-    uint32_t hash = hash_key(key);
-    pthread_mutex_lock(&table->lock);
-    term_id id = find_slot(table, key, hash)->id;
-    pthread_mutex_unlock(&table->lock);
-    return id;
+term_id interner_add(job *job, interner *table, const term_key *key) {
+    term_id id = interner_find(table, key);
+    return LIKELY(id) ? id : add_under_lock(job, table, key);
 }

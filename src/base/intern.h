@@ -1,5 +1,5 @@
 /* An append-only table of terms. A term is a kind, child terms and bytes; equal terms get equal
- * ids. Terms never move. Reading one takes no lock, and interning does. */
+ * ids. Terms never move. Only adding a new one takes a lock. */
 #ifndef PDLVM_BASE_INTERN_H
 #define PDLVM_BASE_INTERN_H
 
@@ -23,7 +23,8 @@ typedef struct {
     uint16_t kind, depth;
     uint32_t weight; /* terms and bytes in it, counting shared ones each time */
     uint32_t child_count, data_size;
-    term_id children[]; /* then the data: aligned to 8 bytes, and followed by a NUL */
+    _Atomic term_id first_parent; /* the first term to have this one as its newest child */
+    term_id children[];           /* then the data: aligned to 8 bytes, and followed by a NUL */
 } term;
 
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
     term **_Atomic terms; /* by id; outgrown arrays stay in the pool for readers that hold them */
     _Atomic uint32_t count;
     uint32_t capacity;
-    struct intern_slot *slots;
+    struct term_index *_Atomic index; /* outgrown ones stay likewise */
     pool storage;
     pthread_mutex_t lock;
 } interner;
@@ -58,7 +59,7 @@ static inline id_span term_children(const term *term) {
 }
 
 static inline const void *term_data(const term *term) {
-    return term->children + ((term->child_count + 1) & ~1U);
+    return term->children + (term->child_count | 1);
 }
 
 #endif

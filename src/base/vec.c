@@ -15,14 +15,6 @@ void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t 
     return grown;
 }
 
-bool id_vec_append(job *job, id_vec *vec, id_span more) {
-    if (!VEC_RESERVE(job, vec, more.count))
-        return false;
-    for (uint32_t i = 0; i < more.count; i++)
-        vec->items[vec->count++] = more.items[i];
-    return true;
-}
-
 void id_vec_reverse(id_vec *vec) {
     for (uint32_t low = 0, high = vec->count; low + 1 < high; low++) {
         uint32_t swapped = vec->items[--high];

@@ -41,7 +41,15 @@ void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t 
     (VEC_RESERVE(job, vec, 1) ? ((vec)->items[(vec)->count] = (__VA_ARGS__), (vec)->count++, true) \
                               : false)
 
-bool id_vec_append(job *job, id_vec *vec, id_span more);
+static inline bool id_vec_append(job *job, id_vec *vec, id_span more) {
+    if (!VEC_RESERVE(job, vec, more.count))
+        return false;
+    uint32_t first = vec->count;
+    for (size_t i = 0; i < more.count; i++)
+        vec->items[first + i] = more.items[i];
+    vec->count = first + more.count;
+    return true;
+}
 
 void id_vec_reverse(id_vec *vec);
 

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-draft_register draft_new_register(draft *code, bc_kind kind) {
-    return VEC_PUSH(code->job, &code->kinds, kind) ? code->kinds.count : 0;
-}
-
 draft_register draft_new_parameter(draft *code, bc_kind kind) {
     code->parameter_count++;
     return draft_new_register(code, kind);
@@ -22,17 +18,6 @@ draft_label draft_new_label(draft *code) {
 void draft_place_label(draft *code, draft_label label) {
     if (label)
         code->labels.items[label - 1] = code->instructions.count;
-}
-
-void draft_add(draft *code, id_span words) {
-    draft_instruction added = {code->words.count, words.count, code->origin};
-    if (id_vec_append(code->job, &code->words, words))
-        (void)VEC_PUSH(code->job, &code->instructions, added);
-}
-
-void draft_add_field(draft *code, uint32_t word) {
-    if (job_ok(code->job) && VEC_PUSH(code->job, &code->words, word))
-        VEC_LAST(&code->instructions).size++;
 }
 
 void draft_move_last(draft *code, uint32_t index) {
@@ -54,6 +39,13 @@ uint32_t *draft_scratch(draft *code, size_t count) {
     return memset(code->scratch.items, 0, count * sizeof(uint32_t));
 }
 
+static void renumber_targets(uint32_t *words, const uint32_t *numbers) {
+    FOR_EACH_FIELD (cursor, words) {
+        if (cursor.spec->role == FIELD_TARGET)
+            words[cursor.at] = numbers[words[cursor.at]];
+    }
+}
+
 /* Encodes the instructions that are left. A deleted one passes its jumps on to the next. */
 static bool encode(draft *code, bc_module *module, bc_function *function) {
     uint32_t *numbers = draft_scratch(code, code->instructions.count);
@@ -69,10 +61,8 @@ static bool encode(draft *code, bc_module *module, bc_function *function) {
         if (!code->instructions.items[i].size)
             continue;
         uint32_t *words = draft_words(code, i);
-        FOR_EACH_FIELD (cursor, words) {
-            if (cursor.spec->role == FIELD_TARGET)
-                words[cursor.at] = numbers[words[cursor.at]];
-        }
+        if (code->labels.count)
+            renumber_targets(words, numbers);
         if (!bc_encode(code->job, module, words, numbers[i], code->instructions.items[i].origin))
             return false;
     }

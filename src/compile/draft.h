@@ -27,7 +27,9 @@ typedef struct {
     id_vec scratch; /* for the passes */
 } draft;
 
-draft_register draft_new_register(draft *code, bc_kind kind);
+static inline draft_register draft_new_register(draft *code, bc_kind kind) {
+    return VEC_PUSH(code->job, &code->kinds, kind) ? code->kinds.count : 0;
+}
 
 /* Parameters must be made before any other register. */
 draft_register draft_new_parameter(draft *code, bc_kind kind);
@@ -36,8 +38,16 @@ draft_label draft_new_label(draft *code);
 void draft_place_label(draft *code, draft_label label);
 
 /* Starts an instruction with its opcode and first fields; draft_add_field gives it more. */
-void draft_add(draft *code, id_span words);
-void draft_add_field(draft *code, uint32_t word);
+static inline void draft_add(draft *code, id_span words) {
+    draft_instruction added = {code->words.count, words.count, code->origin};
+    if (id_vec_append(code->job, &code->words, words))
+        (void)VEC_PUSH(code->job, &code->instructions, added);
+}
+
+static inline void draft_add_field(draft *code, uint32_t word) {
+    if (job_ok(code->job) && VEC_PUSH(code->job, &code->words, word))
+        VEC_LAST(&code->instructions).size++;
+}
 
 #define DRAFT_ADD(code, ...) draft_add((code), WORDS(__VA_ARGS__))
 

@@ -53,7 +53,7 @@ static uint32_t first_of(const uint32_t *words, field_role role) {
     return 0;
 }
 
-static void count_references(optimizer *self, uint32_t index, uint32_t change) {
+static ALWAYS_INLINE void count_references(optimizer *self, uint32_t index, uint32_t change) {
     const uint32_t *words = draft_words(self->code, index);
     FOR_EACH_FIELD (cursor, words) {
         if (cursor.spec->role == FIELD_IN)
@@ -186,6 +186,8 @@ static void sweep_forwards(optimizer *self) {
 
 /* Whether the next instruction sends all that this check rejects to the same place. */
 static bool check_is_implied(const uint32_t *words, const uint32_t *next) {
+    if (!opcode_is(next[0], BC_REJECTS_NULL))
+        return false;
     uint32_t input = first_of(next, FIELD_IN);
     bool is_implied = words[0] == BC_CHECK_NOT_NULL || words[0] == BC_CHECK_RANGE_NOT_NULL;
     if (words[0] == BC_CHECK_LEAST_OPERANDS)
@@ -193,7 +195,7 @@ static bool check_is_implied(const uint32_t *words, const uint32_t *next) {
                      words[2] <= next[input + 1] + 1;
     else if (words[0] == BC_CHECK_LEAST_RESULTS)
         is_implied = next[0] == BC_CHECK_RESULT_TYPE && words[2] <= next[input + 1] + 1;
-    return is_implied && opcode_is(next[0], BC_REJECTS_NULL) && next[input] == words[1] &&
+    return is_implied && next[input] == words[1] &&
            next[first_of(next, FIELD_TARGET)] == words[first_of(words, FIELD_TARGET)];
 }
 
@@ -206,7 +208,7 @@ static bool fuse_neighbours(optimizer *self, uint32_t index, uint32_t next) {
         return true;
     bool is_arity = words[0] == BC_CHECK_OPERAND_COUNT && user[0] == BC_CHECK_RESULT_COUNT &&
                     words[1] == user[1] && words[3] == user[3];
-    const fusion *how = find_fusion(words[0], user[0]);
+    const fusion *how = opcode_is(words[0], BC_PURE) ? find_fusion(words[0], user[0]) : NULL;
     if (!is_arity && !(how && user[1] == words[1] &&
                        (how->condition == NEIGHBOUR ||
                         (how->condition == SOLE_USER && self->reads[words[1]] == 1))))
@@ -255,7 +257,8 @@ bool optimize(draft *code, bool is_matcher, bool fuses) {
         return false;
     self.reads = self.jumps_to + code->instructions.count;
     self.definition = self.reads + register_count;
-    thread_jumps(code);
+    if (code->labels.count)
+        thread_jumps(code);
     sweep_forwards(&self);
     sweep_backwards(&self);
     return job_ok(code->job);

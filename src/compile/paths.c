@@ -5,13 +5,6 @@ uint32_t words_intern(job *job, interner *table, id_span words) {
     return job_ok(job) ? interner_add(job, table, &key) : 0;
 }
 
-id_span interned_words(const interner *table, uint32_t id) {
-    static const uint32_t nothing[] = {PATH_GIVEN, PDLVM_KIND_NONE, 0, 0};
-    const term *found = interner_get(table, id);
-    return id ? (id_span){term_data(found), found->data_size / (uint32_t)sizeof(uint32_t)}
-              : (id_span){nothing, COUNT_OF(nothing)};
-}
-
 path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t number) {
     return words_intern(job, table, WORDS(PATH_GIVEN, kind, question, number));
 }
@@ -28,10 +21,6 @@ uint32_t path_inputs(const interner *table, path_id id, path_id *last) {
         }
     }
     return count;
-}
-
-draft_register path_register(const path_cache *cache, path_id id) {
-    return id < cache->registers.count ? cache->registers.items[id] : 0;
 }
 
 void path_provide(job *job, path_cache *cache, path_id id, draft_register holder) {

@@ -24,7 +24,13 @@ enum {
 
 /* Gives 0 on failure, which reads as a given path of no kind. */
 uint32_t words_intern(job *job, interner *table, id_span words);
-id_span interned_words(const interner *table, uint32_t id);
+
+static inline id_span interned_words(const interner *table, uint32_t id) {
+    static const uint32_t nothing[] = {PATH_GIVEN, PDLVM_KIND_NONE, 0, 0};
+    const term *found = interner_get(table, id);
+    return id ? (id_span){term_data(found), found->data_size / (uint32_t)sizeof(uint32_t)}
+              : (id_span){nothing, COUNT_OF(nothing)};
+}
 
 path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t number);
 
@@ -42,7 +48,10 @@ typedef struct {
     id_vec pending;
 } path_cache;
 
-draft_register path_register(const path_cache *cache, path_id id);
+static inline draft_register path_register(const path_cache *cache, path_id id) {
+    return id < cache->registers.count ? cache->registers.items[id] : 0;
+}
+
 void path_provide(job *job, path_cache *cache, path_id id, draft_register holder);
 
 /* Adds the steps that are missing. The given path that they start from must be provided. */

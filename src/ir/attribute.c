@@ -102,11 +102,24 @@ id_span attr_symbol_names(const pdlvm_context *context, term_id attribute) {
     return term_children(attr_term(context, attribute, PDLVM_ATTR_SYMBOL));
 }
 
-static bool comes_before(const pdlvm_context *context, attr_entry first, attr_entry second) {
+/* Names mostly differ within a few bytes, sooner than memcmp would pay. */
+static inline bool comes_before(const pdlvm_context *context, attr_entry first, attr_entry second) {
     pdlvm_string a = name_string(context, first.name);
     pdlvm_string b = name_string(context, second.name);
-    int order = memcmp(a.data, b.data, a.size < b.size ? a.size : b.size);
-    return order ? order < 0 : a.size < b.size;
+    for (size_t i = 0; i < a.size && i < b.size; i++)
+        if (a.data[i] != b.data[i])
+            return (unsigned char)a.data[i] < (unsigned char)b.data[i];
+    return a.size < b.size;
+}
+
+static void insertion_sort(const pdlvm_context *context, attr_entry *entries, size_t count) {
+    for (size_t next = 1; next < count; next++) {
+        attr_entry entry = entries[next];
+        size_t at = next;
+        for (; at && comes_before(context, entry, entries[at - 1]); at--)
+            entries[at] = entries[at - 1];
+        entries[at] = entry;
+    }
 }
 
 /* Puts `entry` in the heap of `count` entries, in the hole at `at` or below it. */
@@ -121,8 +134,8 @@ static void sift_down(const pdlvm_context *context, attr_entry *heap, size_t cou
     heap[at] = entry;
 }
 
-/* A heap sort, since qsort takes no context and may allocate. */
-static void sort_entries(const pdlvm_context *context, attr_entry *entries, size_t count) {
+/* Not qsort, which takes no context and may allocate. */
+static void heap_sort(const pdlvm_context *context, attr_entry *entries, size_t count) {
     for (size_t at = count / 2; at-- > 0;)
         sift_down(context, entries, count, at, entries[at]);
     while (count-- > 1) {
@@ -132,12 +145,19 @@ static void sort_entries(const pdlvm_context *context, attr_entry *entries, size
     }
 }
 
+static bool is_sorted(const pdlvm_context *context, const attr_entry *entries, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (!comes_before(context, entries[i - 1], entries[i]))
+            return false;
+    return true;
+}
+
 term_id attr_dictionary(job *job, attr_entry *entries, uint32_t count) {
-    uint32_t in_order = 1;
-    while (in_order < count && comes_before(job->context, entries[in_order - 1], entries[in_order]))
-        in_order++;
-    if (in_order < count)
-        sort_entries(job->context, entries, count);
+    enum { FEW_ENTRIES = 8 };
+    if (count <= FEW_ENTRIES)
+        insertion_sort(job->context, entries, count);
+    else if (!is_sorted(job->context, entries, count))
+        heap_sort(job->context, entries, count);
     id_span children = {(const term_id *)entries, count * 2};
     return attr_intern(job, PDLVM_ATTR_DICTIONARY, children, NULL, 0);
 }

@@ -3,6 +3,7 @@
 #ifndef PDLVM_IR_ATTRIBUTE_H
 #define PDLVM_IR_ATTRIBUTE_H
 
+#include "base/bytes.h"
 #include "ir/type.h"
 #include "pdlvm/attributes.h"
 
@@ -87,6 +88,20 @@ static inline term_id attr_dictionary_get(const pdlvm_context *context, term_id 
     return 0;
 }
 
+/* The same by the name's text, which spares hashing it to find its id. */
+static inline term_id attr_dictionary_find(const pdlvm_context *context, term_id dictionary,
+                                           const char *name) {
+    const term *found = term_get(context, dictionary);
+    size_t size = strlen(name);
+    if (found->kind == TERM_ATTR + PDLVM_ATTR_DICTIONARY)
+        for (uint32_t i = 0; i < found->child_count; i += 2) {
+            pdlvm_string key = name_string(context, found->children[i]);
+            if (key.size == size && bytes_equal(key.data, name, size))
+                return found->children[i + 1];
+        }
+    return 0;
+}
+
 /* `strided<[...], offset: n>`. The data is the strides and then the offset. */
 term_id attr_strided(job *job, const int64_t *strides_and_offset, size_t count);
 
@@ -117,19 +132,6 @@ typedef struct {
 } location_facts;
 
 term_id attr_location(job *job, location_facts facts, id_span children);
-/* The same by the name's text, which spares taking the interner's lock to find its id. */
-static inline term_id attr_dictionary_find(const pdlvm_context *context, term_id dictionary,
-                                           const char *name) {
-    const term *found = term_get(context, dictionary);
-    size_t size = strlen(name);
-    if (found->kind == TERM_ATTR + PDLVM_ATTR_DICTIONARY)
-        for (uint32_t i = 0; i < found->child_count; i += 2) {
-            pdlvm_string key = name_string(context, found->children[i]);
-            if (key.size == size && memcmp(key.data, name, size) == 0)
-                return found->children[i + 1];
-        }
-    return 0;
-}
 
 term_id attr_unknown_location(job *job);
 term_id attr_file_location(job *job, term_id file_name, uint32_t line, uint32_t column);

@@ -7,15 +7,6 @@ const char *role_noun(part_role role) {
     return nouns[role];
 }
 
-term_id definition_segments_name(const pdlvm_context *context, const op_definition *definition,
-                                 part_role role) {
-    if (role == ROLE_OPERAND && (definition->traits & TRAIT_OPERAND_SEGMENTS))
-        return context->names.operand_segment_sizes;
-    if (role == ROLE_RESULT && (definition->traits & TRAIT_RESULT_SEGMENTS))
-        return context->names.result_segment_sizes;
-    return 0;
-}
-
 static const op_part *find_part_from(const op_definition *definition, uint32_t first,
                                      term_id name) {
     for (uint32_t i = first; i < definition->part_count; i++)
@@ -105,7 +96,7 @@ id_span definition_group(const pdlvm_context *context, const op_definition *defi
     return count && start + count <= all.count ? (id_span){all.items + start, count} : (id_span){0};
 }
 
-static id_span all_of_role(const pdlvm_ir *ir, const ir_node *op, part_role role) {
+static ALWAYS_INLINE id_span all_of_role(const pdlvm_ir *ir, const ir_node *op, part_role role) {
     switch (role) {
     case ROLE_OPERAND:
         return ir_operands(ir, op);
@@ -126,7 +117,11 @@ id_span op_group(const pdlvm_ir *ir, const ir_node *op, const op_definition *def
 
 id_span op_operand_group(const pdlvm_ir *ir, const ir_node *op, uint32_t group) {
     const op_definition *definition = definition_of(ir->context, op->name);
-    return op_group(ir, op, definition, &definition->parts[group]);
+    id_span all = ir_operands(ir, op);
+    if (definition->roles[ROLE_OPERAND].count == 1)
+        return all;
+    return definition_group(ir->context, definition, &definition->parts[group], all,
+                            op->properties);
 }
 
 typedef struct {
@@ -140,7 +135,8 @@ typedef struct {
     JOB_FAIL((fit)->job, PDLVM_ERR_INVALID_IR, ir_place_of((fit)->ir, (fit)->op), "'%s' " format, \
              ir_op_name((fit)->ir, (fit)->op), __VA_ARGS__)
 
-static bool fits_segments(const fitting *fit, part_role role, term_id name, uint32_t count) {
+static NOINLINE bool fits_segments(const fitting *fit, part_role role, term_id name,
+                                   uint32_t count) {
     const pdlvm_context *context = fit->ir->context;
     part_range range = fit->definition->roles[role];
     id_span sizes = segment_sizes(context, fit->op->properties, name);
@@ -161,11 +157,9 @@ static bool fits_segments(const fitting *fit, part_role role, term_id name, uint
                   PLURAL(count), name_text(context, name), (long long)total);
 }
 
-static bool fits_count(const fitting *fit, part_role role, uint32_t count) {
+static NOINLINE bool fits_flexible_count(const fitting *fit, part_role role, uint32_t count) {
     part_range range = fit->definition->roles[role];
     uint32_t least = range.count - range.flexible_count;
-    if (LIKELY(count == least))
-        return true;
     if (count < least || !range.flexible_count)
         return MISFIT(fit, "needs %s%u %s%s, but has %u", range.flexible_count ? "at least " : "",
                       least, role_noun(role), PLURAL(least), count);
@@ -176,6 +170,16 @@ static bool fits_count(const fitting *fit, part_role role, uint32_t count) {
     return (count - least) % range.flexible_count == 0 ||
            MISFIT(fit, "has %u %s%s, which its %u variadic groups cannot share equally", count,
                   role_noun(role), PLURAL(count), range.flexible_count);
+}
+
+static ALWAYS_INLINE bool fits_count(const fitting *fit, part_role role) {
+    uint32_t count = all_of_role(fit->ir, fit->op, role).count;
+    term_id segments = definition_segments_name(fit->ir->context, fit->definition, role);
+    if (segments)
+        return fits_segments(fit, role, segments, count);
+    part_range range = fit->definition->roles[role];
+    return LIKELY(count == range.count - range.flexible_count) ||
+           fits_flexible_count(fit, role, count);
 }
 
 static bool fits_part(const fitting *fit, const op_part *part) {
@@ -198,13 +202,9 @@ static bool fits_part(const fitting *fit, const op_part *part) {
 bool op_fits_definition(job *job, const pdlvm_ir *ir, const ir_node *op,
                         const op_definition *definition) {
     const fitting fit = {job, ir, op, definition};
-    for (part_role role = 0; role < ROLE_ATTRIBUTE; role++) {
-        uint32_t count = all_of_role(ir, op, role).count;
-        term_id segments = definition_segments_name(ir->context, definition, role);
-        if (!(segments ? fits_segments(&fit, role, segments, count)
-                       : fits_count(&fit, role, count)))
-            return false;
-    }
+    if (!fits_count(&fit, ROLE_OPERAND) || !fits_count(&fit, ROLE_RESULT) ||
+        !fits_count(&fit, ROLE_REGION) || !fits_count(&fit, ROLE_SUCCESSOR))
+        return false;
     for (uint32_t i = definition->roles[ROLE_REGION].first; i < definition->part_count; i++)
         if (!fits_part(&fit, &definition->parts[i]))
             return false;

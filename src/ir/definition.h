@@ -134,8 +134,14 @@ static inline uint32_t part_range_end(part_range range) {
 const char *role_noun(part_role role);
 
 /* The name of the attribute that gives the sizes of the role's groups, or 0. */
-term_id definition_segments_name(const pdlvm_context *context, const op_definition *definition,
-                                 part_role role);
+static inline term_id definition_segments_name(const pdlvm_context *context,
+                                               const op_definition *definition, part_role role) {
+    if (role == ROLE_OPERAND && (definition->traits & TRAIT_OPERAND_SEGMENTS))
+        return context->names.operand_segment_sizes;
+    if (role == ROLE_RESULT && (definition->traits & TRAIT_RESULT_SEGMENTS))
+        return context->names.result_segment_sizes;
+    return 0;
+}
 
 /* These give NULL if there is none. */
 const op_part *definition_find_part(const op_definition *definition, term_id name);

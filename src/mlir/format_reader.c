@@ -3,7 +3,7 @@
 #include "ir/inference.h"
 #include "mlir/directive.h"
 
-static bool literal_is_next(const scanner *in, slice literal) {
+static inline bool literal_is_next(const scanner *in, slice literal) {
     for (size_t i = 0; i < literal.size; i++)
         if (in->at[i] != literal.data[i])
             return false;
@@ -77,7 +77,7 @@ static id_span span_in(const id_vec *list, index_range range) {
 }
 
 /* The types that a rule starts from. They last until the next call. */
-static id_span source_types(op_reader *reader, const op_draft *draft, uint32_t source) {
+static NOINLINE id_span source_types(op_reader *reader, const op_draft *draft, uint32_t source) {
     const pdlvm_context *context = reader->ir->context;
     const op_part *part = &draft->definition->parts[source];
     const draft_part *given = &draft->parts.items[source];
@@ -95,7 +95,8 @@ static id_span source_types(op_reader *reader, const op_draft *draft, uint32_t s
     return VEC_SPAN(types);
 }
 
-group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t index) {
+static ALWAYS_INLINE group_types find_types(op_reader *reader, const op_draft *draft,
+                                            uint32_t index) {
     const type_rule *rule = &draft->definition->parts[index].type;
     const draft_part *given = &draft->parts.items[index];
     if (given->types_at)
@@ -104,6 +105,10 @@ group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t ind
         return (group_types){.each = rule->fixed};
     return rule_apply(reader->job, draft->definition, rule,
                       source_types(reader, draft, rule->source));
+}
+
+group_types types_of_part(op_reader *reader, const op_draft *draft, uint32_t index) {
+    return find_types(reader, draft, index);
 }
 
 COLD bool report_types(op_reader *reader, const op_draft *draft, uint32_t index, uint32_t count,
@@ -130,7 +135,7 @@ COLD bool report_types(op_reader *reader, const op_draft *draft, uint32_t index,
 
 static bool gather_operands(op_reader *reader, op_draft *draft, uint32_t index) {
     index_range uses = draft->parts.items[index].items;
-    group_types types = types_of_part(reader, draft, index);
+    group_types types = find_types(reader, draft, index);
     if (!group_types_cover(types, uses.count))
         return report_types(reader, draft, index, uses.count, types.list.count);
     for (uint32_t i = 0; i < uses.count; i++) {
@@ -143,7 +148,7 @@ static bool gather_operands(op_reader *reader, op_draft *draft, uint32_t index) 
 }
 
 static bool gather_results(op_reader *reader, op_draft *draft, uint32_t index) {
-    group_types types = types_of_part(reader, draft, index);
+    group_types types = find_types(reader, draft, index);
     uint32_t count = implied_result_count(&draft->definition->parts[index], types);
     if (!group_types_cover(types, count))
         return report_types(reader, draft, index, count, types.list.count);
@@ -179,15 +184,14 @@ static bool gather_part(op_reader *reader, op_draft *draft, uint32_t index) {
 static bool set_segment_sizes(op_reader *reader, op_draft *draft, part_role role) {
     const op_definition *definition = draft->definition;
     term_id name = definition_segments_name(reader->ir->context, definition, role);
-    if (!name)
-        return true;
     part_range range = definition->roles[role];
     uint32_t sizes[PART_LIMIT];
     for (uint32_t i = 0, index = range.first; i < range.count; i++, index++)
         sizes[i] = role == ROLE_OPERAND ? draft->parts.items[index].items.count
                                         : implied_result_count(&definition->parts[index],
                                                                types_of_part(reader, draft, index));
-    term_id attribute = attr_i32_array(reader->job, (id_span){sizes, range.count});
+    term_id attribute =
+        attr_dense_array(reader->job, reader->i32_type, sizes, range.count * sizeof *sizes);
     draft->parts.items[definition_find_attribute(definition, name) - definition->parts].attribute =
         attribute;
     return attribute != 0;
@@ -196,8 +200,10 @@ static bool set_segment_sizes(op_reader *reader, op_draft *draft, part_role role
 static NOINLINE bool complete_draft(op_reader *reader, op_draft *draft) {
     draft->declares_entry = false;
     draft->arguments.count = 0;
-    if (!set_segment_sizes(reader, draft, ROLE_OPERAND) ||
-        !set_segment_sizes(reader, draft, ROLE_RESULT) || !settle_properties(reader, draft))
+    uint32_t traits = draft->definition->traits;
+    if (((traits & TRAIT_OPERAND_SEGMENTS) && !set_segment_sizes(reader, draft, ROLE_OPERAND)) ||
+        ((traits & TRAIT_RESULT_SEGMENTS) && !set_segment_sizes(reader, draft, ROLE_RESULT)) ||
+        !settle_properties(reader, draft))
         return false;
     for (uint32_t i = 0; i < draft->definition->roles[ROLE_ATTRIBUTE].first; i++)
         if (!gather_part(reader, draft, i))
@@ -209,8 +215,9 @@ bool read_custom_op(op_reader *reader, op_draft *draft) {
     uint32_t count = draft->definition->part_count;
     if (!VEC_RESERVE(reader->job, &draft->parts, count))
         return false;
-    while (draft->parts.count < count)
-        draft->parts.items[draft->parts.count++] = (draft_part){0};
+    for (uint32_t i = 0; i < count; i++)
+        draft->parts.items[i] = (draft_part){0};
+    draft->parts.count = count;
     draft->parts_read = draft->counted_parts = 0;
     draft->nodes.count = 0;
     return follow_format(reader, draft) && complete_draft(reader, draft);

@@ -3,7 +3,7 @@
 
 #include "base/spelling.h"
 
-static known_op_name *remembered_name(op_reader *reader, slice spelling) {
+static ALWAYS_INLINE known_op_name *remembered_name(op_reader *reader, slice spelling) {
     uint32_t word;
     if (!word_table_number(reader->job, &reader->op_words, spelling, &word) ||
         (UNLIKELY(word == reader->op_names.count) &&

@@ -16,11 +16,10 @@ static const op_part *find_inherent(const op_definition *definition, term_id nam
     return NULL;
 }
 
-/* Moves the inherent entries to `values`, and leaves the others in the reader's `entries`. */
+/* Moves the inherent entries to `values`, and adds the others to the reader's `entries`. */
 static bool absorb(settlement *work, const term *dictionary) {
     op_reader *reader = work->reader;
     const op_definition *definition = work->draft->definition;
-    reader->entries.count = 0;
     for (uint32_t i = 0; i < dictionary->child_count; i += 2) {
         attr_entry entry = {dictionary->children[i], dictionary->children[i + 1]};
         const op_part *part = find_inherent(definition, entry.name);
@@ -51,9 +50,11 @@ NOINLINE bool settle_properties(op_reader *reader, op_draft *draft) {
     if (draft->properties && attr_kind(context, draft->properties) != PDLVM_ATTR_DICTIONARY)
         return SCAN_FAIL(reader->in, draft->at, "the properties of '%s' must be a dictionary",
                          name_text(context, draft->name));
+    uint32_t first = definition->roles[ROLE_ATTRIBUTE].first;
+    if (first == definition->part_count && !draft->properties)
+        return job_ok(reader->job);
     const term *properties = term_get(context, draft->properties);
     const term *attributes = term_get(context, draft->attributes);
-    uint32_t first = definition->roles[ROLE_ATTRIBUTE].first;
     settlement work;
     work.reader = reader;
     work.draft = draft;
@@ -61,7 +62,8 @@ NOINLINE bool settle_properties(op_reader *reader, op_draft *draft) {
     for (uint32_t i = first; i < definition->part_count; i++)
         work.values[i] = draft->parts.count ? draft->parts.items[i].attribute : 0;
 
-    if (!absorb(&work, attributes))
+    reader->entries.count = 0;
+    if (draft->attributes && !absorb(&work, attributes))
         return false;
     if (reader->entries.count * 2 != attributes->child_count) {
         draft->attributes = dictionary_of_entries(reader);
@@ -69,7 +71,8 @@ NOINLINE bool settle_properties(op_reader *reader, op_draft *draft) {
     }
 
     /* Properties that the definition does not know stay, for they may be a later MLIR's. */
-    if (!absorb(&work, properties))
+    reader->entries.count = 0;
+    if (draft->properties && !absorb(&work, properties))
         return false;
     for (uint32_t i = first; i < definition->part_count; i++) {
         const op_part *part = &definition->parts[i];

@@ -12,6 +12,7 @@ void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir) {
                           .spelling.job = job};
     term_reader_open(&reader->terms, job, &ir->source);
     reader->none_type = type_none(job);
+    reader->i32_type = type_integer(job, 32, PDLVM_SIGNLESS);
 }
 
 static void free_draft(const job *job, op_draft *draft) {

@@ -72,6 +72,7 @@ typedef struct {
     op_draft file; /* stands for what holds the top-level ops */
     uint32_t depth;
     term_id none_type; /* that of plain strings and flags */
+    term_id i32_type;  /* that of segment sizes */
 
     /* Scratch space, which no step keeps while it reads a region. */
     id_vec ids[2];

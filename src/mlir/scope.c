@@ -49,7 +49,7 @@ static NOINLINE bool add_bindings(scopes *names, uint32_t key) {
     return true;
 }
 
-static NOINLINE bool read_worded_key(scopes *names, uint32_t *key) {
+static ALWAYS_INLINE bool read_worded_key(scopes *names, uint32_t *key) {
     scanner *in = names->in;
     slice word = name_at(in->at);
     if (word.size == 1)

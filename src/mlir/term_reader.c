@@ -3,13 +3,15 @@
  * Files repeat a few short types, names and attributes. So the reader guesses where the next one
  * ends, and looks that text up before it parses or interns anything. A guess is remembered only
  * when parsing ends exactly there, so a wrong one costs time and nothing else. */
-#include "base/hash.h"
+#include "base/bytes.h"
 #include "mlir/term_reading.h"
 #include "mlir/terms.h"
 
 enum { LONGEST_SPELLING = 96 };
 
-typedef enum { AS_NAME = 1, AS_TYPE, AS_ATTRIBUTE } spelling_role;
+/* An attribute whose type is fixed beforehand has the role AS_ATTRIBUTE plus that type. */
+typedef uint32_t spelling_role;
+enum { AS_NAME = 1, AS_TYPE, AS_ATTRIBUTE };
 
 void term_reader_open(term_reader *reader, job *job, const source *source) {
     memset(reader, 0, sizeof *reader);
@@ -33,18 +35,13 @@ void term_reader_close(term_reader *reader) {
 
 static ALWAYS_INLINE known_spelling *slot_for(term_reader *reader, slice guess,
                                               spelling_role role) {
-    return &reader->spellings[hash_bytes(guess.data, guess.size, role) % SPELLING_CACHE_SIZE];
+    return &reader->spellings[hash_key_bytes(guess.data, guess.size, role) % SPELLING_CACHE_SIZE];
 }
 
 static ALWAYS_INLINE bool holds(const term_reader *reader, const known_spelling *slot, slice guess,
                                 spelling_role role) {
-    if (slot->size != guess.size || slot->role != role)
-        return false;
-    const char *known = reader->in.source->text + slot->offset;
-    for (size_t i = 0; i < guess.size; i++)
-        if (known[i] != guess.data[i])
-            return false;
-    return true;
+    return slot->size == guess.size && slot->role == role &&
+           bytes_equal(reader->in.source->text + slot->offset, guess.data, guess.size);
 }
 
 static term_id remember(term_reader *reader, known_spelling *slot, slice guess, spelling_role role,
@@ -113,8 +110,18 @@ static const char *guess_attribute_end(const char *at) {
     return *at ? find_item_end(at + (*at == '#' || *at == '!' || *at == '>')) : NULL;
 }
 
+/* For a number that no type can follow. */
+static const char *guess_number_end(const char *at) {
+    if (!char_is(*at, CHAR_DIGIT))
+        return NULL;
+    while (char_is(*at, CHAR_WORD))
+        at++;
+    return at;
+}
+
 static term_id parse_as(term_reader *reader, spelling_role role) {
-    return role == AS_TYPE ? parse_type(reader, "a type") : parse_attribute(reader, 0);
+    return role == AS_TYPE ? parse_type(reader, "a type")
+                           : parse_attribute(reader, role - AS_ATTRIBUTE);
 }
 
 static NOINLINE term_id parse_and_remember(term_reader *reader, known_spelling *slot, slice guess,
@@ -149,7 +156,7 @@ term_id read_attribute(term_reader *reader) {
 }
 
 term_id read_attribute_of_type(term_reader *reader, term_id type) {
-    return parse_attribute(reader, type);
+    return read_as(reader, AS_ATTRIBUTE + type, type ? guess_number_end(reader->in.at) : NULL);
 }
 
 bool expect_list_end(scanner *in, char closer) {

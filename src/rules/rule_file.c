@@ -27,23 +27,12 @@ void rule_file_close(rule_file *file) {
     job_free(file->job, file->meanings);
 }
 
-bc_kind expect_kind(const rule_file *file, const ir_node *op, ir_id value, kind_set kinds) {
-    term_id type = ir_get(file->ir, value)->type;
-    bc_kind kind = 1;
-    while (kind <= KIND_MASK && file->kind_types[kind] != type)
-        kind++;
-    if (LIKELY(kind_in(kind, kinds)))
-        return kind;
+bc_kind reject_kind(const rule_file *file, const ir_node *op, bc_kind kind, kind_set kinds) {
     const char *name = ir_op_name(file->ir, op);
     if (kind > KIND_MASK)
         return RULE_ERROR(file, op, "'%s' has a value whose type is none of the !pdl types", name);
     return RULE_ERROR(file, op, "'%s' needs %s where it has %s", name, describe_kinds(kinds).text,
                       kind_phrase(kind));
-}
-
-term_id property_of(const rule_file *file, const ir_node *op, const char *name) {
-    const pdlvm_context *context = file->ir->context;
-    return attr_dictionary_find(context, op->properties, name);
 }
 
 static uint32_t reject_property(const rule_file *file, const ir_node *op, const char *name,

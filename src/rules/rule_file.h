@@ -25,11 +25,22 @@ static inline origin origin_of(const rule_file *file, const ir_node *node) {
     return (origin){file->number, ir_offset_of(file->ir, node)};
 }
 
+COLD bc_kind reject_kind(const rule_file *file, const ir_node *op, bc_kind kind, kind_set kinds);
+
 /* The kind of a value, which must be one of `kinds`; else PDLVM_KIND_NONE, and an error at `op`. */
-bc_kind expect_kind(const rule_file *file, const ir_node *op, ir_id value, kind_set kinds);
+static inline bc_kind expect_kind(const rule_file *file, const ir_node *op, ir_id value,
+                                  kind_set kinds) {
+    term_id type = ir_get(file->ir, value)->type;
+    bc_kind kind = 1;
+    while (kind <= KIND_MASK && file->kind_types[kind] != type)
+        kind++;
+    return LIKELY(kind_in(kind, kinds)) ? kind : reject_kind(file, op, kind, kinds);
+}
 
 /* The op's property of that name, or 0. */
-term_id property_of(const rule_file *file, const ir_node *op, const char *name);
+static inline term_id property_of(const rule_file *file, const ir_node *op, const char *name) {
+    return op->properties ? attr_dictionary_find(file->ir->context, op->properties, name) : 0;
+}
 
 /* The rest report a property of the wrong kind, and give 0 for it and for an absent one. */
 
