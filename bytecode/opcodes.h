@@ -74,10 +74,11 @@ typedef struct {
     uint32_t at;            /* past the last field, the instruction's size */
     const field_spec *list; /* the LIST or PAIRS being repeated, or NULL */
     uint32_t repeats_left;
+    field_role turns_from; /* after a field of a lower role, the next spec simply follows */
 } field;
 
 static inline field first_field(const uint32_t *words) {
-    return (field){.spec = bc_opcodes[words[0]].fields, .at = 1};
+    return (field){.spec = bc_opcodes[words[0]].fields, .at = 1, .turns_from = FIELD_LIST};
 }
 
 static inline uint32_t list_width(const field_spec *list) {
@@ -86,17 +87,20 @@ static inline uint32_t list_width(const field_spec *list) {
 
 static inline void next_field(field *cursor, const uint32_t *words) {
     const field_spec *spec = cursor->spec++;
-    uint32_t word = words[cursor->at++];
+    uint32_t at = cursor->at++;
+    if (spec->role < cursor->turns_from)
+        return;
     if (spec->role >= FIELD_LIST) {
-        cursor->list = word ? spec : NULL;
-        cursor->repeats_left = word;
-        cursor->spec += word ? 0 : list_width(spec);
-    } else if (cursor->list && spec == cursor->list + list_width(cursor->list)) {
+        cursor->list = words[at] ? spec : NULL;
+        cursor->repeats_left = words[at];
+        cursor->spec += words[at] ? 0 : list_width(spec);
+    } else if (spec == cursor->list + list_width(cursor->list)) {
         if (--cursor->repeats_left)
             cursor->spec = cursor->list + 1;
         else
             cursor->list = NULL;
     }
+    cursor->turns_from = cursor->list ? FIELD_END : FIELD_LIST;
 }
 
 #define FOR_EACH_FIELD(cursor, words) \

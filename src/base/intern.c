@@ -40,7 +40,7 @@ static ALWAYS_INLINE term *newest_child(const interner *table, const term_key *k
     return newest ? interner_get(table, newest) : NULL;
 }
 
-term_id interner_find(interner *table, const term_key *key) {
+static ALWAYS_INLINE term_id look_up(interner *table, const term_key *key) {
     term *child = newest_child(table, key);
     if (child) {
         term_id parent = atomic_load_explicit(&child->first_parent, memory_order_acquire);
@@ -54,6 +54,15 @@ term_id interner_find(interner *table, const term_key *key) {
         if (!slot || (slot >> 32 == hash && has_key(interner_get(table, (term_id)slot), key)))
             return (term_id)slot;
     }
+}
+
+/* Most terms have children or data but not both, and each of those cases gets its own code. */
+term_id interner_find(interner *table, const term_key *key) {
+    if (!key->children.count)
+        return look_up(table, &(term_key){key->kind, {0}, key->data, key->data_size});
+    if (!key->data_size)
+        return look_up(table, &(term_key){key->kind, key->children, "", 0});
+    return look_up(table, key);
 }
 
 static void index_add(term_index *index, uint64_t slot) {
@@ -167,16 +176,10 @@ static term_id add_new(job *job, interner *table, const term_key *key) {
     return id;
 }
 
-/* Another thread may have added it since it was looked for. */
-static NOINLINE term_id add_under_lock(job *job, interner *table, const term_key *key) {
+term_id interner_add_missing(job *job, interner *table, const term_key *key) {
     pthread_mutex_lock(&table->lock);
     term_id id = interner_find(table, key);
     id = id ? id : add_new(job, table, key);
     pthread_mutex_unlock(&table->lock);
     return id;
-}
-
-term_id interner_add(job *job, interner *table, const term_key *key) {
-    term_id id = interner_find(table, key);
-    return LIKELY(id) ? id : add_under_lock(job, table, key);
 }

@@ -45,10 +45,17 @@ typedef struct {
 
 bool interner_init(job *job, interner *table);
 void interner_free(const job *job, interner *table);
-term_id interner_add(job *job, interner *table, const term_key *key);
 
 /* The id if the term exists, else 0. It allocates nothing. */
 term_id interner_find(interner *table, const term_key *key);
+
+/* Takes the lock and looks again, since another thread may have added the term meanwhile. */
+term_id interner_add_missing(job *job, interner *table, const term_key *key);
+
+static inline term_id interner_add(job *job, interner *table, const term_key *key) {
+    term_id id = interner_find(table, key);
+    return LIKELY(id) ? id : interner_add_missing(job, table, key);
+}
 
 static inline term *interner_get(const interner *table, term_id id) {
     return atomic_load_explicit(&table->terms, memory_order_acquire)[id];

@@ -44,6 +44,13 @@ static const fusion *find_fusion(uint32_t getter, uint32_t user) {
     return NULL;
 }
 
+static bool is_fusion_user(uint32_t opcode) {
+    for (size_t i = 0; i < COUNT_OF(fusions); i++)
+        if (fusions[i].user == opcode)
+            return true;
+    return false;
+}
+
 /* Where the first field of a role is, if it comes before any list; else 0. */
 static uint32_t first_of(const uint32_t *words, field_role role) {
     const field_spec *fields = bc_opcodes[words[0]].fields;
@@ -133,7 +140,7 @@ static void fuse_with_getters(optimizer *self, uint32_t index) {
         const uint32_t *results = words[2] == 1 ? written_by(self, words[3], BC_GET_RESULTS) : NULL;
         if (results)
             rewrite(code, index, WORDS(BC_REPLACE_WITH_OP, words[1], results[2]), 4);
-    } else if (first_of(words, FIELD_IN)) {
+    } else if (is_fusion_user(words[0])) {
         draft_register input = words[first_of(words, FIELD_IN)];
         const uint32_t *getter = repeatable(self, input);
         const fusion *how = getter ? find_fusion(getter[0], words[0]) : NULL;

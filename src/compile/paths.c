@@ -1,10 +1,5 @@
 #include "compile/paths.h"
 
-uint32_t words_intern(job *job, interner *table, id_span words) {
-    term_key key = {.kind = 1, .data = words.items, .data_size = words.count * sizeof(uint32_t)};
-    return job_ok(job) ? interner_add(job, table, &key) : 0;
-}
-
 path_id path_given(job *job, interner *table, bc_kind kind, question_id question, uint32_t number) {
     return words_intern(job, table, WORDS(PATH_GIVEN, kind, question, number));
 }

@@ -23,7 +23,10 @@ enum {
 };
 
 /* Gives 0 on failure, which reads as a given path of no kind. */
-uint32_t words_intern(job *job, interner *table, id_span words);
+static inline uint32_t words_intern(job *job, interner *table, id_span words) {
+    term_key key = {.kind = 1, .data = words.items, .data_size = words.count * sizeof(uint32_t)};
+    return job_ok(job) ? interner_add(job, table, &key) : 0;
+}
 
 static inline id_span interned_words(const interner *table, uint32_t id) {
     static const uint32_t nothing[] = {PATH_GIVEN, PDLVM_KIND_NONE, 0, 0};

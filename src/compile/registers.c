@@ -12,6 +12,9 @@ typedef struct {
     uint32_t *next;     /* in the list of those that die together, and then in a free list */
     /* By instruction. */
     uint32_t *closer, *dying;
+    uint32_t *mentions_end;
+    uint32_t *mentions; /* the places in the draft's `words` that hold registers, in order */
+    bool knows_closers;
     draft_register free[KIND_MASK + 1];
 } register_allocator;
 
@@ -29,6 +32,7 @@ static void find_closers(register_allocator *self) {
         else if (is_kept(self->code, at) && opcode_is(opcode, BC_CLOSES_LOOP))
             self->closer[open[depth--]] = at;
     }
+    self->knows_closers = true;
 }
 
 static void mention(register_allocator *self, draft_register reg, uint32_t at, id_span loops) {
@@ -42,19 +46,28 @@ static void mention(register_allocator *self, draft_register reg, uint32_t at, i
 }
 
 static void find_lifetimes(register_allocator *self) {
-    uint32_t open[BC_LOOP_DEPTH_LIMIT + 1] = {0};
+    uint32_t open[BC_LOOP_DEPTH_LIMIT + 1];
     uint32_t depth = 0;
+    uint32_t count = 0;
     for (uint32_t at = 1; at <= self->code->instructions.count; at++) {
         if (!is_kept(self->code, at))
             continue;
-        const uint32_t *words = draft_words(self->code, at - 1);
+        uint32_t start = self->code->instructions.items[at - 1].start;
+        const uint32_t *words = self->code->words.items + start;
         FOR_EACH_FIELD (cursor, words) {
-            if (field_is_register(&cursor))
-                mention(self, words[cursor.at], at, (id_span){open, depth});
+            if (!field_is_register(&cursor))
+                continue;
+            mention(self, words[cursor.at], at, (id_span){open, depth});
+            self->mentions[count++] = start + cursor.at;
         }
-        if (opcode_is(words[0], BC_OPENS_LOOP))
+        self->mentions_end[at] = count;
+        if (opcode_is(words[0], BC_OPENS_LOOP)) {
             open[depth++] = at;
-        depth -= opcode_is(words[0], BC_CLOSES_LOOP);
+            if (!self->knows_closers)
+                find_closers(self);
+        } else if (depth && opcode_is(words[0], BC_CLOSES_LOOP)) {
+            depth--;
+        }
     }
     for (draft_register reg = 1; reg <= self->code->kinds.count; reg++) {
         self->next[reg] = self->dying[self->death[reg]];
@@ -78,16 +91,14 @@ static bool assign(register_allocator *self, draft_register reg, origin origin) 
 }
 
 /* Inputs are retired after outputs are assigned, so an instruction never writes what it reads. */
-static bool renumber(register_allocator *self, uint32_t at) {
-    uint32_t *words = draft_words(self->code, at - 1);
-    FOR_EACH_FIELD (cursor, words) {
-        if (!field_is_register(&cursor))
-            continue;
-        draft_register reg = words[cursor.at];
+static bool renumber(register_allocator *self, uint32_t at, uint32_t first_mention) {
+    for (uint32_t i = first_mention, end = self->mentions_end[at]; i < end; i++) {
+        uint32_t *word = &self->code->words.items[self->mentions[i]];
+        draft_register reg = *word;
         if (!self->assigned[reg] &&
             !assign(self, reg, self->code->instructions.items[at - 1].origin))
             return false;
-        words[cursor.at] = self->assigned[reg] - 1;
+        *word = self->assigned[reg] - 1;
     }
     for (draft_register reg = self->dying[at], next; reg; reg = next) {
         draft_register *free_list = &self->free[self->code->kinds.items[reg - 1]];
@@ -101,7 +112,10 @@ static bool renumber(register_allocator *self, uint32_t at) {
 bool allocate_registers(draft *code, bc_module *module, bc_function *function) {
     size_t registers = (size_t)code->kinds.count + 1;
     size_t instructions = (size_t)code->instructions.count + 1;
-    uint32_t *words = draft_scratch(code, 4 * registers + 2 * instructions);
+    size_t zeroed = 4 * registers + 3 * instructions;
+    if (!VEC_RESERVE(code->job, &code->scratch, zeroed + code->words.count))
+        return false;
+    uint32_t *words = draft_scratch(code, zeroed);
     if (!words)
         return false;
     register_allocator self = {code,
@@ -112,16 +126,21 @@ bool allocate_registers(draft *code, bc_module *module, bc_function *function) {
                                .assigned = words + 2 * registers,
                                .next = words + 3 * registers,
                                .closer = words + 4 * registers,
-                               .dying = words + 4 * registers + instructions};
-    find_closers(&self);
+                               .dying = words + 4 * registers + instructions,
+                               .mentions_end = words + 4 * registers + 2 * instructions,
+                               .mentions = words + zeroed};
     find_lifetimes(&self);
     function->first_register = module->registers.count;
     function->parameter_count = code->parameter_count;
     for (draft_register reg = 1; reg <= code->parameter_count; reg++)
         if (!assign(&self, reg, code->instructions.items[0].origin))
             return false;
-    for (uint32_t at = 1; at < instructions; at++)
-        if (is_kept(code, at) && !renumber(&self, at))
+    for (uint32_t at = 1, first_mention = 0; at < instructions; at++) {
+        if (!is_kept(code, at))
+            continue;
+        if (!renumber(&self, at, first_mention))
             return false;
+        first_mention = self.mentions_end[at];
+    }
     return true;
 }

@@ -116,12 +116,20 @@ id_span op_group(const pdlvm_ir *ir, const ir_node *op, const op_definition *def
 }
 
 id_span op_operand_group(const pdlvm_ir *ir, const ir_node *op, uint32_t group) {
-    const op_definition *definition = definition_of(ir->context, op->name);
+    const pdlvm_context *context = ir->context;
+    const op_definition *definition = definition_of(context, op->name);
     id_span all = ir_operands(ir, op);
     if (definition->roles[ROLE_OPERAND].count == 1)
         return all;
-    return definition_group(ir->context, definition, &definition->parts[group], all,
-                            op->properties);
+    if (!(definition->traits & TRAIT_OPERAND_SEGMENTS))
+        return definition_group(context, definition, &definition->parts[group], all, 0);
+    /* As the op fits, its sizes need no checks. */
+    term_id segments =
+        attr_dictionary_get(context, op->properties, context->names.operand_segment_sizes);
+    const uint32_t *sizes = term_data(term_get(context, segments));
+    for (uint32_t i = 0; i < group; i++)
+        all.items += sizes[i];
+    return (id_span){all.items, sizes[group]};
 }
 
 typedef struct {

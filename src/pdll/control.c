@@ -271,6 +271,8 @@ bool parse_control(parser *self, bool is_statement, expr **parsed) {
     } forms[] = {{"foreach", EXPR_EACH}, {"some", EXPR_SOME},     {"all", EXPR_ALL},
                  {"if", EXPR_IF},        {"region", EXPR_REGION}, {"before", EXPR_PLACED},
                  {"after", EXPR_PLACED}, {"inside", EXPR_PLACED}};
+    if (*peek_past_word(self) != '(')
+        return false;
     origin at = origin_here(self);
     size_t which = 0;
     while (which < COUNT_OF(forms) && !take_contextual(self, forms[which].word, '('))

@@ -380,8 +380,8 @@ callable *parse_pattern(parser *self) {
     if (!ends_in_rewrite(pattern->body))
         return REJECT(self, pattern->origin,
                       "a Pattern must end with `erase`, `replace` or `rewrite`");
-    return !pattern->name ||
-                   declare(self, (symbol){pattern->name, name_origin, .callable = pattern})
+    return !pattern->name || declare(self, (symbol){pattern->name, name_origin,
+                                                    .callable = &self->any_pattern})
                ? pattern
                : NULL;
 }

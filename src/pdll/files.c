@@ -101,6 +101,21 @@ static bool parse_include(parser *self) {
     return ok;
 }
 
+static void swap_storage(parser *self) {
+    pool current = self->storage;
+    self->storage = self->other_storage;
+    self->other_storage = current;
+}
+
+static bool compile_pattern(parser *self) {
+    swap_storage(self);
+    pool_reset(self->job, &self->storage);
+    const callable *pattern = parse_pattern(self);
+    bool ok = pattern && expand_pattern(self->expander, pattern);
+    swap_storage(self);
+    return ok;
+}
+
 static bool parse_top_level(parser *self) {
     slice word = peek_word(self);
     if (scan_take_text(self->in, "#include"))
@@ -109,8 +124,7 @@ static bool parse_top_level(parser *self) {
         return parse_callable(self, true) != NULL;
     if (!slice_is(word, "Pattern"))
         return SCAN_EXPECTED(self->in, "`Pattern`, `Constraint`, `Rewrite` or `#include`");
-    const callable *pattern = parse_pattern(self);
-    return pattern && expand_pattern(self->expander, pattern);
+    return compile_pattern(self);
 }
 
 static bool parse_source(parser *self, bc_source added) {
@@ -184,7 +198,8 @@ pdll_reader *pdll_open(job *job, const rule_sink *sink, const pdlvm_load_options
     parser *self = job_alloc_zeroed(job, 1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (parser){.job = job, .sink = *sink, .options = options};
+    *self = (parser){
+        .job = job, .sink = *sink, .options = options, .any_pattern.role = CALLABLE_PATTERN};
     self->expander = expander_create(job, &self->sink);
     for (size_t i = 0; self->expander && i < options->prelude_count &&
                        read_file(self, &options->preludes[i], NULL);
@@ -205,6 +220,7 @@ void pdll_close(pdll_reader *reader) {
     job *job = reader->job;
     expander_destroy(reader->expander);
     pool_free(job, &reader->storage);
+    pool_free(job, &reader->other_storage);
     VEC_FREE(job, &reader->stack);
     VEC_FREE(job, &reader->ids);
     VEC_FREE(job, &reader->symbols);

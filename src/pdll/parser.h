@@ -33,7 +33,8 @@ typedef struct parser {
     rule_sink sink;
     const pdlvm_load_options *options;
     pool storage;
-    VEC(void *) stack; /* the items of the lists being parsed */
+    pool other_storage; /* swapped with it around each pattern, whose tree need not outlast it */
+    VEC(void *) stack;  /* the items of the lists being parsed */
     id_vec ids;
 
     scanner *in;
@@ -43,8 +44,9 @@ typedef struct parser {
     bool has_op_definitions; /* a .td file was included */
 
     VEC(symbol) symbols;
-    id_map visible;  /* by name: its symbol, plus 1 */
-    id_map literals; /* by kind and text */
+    id_map visible;       /* by name: its symbol, plus 1 */
+    id_map literals;      /* by kind and text */
+    callable any_pattern; /* what the name of every pattern stands for */
     struct expander *expander;
 } parser;
 
@@ -67,14 +69,29 @@ static inline origin origin_here(const parser *self) {
     return (origin){self->file, scan_offset(self->in, self->in->at)};
 }
 
+static inline const char *word_end(const char *at) {
+    if (char_is(*at, CHAR_WORD_START))
+        while (char_is(*at, CHAR_WORD_START | CHAR_DIGIT))
+            at++;
+    return at;
+}
+
 /* The identifier or keyword that is next; empty if there is none. */
-slice peek_word(const parser *self);
+static inline slice peek_word(const parser *self) {
+    return (slice){self->in->at, (size_t)(word_end(self->in->at) - self->in->at)};
+}
 
 /* The first byte of the token after that word. */
 const char *peek_past_word(const parser *self);
 
 bool is_keyword(slice word);
-bool take_word(parser *self, const char *word);
+
+static inline bool take_word(parser *self, const char *word) {
+    if (*self->in->at != *word || !slice_is(peek_word(self), word))
+        return false;
+    scan_resume(self->in, self->in->at + strlen(word));
+    return true;
+}
 
 /* An extension's keyword, which counts only if nothing has that name and `mark`, unless it is 0,
  * follows. */

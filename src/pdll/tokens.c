@@ -1,17 +1,6 @@
 /* PDLL's words, on top of MLIR's scanner; and the parser's memory. */
 #include "pdll/parser.h"
 
-static const char *word_end(const char *at) {
-    if (char_is(*at, CHAR_WORD_START))
-        while (char_is(*at, CHAR_WORD_START | CHAR_DIGIT))
-            at++;
-    return at;
-}
-
-slice peek_word(const parser *self) {
-    return (slice){self->in->at, (size_t)(word_end(self->in->at) - self->in->at)};
-}
-
 const char *peek_past_word(const parser *self) {
     const char *word = self->in->at;
     scan_resume(self->in, word_end(word));
@@ -30,13 +19,6 @@ bool is_keyword(slice word) {
         if (*keywords[i] == *word.data && slice_is(word, keywords[i]))
             return true;
     return false;
-}
-
-bool take_word(parser *self, const char *word) {
-    if (*self->in->at != *word || !slice_is(peek_word(self), word))
-        return false;
-    scan_resume(self->in, self->in->at + strlen(word));
-    return true;
 }
 
 bool take_contextual(parser *self, const char *word, char mark) {

@@ -11,7 +11,8 @@ typedef struct {
     void (*read)(pdl_reader *reader, const ir_node *op, rule_node *node);
 } statement;
 
-static node_ref reference(pdl_reader *reader, const ir_node *op, ir_id value, kind_set kinds) {
+static inline node_ref reference(pdl_reader *reader, const ir_node *op, ir_id value,
+                                 kind_set kinds) {
     const rule_file *file = reader->file;
     if (!expect_kind(file, op, value, kinds))
         return 0;
