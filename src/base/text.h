@@ -24,8 +24,9 @@ static inline bool text_reserve(text *out, size_t size) {
 
 static inline void text_add_bytes(text *out, const char *data, size_t size) {
     if (text_reserve(out, size)) {
-        memcpy(out->data + out->size, data, size);
+        char *end = out->data + out->size;
         out->size += size;
+        memcpy(end, data, size);
     }
 }
 

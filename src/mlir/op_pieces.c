@@ -13,13 +13,30 @@ static inline char *put_bytes(char *at, const char *data, size_t size) {
 
 #define PUT(at, literal) put_bytes((at), (literal), sizeof(literal) - 1)
 
+/* Writes four bytes, of which the last `count` digits of a number below 10000 come first. */
+static ALWAYS_INLINE char *put_digits(char *at, uint32_t number, uint32_t count) {
+    /* Both halves are divided by 10 at once, as a product with 103 / 1024. */
+    uint32_t pairs = number / 100 | number % 100 << 16;
+    uint32_t tens = (pairs * 103 >> 10) & 0x000F000F;
+    uint32_t digits = ((tens | (pairs - tens * 10) << 8) + 0x30303030) >> 8 * (4 - count);
+    for (uint32_t i = 0; i < 4; i++)
+        at[i] = (char)(digits >> 8 * i);
+    return at + count;
+}
+
+static ALWAYS_INLINE char *put_leading_digits(char *at, uint32_t number) {
+    return put_digits(at, number, 1U + (number > 9) + (number > 99) + (number > 999));
+}
+
+/* It may write three bytes past the end that it gives. */
 static ALWAYS_INLINE char *put_number(char *at, uint32_t number) {
-    char *end = at + 1;
-    for (uint64_t limit = 10; number >= limit; limit *= 10)
-        end++;
-    for (char *digit = end; digit != at; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
+    enum { GROUP = 10000 };
+    if (number < GROUP)
+        return put_leading_digits(at, number);
+    uint32_t high = number / GROUP;
+    at = LIKELY(high < GROUP) ? put_leading_digits(at, high)
+                              : put_digits(put_leading_digits(at, high / GROUP), high % GROUP, 4);
+    return put_digits(at, number % GROUP, 4);
 }
 
 /* Writes at `at` the name of a value that has no number, and gives the new end of the text. */
@@ -86,23 +103,27 @@ void write_result_names(op_printer *printer, const ir_node *op) {
     out->size = (size_t)(PUT(at, " = ") - out->data);
 }
 
-void write_value_types(op_printer *printer, id_span values) {
+static ALWAYS_INLINE void write_types_of(op_printer *printer, id_span values) {
     for (uint32_t i = 0; i < values.count; i++) {
         write_comma_unless_first(printer, i);
         write_term_inline(&printer->terms, ir_get(printer->ir, values.items[i])->type);
     }
 }
 
+void write_value_types(op_printer *printer, id_span values) {
+    write_types_of(printer, values);
+}
+
 static ALWAYS_INLINE void write_after_arrow(op_printer *printer, id_span results) {
     text *out = &printer->out;
-    bool is_bare = results.count == 1 &&
-                   type_kind(printer->context, ir_get(printer->ir, results.items[0])->type) !=
-                       PDLVM_TYPE_FUNCTION;
-    if (!is_bare)
-        text_add_char(out, '(');
+    term_id only = results.count == 1 ? ir_get(printer->ir, results.items[0])->type : 0;
+    if (LIKELY(only && type_kind(printer->context, only) != PDLVM_TYPE_FUNCTION)) {
+        write_term_inline(&printer->terms, only);
+        return;
+    }
+    text_add_char(out, '(');
     write_value_types(printer, results);
-    if (!is_bare)
-        text_add_char(out, ')');
+    text_add_char(out, ')');
 }
 
 void write_result_value_types(op_printer *printer, id_span results) {
@@ -111,7 +132,7 @@ void write_result_value_types(op_printer *printer, id_span results) {
 
 void write_value_signature(op_printer *printer, id_span inputs, id_span results) {
     text_add_char(&printer->out, '(');
-    write_value_types(printer, inputs);
+    write_types_of(printer, inputs);
     text_add(&printer->out, ") -> ");
     write_after_arrow(printer, results);
 }

@@ -3,9 +3,9 @@
  * Files repeat a few short types, names and attributes. So the reader guesses where the next one
  * ends, and looks that text up before it parses or interns anything. A guess is remembered only
  * when parsing ends exactly there, so a wrong one costs time and nothing else. */
-#include "base/bytes.h"
 #include "mlir/term_reading.h"
 #include "mlir/terms.h"
+#include "mlir/word_table.h"
 
 enum { LONGEST_SPELLING = 96 };
 
@@ -35,13 +35,16 @@ void term_reader_close(term_reader *reader) {
 
 static ALWAYS_INLINE known_spelling *slot_for(term_reader *reader, slice guess,
                                               spelling_role role) {
-    return &reader->spellings[hash_key_bytes(guess.data, guess.size, role) % SPELLING_CACHE_SIZE];
+    return &reader->spellings[word_hash(word_key(guess) + role) % SPELLING_CACHE_SIZE];
 }
 
 static ALWAYS_INLINE bool holds(const term_reader *reader, const known_spelling *slot, slice guess,
                                 spelling_role role) {
-    return slot->size == guess.size && slot->role == role &&
-           bytes_equal(reader->in.source->text + slot->offset, guess.data, guess.size);
+    if (slot->size != guess.size || slot->role != role)
+        return false;
+    slice known = {reader->in.source->text + slot->offset, guess.size};
+    return guess.size <= WORD_BYTES ? word_key(known) == word_key(guess)
+                                    : bytes_equal(known.data, guess.data, guess.size);
 }
 
 static term_id remember(term_reader *reader, known_spelling *slot, slice guess, spelling_role role,
@@ -93,20 +96,19 @@ static const char *find_item_end(const char *at) {
     return NULL;
 }
 
-/* A word with any brackets after it. Nothing that follows can be part of the type. */
-static ALWAYS_INLINE const char *guess_type_end(const char *at) {
-    for (at += *at == '!'; char_is(*at, CHAR_SUFFIX);)
-        at++;
-    if (LIKELY(*at != '<'))
-        return at;
+/* Past the bracket that closes the one at `at`, or NULL if an item between them is long. */
+static const char *find_brackets_end(const char *at) {
     do
         at = find_item_end(at + 1);
     while (at && *at == ',');
     return at ? at + 1 : NULL;
 }
 
-/* An attribute may go on with a type, so only a comma or a bracket shows that it has ended. */
+/* All but arrays and dictionaries may go on with a type, so only a comma or a bracket shows that
+ * they have ended. */
 static const char *guess_attribute_end(const char *at) {
+    if (*at == '[' || *at == '{')
+        return find_brackets_end(at);
     return *at ? find_item_end(at + (*at == '#' || *at == '!' || *at == '>')) : NULL;
 }
 
@@ -147,8 +149,19 @@ static ALWAYS_INLINE term_id read_as(term_reader *reader, spelling_role role, co
     return slot->term;
 }
 
+static NOINLINE term_id read_long_type(term_reader *reader, const char *word_end) {
+    return read_as(reader, AS_TYPE, *word_end == '<' ? find_brackets_end(word_end) : word_end);
+}
+
+/* The guess is a word with any brackets after it. Nothing that follows can be part of the type. */
 term_id read_type(term_reader *reader) {
-    return read_as(reader, AS_TYPE, guess_type_end(reader->in.at));
+    const char *start = reader->in.at;
+    const char *end = start + (*start == '!');
+    while (char_is(*end, CHAR_SUFFIX))
+        end++;
+    if (*end == '<' || (size_t)(end - start) > WORD_BYTES)
+        return read_long_type(reader, end);
+    return read_as(reader, AS_TYPE, end);
 }
 
 term_id read_attribute(term_reader *reader) {

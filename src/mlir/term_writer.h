@@ -45,8 +45,9 @@ static ALWAYS_INLINE void write_term_inline(term_writer *writer, term_id written
         spell_and_remember(writer, written, slot);
     } else if (text_reserve(out, sizeof slot->data)) {
         /* A copy of a fixed size needs no call. */
-        memcpy(out->data + out->size, slot->data, sizeof slot->data);
+        char *end = out->data + out->size;
         out->size += slot->size;
+        memcpy(end, slot->data, sizeof slot->data);
     }
 }
 

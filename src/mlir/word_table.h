@@ -29,9 +29,13 @@ static ALWAYS_INLINE uint64_t word_key(slice word) {
     return word_at((const unsigned char *)word.data) & word_at(masks + WORD_BYTES - word.size);
 }
 
+static ALWAYS_INLINE uint32_t word_hash(uint64_t key) {
+    return (uint32_t)(hash_step(key, key >> 29) >> 32);
+}
+
 /* The word's slot, or else the empty one where it belongs. */
 static ALWAYS_INLINE word_slot *word_table_slot(const word_table *table, uint64_t key, slice word) {
-    for (uint32_t at = (uint32_t)hash_step(key, key >> 29);; at++) {
+    for (uint32_t at = word_hash(key);; at++) {
         word_slot *slot = &table->slots[at & (table->capacity - 1)];
         if ((slot->key == key && slot->size == word.size &&
              (word.size <= WORD_BYTES || bytes_equal(slot->data, word.data, word.size))) ||
