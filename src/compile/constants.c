@@ -21,9 +21,20 @@ static bool append_constant(constant_pool *pool, bc_kind kind, term_id term) {
     return true;
 }
 
+static uint32_t *number_cell(constant_pool *pool, bc_kind kind, term_id term) {
+    enum { RUN_SIZE = 32 };
+    job *job = pool->spelling.job;
+    uint32_t *end = map_cell(job, &pool->runs, map_key(kind, term / RUN_SIZE));
+    if (!end || (!*end &&
+                 !id_vec_append(job, &pool->numbers, (id_span){(uint32_t[RUN_SIZE]){0}, RUN_SIZE})))
+        return NULL;
+    *end = *end ? *end : pool->numbers.count;
+    return &pool->numbers.items[*end - RUN_SIZE + term % RUN_SIZE];
+}
+
 uint32_t constant_number(constant_pool *pool, bc_kind kind, term_id term) {
     job *job = pool->spelling.job;
-    uint32_t *number = job_ok(job) ? map_cell(job, &pool->numbers, map_key(kind, term)) : NULL;
+    uint32_t *number = job_ok(job) ? number_cell(pool, kind, term) : NULL;
     if (!number || (!*number && !append_constant(pool, kind, term)))
         return 0;
     if (!*number)
@@ -32,6 +43,7 @@ uint32_t constant_number(constant_pool *pool, bc_kind kind, term_id term) {
 }
 
 void constant_pool_free(constant_pool *pool) {
-    map_free(pool->spelling.job, &pool->numbers);
+    map_free(pool->spelling.job, &pool->runs);
+    VEC_FREE(pool->spelling.job, &pool->numbers);
     text_finish(&pool->spelling);
 }

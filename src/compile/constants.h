@@ -8,7 +8,9 @@
 
 typedef struct {
     bc_module *module;
-    id_map numbers; /* by kind and term, plus 1 */
+    /* Rules mention terms in about the order of their ids, so neighbours are kept together. */
+    id_map runs;    /* by kind and run of terms: where that run ends in `numbers` */
+    id_vec numbers; /* plus 1 */
     text spelling;
 } constant_pool;
 

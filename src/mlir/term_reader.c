@@ -7,6 +7,8 @@
 #include "mlir/terms.h"
 #include "mlir/word_table.h"
 
+#include <stddef.h>
+
 enum { LONGEST_SPELLING = 96 };
 
 /* An attribute whose type is fixed beforehand has the role AS_ATTRIBUTE plus that type. */
@@ -14,7 +16,11 @@ typedef uint32_t spelling_role;
 enum { AS_NAME = 1, AS_TYPE, AS_ATTRIBUTE };
 
 void term_reader_open(term_reader *reader, job *job, const source *source) {
-    memset(reader, 0, sizeof *reader);
+    uint32_t used = 1;
+    while (used < SPELLING_CACHE_SIZE && used < source->size)
+        used *= 2;
+    memset(reader, 0, offsetof(term_reader, spellings) + used * sizeof *reader->spellings);
+    reader->spelling_mask = used - 1;
     reader->bytes.job = job;
     scanner_open(&reader->in, job, source);
 }
@@ -35,23 +41,21 @@ void term_reader_close(term_reader *reader) {
 
 static ALWAYS_INLINE known_spelling *slot_for(term_reader *reader, slice guess,
                                               spelling_role role) {
-    return &reader->spellings[word_hash(word_key(guess) + role) % SPELLING_CACHE_SIZE];
+    return &reader->spellings[word_hash(word_key(guess) + role) & reader->spelling_mask];
 }
 
 static ALWAYS_INLINE bool holds(const term_reader *reader, const known_spelling *slot, slice guess,
                                 spelling_role role) {
-    if (slot->size != guess.size || slot->role != role)
-        return false;
-    slice known = {reader->in.source->text + slot->offset, guess.size};
-    return guess.size <= WORD_BYTES ? word_key(known) == word_key(guess)
-                                    : bytes_equal(known.data, guess.data, guess.size);
+    return slot->key == word_key(guess) && slot->size == guess.size && slot->role == role &&
+           (guess.size <= WORD_BYTES ||
+            bytes_equal(reader->in.source->text + slot->offset, guess.data, guess.size));
 }
 
 static term_id remember(term_reader *reader, known_spelling *slot, slice guess, spelling_role role,
                         term_id read) {
     if (read)
-        *slot = (known_spelling){scan_offset(&reader->in, guess.data), (uint32_t)guess.size, role,
-                                 read};
+        *slot = (known_spelling){word_key(guess), scan_offset(&reader->in, guess.data),
+                                 (uint32_t)guess.size, role, read};
     return read;
 }
 

@@ -11,6 +11,7 @@ enum { SPELLING_CACHE_SIZE = 1024 };
 
 /* A stretch of the text, and the term that it was read as. */
 typedef struct {
+    uint64_t key; /* its word_key, so that a short one is known without going back to the text */
     uint32_t offset, size, role;
     term_id term;
 } known_spelling;
@@ -32,6 +33,7 @@ typedef struct {
     VEC(bool) scalable;
     text bytes;
 
+    uint32_t spelling_mask; /* a short text uses, and clears, only the first few */
     known_spelling spellings[SPELLING_CACHE_SIZE];
 } term_reader;
 
