@@ -11,19 +11,51 @@ static inline bool push(run *self, ir_node *op) {
     return true;
 }
 
+/* Queues the op, and those after it up to the end of the block or to the next that has regions.
+ * None is queued yet. Gives the last of them; or NULL on failure. */
+static ir_node *push_run(run *self, ir_node *op, uint64_t *operands) {
+    const pdlvm_ir *ir = self->ir;
+    id_vec stack = self->vm->worklist;
+    uint64_t operand_count = 0;
+    for (;;) {
+        if (UNLIKELY(stack.count == stack.capacity)) {
+            self->vm->worklist = stack;
+            if (!VEC_RESERVE(&self->vm->job, &self->vm->worklist, 1))
+                return NULL;
+            stack = self->vm->worklist;
+        }
+        stack.items[stack.count++] = op->id;
+        op->state |= IR_QUEUED;
+        operand_count += op->operand_count;
+        ir_node *next = ir_get(ir, op->next);
+        PREFETCH_PAST(next, OPS_FETCHED_AHEAD * sizeof *op);
+        if (UNLIKELY(!op->next || (next->state & IR_HAS_REGIONS)))
+            break;
+        op = next;
+    }
+    self->vm->worklist.count = stack.count;
+    *operands += operand_count;
+    return op;
+}
+
 /* Post-order, except that an op's ancestors follow its first nested op. */
 static bool fill_bottom_up(run *self, uint64_t *operands) {
     const pdlvm_ir *ir = self->ir;
     ir_node *first = ir_first_nested(ir, self->scope);
     for (ir_node *op = first->id ? ir_first_postorder(ir, first) : NULL; op && op != self->scope;
          op = ir_next_postorder(ir, op, self->scope)) {
+        if (op->prev && !(op->state & IR_HAS_REGIONS)) {
+            op = push_run(self, op, operands);
+            if (!op)
+                return false;
+            continue;
+        }
         *operands += op->operand_count;
         if (!push(self, op))
             return false;
-        if (LIKELY(op->prev))
-            continue;
         for (ir_node *above = ir_parent_op(ir, op);
-             above != self->scope && !(above->state & IR_QUEUED); above = ir_parent_op(ir, above))
+             !op->prev && above != self->scope && !(above->state & IR_QUEUED);
+             above = ir_parent_op(ir, above))
             if (!push(self, above))
                 return false;
     }
@@ -70,7 +102,7 @@ bool worklist_fill(run *self, pdlvm_driver driver, bool is_first) {
 
 /* Far up, a queued ancestor is taken to be in scope and to have its own ancestors queued, so that
  * a rewrite costs no more in deeply nested IR. */
-static inline bool push_with_ancestors(run *self, ir_node *op) {
+static NOINLINE bool push_with_ancestors(run *self, ir_node *op) {
     enum { NEAR_LEVELS = 16 };
     const ir_node *top = op;
     for (uint32_t level = 0; top->id; level++) {
@@ -92,19 +124,26 @@ static bool push_users(run *self, const ir_node *value) {
 }
 
 bool worklist_follow_edits(run *self) {
-    const ir_journal *journal = &self->ir->journal;
-    ir_id last_block = 0; /* whose ancestors are known to be queued */
-    for (uint32_t i = 0; i < journal->edits.count; i++) {
-        const ir_edit *edit = &journal->edits.items[i];
-        ir_node *node = ir_get(self->ir, edit->node);
+    const pdlvm_ir *ir = self->ir;
+    id_vec *stack = &self->vm->worklist;
+    /* Its ops are in scope, and their ancestors are queued. */
+    ir_id open_block = ir_get(ir, id_span_at(ir_regions(ir, self->scope), 0))->first_child;
+    const ir_edit *edit = ir->journal.edits.items;
+    for (const ir_edit *end = edit + ir->journal.edits.count; edit < end; edit++) {
+        ir_node *node = ir_get(ir, edit->node);
         if (UNLIKELY(edit->kind == EDIT_SET_TYPE) && !push_users(self, node))
             return false;
-        if (!node->name || edit->kind == EDIT_ERASED_OP || edit->kind == EDIT_ERASED_NESTED)
-            continue;
-        if (!(node->parent == last_block && last_block ? push(self, node)
-                                                       : push_with_ancestors(self, node)))
-            return false;
-        last_block = node->state & IR_QUEUED ? node->parent : last_block;
+        if (LIKELY(node->parent == open_block && VEC_HAS_ROOM(stack, 1))) {
+            /* Without a jump, since which ops are queued already is hard to predict. */
+            bool is_new = (node->name != 0) & !(node->state & (IR_QUEUED | IR_ERASED));
+            stack->items[stack->count] = node->id;
+            stack->count += is_new;
+            node->state |= is_new ? IR_QUEUED : 0;
+        } else if (node->name && edit->kind != EDIT_ERASED_OP && edit->kind != EDIT_ERASED_NESTED) {
+            if (!push_with_ancestors(self, node))
+                return false;
+            open_block = node->state & IR_QUEUED ? node->parent : open_block;
+        }
     }
     return true;
 }

@@ -13,13 +13,15 @@ bool worklist_fill(run *self, pdlvm_driver driver, bool is_first);
 /* Queues the ops that the uncommitted edits may have made matchable or dead. */
 bool worklist_follow_edits(run *self);
 
-/* NULL when it is empty. Producers lie a little below their users on the stack, and fetching them
- * early spares the matcher most of its cache misses. */
+/* NULL when it is empty. */
 static inline ir_node *worklist_pop(run *self) {
-    enum { FETCHED_AHEAD = 128 };
+    enum { FETCHED_AHEAD = 32 };
     for (id_vec *stack = &self->vm->worklist; stack->count;) {
-        if (LIKELY(stack->count > FETCHED_AHEAD))
-            PREFETCH(ir_get(self->ir, stack->items[stack->count - FETCHED_AHEAD]));
+        if (LIKELY(stack->count > FETCHED_AHEAD)) {
+            ir_id soon = stack->items[stack->count - FETCHED_AHEAD];
+            PREFETCH(ir_get(self->ir, soon));
+            PREFETCH(ir_get_cold(self->ir, soon));
+        }
         ir_node *op = ir_get(self->ir, stack->items[--stack->count]);
         if (LIKELY(op->state & IR_QUEUED)) {
             op->state &= ~(uint32_t)IR_QUEUED;

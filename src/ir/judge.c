@@ -86,7 +86,7 @@ static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_i
     if (UNLIKELY(edit->kind == EDIT_CHANGED_BLOCK_END) && is_live(ir_get(ir, edit->last_op)) &&
         !ir_verify_op(job, ir, ir_get(ir, edit->last_op)))
         return false;
-    if (edit->is_proved || !is_live(node))
+    if (!is_live(node))
         return true;
     switch (edit->kind) {
     case EDIT_CREATED_OP:
@@ -110,9 +110,12 @@ static inline bool verify_edit(job *job, pdlvm_ir *ir, const ir_edit *edit, ir_i
 bool edits_keep_ir_valid(job *job, pdlvm_ir *ir) {
     if (!edits_leave_no_dangling_use(job, ir))
         return false;
+    enum { HARMLESS = 1 << EDIT_ERASED_OP | 1 << EDIT_ERASED_NESTED | 1 << EDIT_DROPPED_USE };
     ir_id verified = 0;
-    for (uint32_t i = 0; i < ir->journal.edits.count; i++)
-        if (!verify_edit(job, ir, &ir->journal.edits.items[i], &verified))
+    const ir_edit *edit = ir->journal.edits.items;
+    for (const ir_edit *end = edit + ir->journal.edits.count; edit < end; edit++)
+        if (!((HARMLESS >> edit->kind & 1) | edit->is_proved) &&
+            !verify_edit(job, ir, edit, &verified))
             return false;
     return true;
 }

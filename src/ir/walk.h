@@ -11,11 +11,12 @@ ir_node *ir_first_nested(const pdlvm_ir *ir, const ir_node *op);
 /* The first op of the later blocks and regions of the op that holds `block`. */
 ir_node *ir_first_after_block(const pdlvm_ir *ir, const ir_node *block);
 
+/* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
+enum { OPS_FETCHED_AHEAD = 16 };
+
 /* The next op with the same parent op. */
 static inline ir_node *ir_next_sibling(const pdlvm_ir *ir, const ir_node *op) {
-    /* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
-    enum { FETCHED_AHEAD = 16 };
-    PREFETCH(op + FETCHED_AHEAD);
+    PREFETCH_PAST(op, OPS_FETCHED_AHEAD * sizeof *op);
     return LIKELY(op->next) ? ir_get(ir, op->next) : ir_first_after_block(ir, ir_parent(ir, op));
 }
 

@@ -97,11 +97,8 @@ pdlvm_kind pdlvm_call_result_kind(const pdlvm_call *call, size_t result) {
                                         : PDLVM_KIND_NONE;
 }
 
-/* Empty, after an error, if the argument is none of the kinds. */
-static inline id_span argument_items(pdlvm_call *call, size_t argument, kind_set kinds) {
+static COLD NOINLINE id_span refuse_argument(pdlvm_call *call, size_t argument, kind_set kinds) {
     uint32_t kind = (uint32_t)pdlvm_call_argument_kind(call, argument);
-    if (LIKELY(kind_in(kind, kinds)))
-        return register_items(call->frame, call->arguments.items[argument]);
     if (kind)
         (void)NATIVE_ERROR(call, "takes %s as argument %zu, but the rule passes %s",
                            describe_kinds(kinds).text, argument, kind_phrase(kind));
@@ -109,6 +106,14 @@ static inline id_span argument_items(pdlvm_call *call, size_t argument, kind_set
         (void)NATIVE_ERROR(call, "reads argument %zu, but the rule passes only %u", argument,
                            call->arguments.count);
     return (id_span){0};
+}
+
+/* Empty, after an error, if the argument is none of the kinds. */
+static ALWAYS_INLINE id_span argument_items(pdlvm_call *call, size_t argument, kind_set kinds) {
+    return LIKELY(argument < call->arguments.count &&
+                  kinds >> register_kind(call->arguments.items[argument]) & 1)
+               ? register_items(call->frame, call->arguments.items[argument])
+               : refuse_argument(call, argument, kinds);
 }
 
 static inline uint32_t single_argument(pdlvm_call *call, size_t argument, kind_set kinds) {
