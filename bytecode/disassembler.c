@@ -143,7 +143,7 @@ static void write_instruction(disassembler *self, uint32_t index) {
     if (branch.target)
         text_add_format(&self->line, "%s @%u", word_for_target(words[0]), branch.target);
     if (words[0] != BC_FINALIZE && words[0] != BC_JUMP && words[0] != BC_SELECT)
-        add_source(self, bc_place(module, module->origins.items[function->first_origin + index]));
+        add_source(self, bc_place(module, bc_origin_of(module, function, index)));
     end_line(self);
     for (uint32_t i = 0; i < branch.case_count; i++) {
         text_add_format(&self->line, "%*s", NUMBER_WIDTH + indent + 2 * INDENT, "");

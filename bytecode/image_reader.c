@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "bytecode/guards.h"
 #include "bytecode/image.h"
-#include "bytecode/numbers.h"
+#include "bytecode/image_places.h"
 
 /* A failure sticks, and numbers then read as 0, so each section is checked once. */
 typedef struct {
@@ -12,7 +12,6 @@ typedef struct {
     bc_module *module;
     byte_reader bytes;
     bool is_broken;
-    uint32_t last_line;
 } image_reader;
 
 static uint32_t give_up(image_reader *self) {
@@ -27,8 +26,7 @@ static ALWAYS_INLINE uint32_t take_number(image_reader *self) {
 }
 
 static ALWAYS_INLINE uint32_t take_change(image_reader *self, uint32_t *last) {
-    uint32_t change = take_number(self);
-    return *last += change >> 1 ^ (0U - (change & 1));
+    return LIKELY(leb_read_change(&self->bytes, last)) ? *last : give_up(self);
 }
 
 static size_t bytes_left(const image_reader *self) {
@@ -47,13 +45,10 @@ static uint8_t *take_bytes(image_reader *self, uint64_t wanted, uint32_t *size) 
 }
 
 static inline char *take_string(image_reader *self, uint32_t *size) {
-    *size = take_number(self);
-    if (*size >= bytes_left(self) || self->bytes.at[*size]) {
+    const char *string = read_sized_string(&self->bytes, size);
+    if (!string)
         *size = give_up(self);
-        return self->module->image.text;
-    }
-    self->bytes.at += *size + 1;
-    return (char *)self->bytes.at - *size - 1;
+    return string ? (char *)string : self->module->image.text;
 }
 
 /* Reads a table's count, and makes room for its items. */
@@ -111,7 +106,7 @@ static void read_functions(image_reader *self) {
     module->code.items = take_bytes(self, code_size, &module->code.count);
     if (instructions > module->code.count)
         give_up(self);
-    else if (VEC_RESERVE(self->job, &module->origins, instructions))
+    else
         module->origins.count = (uint32_t)instructions;
 }
 
@@ -146,50 +141,26 @@ static void read_sources(image_reader *self) {
 }
 
 static void read_lines(image_reader *self) {
-    bc_module *module = self->module;
-    uint32_t count, number = 0;
-    OPEN_TABLE(self, &module->lines, count, 3);
-    for (uint32_t i = 0; i < count && !self->is_broken; i++) {
-        bc_line *line = &module->lines.items[i];
-        uint32_t file = take_number(self);
-        take_change(self, &number);
-        uint32_t earlier = take_number(self);
-        if (file >= module->sources.count || earlier > i)
-            give_up(self);
-        else if (earlier)
-            *line = module->lines.items[earlier - 1];
-        else
-            line->text = take_string(self, &line->size);
-        line->source = file;
-        line->number = number;
-    }
-    module->lines.count = count;
-}
-
-static ALWAYS_INLINE origin take_place(image_reader *self) {
-    uint32_t column = take_number(self);
-    if (column && take_change(self, &self->last_line) < self->module->lines.count)
-        return (origin){self->last_line, column - 1};
-    if (column)
+    uint32_t count = take_count(self, 3);
+    if (!image_pass_lines(self->job, self->module, &self->bytes, count))
         give_up(self);
-    return (origin){UINT32_MAX, 0};
 }
 
 static void read_places(image_reader *self) {
     bc_module *module = self->module;
-    for (uint32_t i = 0; i < module->sources.count; i++) {
+    uint32_t source_count = module->sources.count;
+    if (!image_pass_places(self->job, module, &self->bytes,
+                           source_count + module->rules.count + module->origins.count)) {
+        give_up(self);
+        return;
+    }
+    for (uint32_t i = 0; i < source_count; i++) {
         bc_source *file = &module->sources.items[i];
-        file->included_at = take_place(self);
-        file->is_included = file->included_at.file != UINT32_MAX;
+        file->included_at = (origin){0, i};
+        file->is_included = bc_place(module, file->included_at).file != NULL;
     }
     for (uint32_t i = 0; i < module->rules.count; i++)
-        module->rules.items[i].origin = take_place(self);
-    /* A copy that nothing else can point to stays in registers. */
-    image_reader copy = *self;
-    for (origin *each = module->origins.items;
-         each && each < module->origins.items + module->origins.count; each++)
-        *each = take_place(&copy);
-    *self = copy;
+        module->rules.items[i].origin = (origin){0, source_count + i};
 }
 
 static uint64_t load_little_endian(const char *from, size_t size) {

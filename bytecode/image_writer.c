@@ -9,12 +9,18 @@
 #include <stdio.h>
 
 typedef struct {
+    uint32_t source, number;
+    const char *text;
+    uint32_t size;
+} kept_line;
+
+typedef struct {
     job *job;
     const bc_module *module;
     text image;
 
     text places; /* of includes, rules and instructions; they follow the lines that they cite */
-    VEC(bc_line) lines;
+    VEC(kept_line) lines;
     id_map line_numbers; /* by source and line: the index in `lines`, plus 1 */
     uint32_t last_line;
 } image_writer;
@@ -53,16 +59,16 @@ static void add_place(image_writer *self, origin at) {
         put_number(&self->places, 0);
         return;
     }
-    bc_line line = {.source = bc_source_of(self->module, at), .number = place.line};
+    kept_line line = {.source = bc_source_of(self->module, at), .number = place.line};
     uint32_t *number =
         map_cell(self->job, &self->line_numbers, map_key(line.source + 1, line.number));
     if (!number || (!*number && !VEC_PUSH(self->job, &self->lines, line)))
         return;
     *number = *number ? *number : self->lines.count;
     /* A place gives a long line only up to a little past itself. */
-    bc_line *kept = &self->lines.items[*number - 1];
+    kept_line *kept = &self->lines.items[*number - 1];
     if (!kept->text || place.line_size > kept->size)
-        *kept = (bc_line){line.source, line.number, place.line_text, (uint32_t)place.line_size};
+        *kept = (kept_line){line.source, line.number, place.line_text, (uint32_t)place.line_size};
     put_number(&self->places, place.column);
     put_change(&self->places, &self->last_line, *number - 1);
 }
@@ -71,14 +77,17 @@ static void gather_places(image_writer *self) {
     const bc_module *module = self->module;
     for (uint32_t i = 0; i < module->sources.count; i++) {
         const bc_source *file = &module->sources.items[i];
-        add_place(self, file->is_included ? file->included_at : (origin){UINT32_MAX, 0});
+        if (file->is_included)
+            add_place(self, file->included_at);
+        else
+            put_number(&self->places, 0);
     }
     for (uint32_t i = 0; i < module->rules.count; i++)
         add_place(self, module->rules.items[i].origin);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const bc_function *function = &module->functions.items[i];
         for (uint32_t k = 0; k < function->instruction_count; k++)
-            add_place(self, module->origins.items[function->first_origin + k]);
+            add_place(self, bc_origin_of(module, function, k));
     }
 }
 
@@ -183,10 +192,10 @@ static void put_lines(image_writer *self) {
     uint32_t number = 0;
     put_number(out, self->lines.count);
     for (uint32_t i = 0; i < self->lines.count && job_ok(self->job); i++) {
-        const bc_line *line = &self->lines.items[i];
+        const kept_line *line = &self->lines.items[i];
         uint64_t key = hash_bytes(line->text, line->size, 0) | 1;
         uint32_t first = map_get(&first_by_text, key);
-        const bc_line *earlier = first ? &self->lines.items[first - 1] : NULL;
+        const kept_line *earlier = first ? &self->lines.items[first - 1] : NULL;
         bool repeats = earlier && earlier->size == line->size &&
                        memcmp(earlier->text, line->text, line->size) == 0;
         put_number(out, line->source);

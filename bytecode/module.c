@@ -1,6 +1,6 @@
 #include "bytecode/module.h"
 
-#include "bytecode/numbers.h"
+#include "bytecode/image_places.h"
 
 #include <string.h>
 
@@ -25,7 +25,8 @@ void bc_module_free(const job *job, bc_module *module) {
     VEC_FREE(job, &module->constants);
     VEC_FREE(job, &module->sources);
     VEC_FREE(job, &module->definitions);
-    VEC_FREE(job, &module->lines);
+    VEC_FREE(job, &module->line_marks);
+    VEC_FREE(job, &module->place_marks);
     source_free(job, &module->image);
 }
 
@@ -51,17 +52,19 @@ void bc_listing_free(const job *job, bc_listing *listing) {
     VEC_FREE(job, &listing->starts);
 }
 
+uint32_t bc_source_of(const bc_module *module, origin origin) {
+    if (module->image.text)
+        image_place(module, origin.offset, &origin.file);
+    return origin.file;
+}
+
 pdlvm_place bc_place(const bc_module *module, origin origin) {
-    uint32_t index = bc_source_of(module, origin);
-    if (index >= module->sources.count)
+    if (module->image.text)
+        return image_place(module, origin.offset, &origin.file);
+    if (origin.file >= module->sources.count ||
+        origin.offset > module->sources.items[origin.file].source.size)
         return NOWHERE;
-    const source *file = &module->sources.items[index].source;
-    if (!module->image.text)
-        return origin.offset <= file->size ? source_place(file, origin.offset) : NOWHERE;
-    const bc_line *line = &module->lines.items[origin.file];
-    size_t cut = (size_t)origin.offset + SOURCE_SHOWN_PAST_PLACE;
-    return (pdlvm_place){file->name, line->number, origin.offset + 1, line->text,
-                         line->size < cut ? line->size : cut};
+    return source_place(&module->sources.items[origin.file].source, origin.offset);
 }
 
 static inline bool encode_word(job *job, bc_module *module, uint32_t word) {

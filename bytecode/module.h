@@ -15,7 +15,7 @@ enum {
     BC_INCLUDE_DEPTH_LIMIT = 64
 };
 
-/* A point in one of the module's sources. In a module from an image, `file` is one of its `lines`.
+/* A point in one of the module's sources. With an image, `offset` is the number of a place there.
  */
 typedef struct {
     uint32_t file, offset;
@@ -48,13 +48,6 @@ typedef struct {
     origin included_at;
 } bc_source;
 
-/* An image keeps only the lines that its origins lie in. */
-typedef struct {
-    uint32_t source, number;
-    const char *text;
-    uint32_t size;
-} bc_line;
-
 /* What an `#include` added to the context, so that an image can add it again. */
 typedef struct {
     char *name;
@@ -64,7 +57,7 @@ typedef struct {
 
 typedef struct {
     VEC(uint8_t) code;
-    VEC(origin) origins; /* one for each instruction */
+    VEC(origin) origins; /* one for each instruction; with an image, only the count is set */
     VEC(bc_kind) registers;
     VEC(bc_function) functions;
     uint32_t
@@ -79,7 +72,8 @@ typedef struct {
 
     /* If the module was read from an image, its code, registers and every text lie in that. */
     source image;
-    VEC(bc_line) lines;
+    VEC(struct bc_bookmark) line_marks, place_marks;
+    uint32_t line_count;
 } bc_module;
 
 /* A function's instructions as words, with each target the index of an instruction. */
@@ -101,10 +95,14 @@ bool bc_decode(job *job, const bc_module *module, const bc_function *function, b
 bool bc_keep_definitions(job *job, bc_module *module, const char *name, const source *text);
 
 /* The index of the origin's source; past the last if it lies in none. */
-static inline uint32_t bc_source_of(const bc_module *module, origin origin) {
-    if (!module->image.text)
-        return origin.file;
-    return origin.file < module->lines.count ? module->lines.items[origin.file].source : UINT32_MAX;
+uint32_t bc_source_of(const bc_module *module, origin origin);
+
+/* An image has the places of its sources' includes, then of its rules, then of its instructions. */
+static inline origin bc_origin_of(const bc_module *module, const bc_function *function,
+                                  uint32_t instruction) {
+    uint32_t index = function->first_origin + instruction;
+    return module->image.text ? (origin){0, module->sources.count + module->rules.count + index}
+                              : module->origins.items[index];
 }
 
 /* NOWHERE for an origin that lies in no source. */

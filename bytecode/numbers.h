@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { LEB_BITS = 7, LEB_MORE = 1 << LEB_BITS, LEB_LONGEST = 5 };
 
@@ -38,6 +39,23 @@ static ALWAYS_INLINE bool leb_read(byte_reader *bytes, uint32_t *number) {
         }
     }
     return false;
+}
+
+/* Applies a difference, whose sign is in its lowest bit. */
+static ALWAYS_INLINE bool leb_read_change(byte_reader *bytes, uint32_t *number) {
+    uint32_t change;
+    if (!leb_read(bytes, &change))
+        return false;
+    *number += change >> 1 ^ (0U - (change & 1));
+    return true;
+}
+
+/* A size, that many bytes and a NUL. Gives NULL if they are not there. */
+static ALWAYS_INLINE const char *read_sized_string(byte_reader *bytes, uint32_t *size) {
+    if (!leb_read(bytes, size) || *size >= (size_t)(bytes->end - bytes->at) || bytes->at[*size])
+        return NULL;
+    bytes->at += *size + 1;
+    return (const char *)bytes->at - *size - 1;
 }
 
 #endif

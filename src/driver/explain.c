@@ -207,7 +207,7 @@ static void describe_miss(explainer *self, miss obstacle, text *reason, pdlvm_ex
     if (found.tries > 1)
         text_add_format(reason, "; the best of %u tries", found.tries);
     told->verdict = facts->tests_root_name ? PDLVM_RULE_ELSEWHERE : PDLVM_RULE_FAILS;
-    told->in_rules = bc_place(module, module->origins.items[self->function->first_origin + test]);
+    told->in_rules = bc_place(module, bc_origin_of(module, self->function, test));
     told->subject = op_handle(found.subject);
 }
 

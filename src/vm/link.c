@@ -1,4 +1,5 @@
 #include "base/spelling.h"
+#include "bytecode/guards.h"
 #include "bytecode/verifier.h"
 #include "dialects/constraints.h"
 #include "ir/type.h"
@@ -17,7 +18,7 @@ typedef struct {
     pdlvm_program *program;
     bool allow_unbound;
     term_id *constants;
-    uint32_t *bindings; /* by constant and role: the index in the program's natives, plus 1 */
+    id_map bindings; /* by role and constant: the index in the program's natives, plus 1 */
 
     const bc_function *function;
     bc_verifier verifier;
@@ -41,9 +42,16 @@ static term_id read_constant(job *job, const bc_module *module, uint32_t index) 
     return type;
 }
 
+/* Names are interned when first needed, since those of rules never are. Gives 0 on failure. */
+static inline term_id term_of(linker *self, uint32_t constant) {
+    if (UNLIKELY(!self->constants[constant]))
+        self->constants[constant] = read_constant(self->job, &self->program->module, constant);
+    return self->constants[constant];
+}
+
 static pdlvm_place place_of(const linker *self, uint32_t index) {
     const bc_module *module = &self->program->module;
-    return bc_place(module, module->origins.items[self->function->first_origin + index]);
+    return bc_place(module, bc_origin_of(module, self->function, index));
 }
 
 static void report_unbound(linker *self, uint32_t index, term_id name, bool is_rewrite) {
@@ -87,7 +95,9 @@ static bool verify_side(linker *self, uint32_t index, const native *callee, cons
 static uint32_t bind_native(linker *self, uint32_t index, const uint32_t *words) {
     pdlvm_program *program = self->program;
     bool is_rewrite = words[0] == BC_CALL_REWRITE;
-    uint32_t *binding = &self->bindings[2 * (size_t)words[1] + is_rewrite];
+    uint32_t *binding = map_cell(self->job, &self->bindings, map_key(1U + is_rewrite, words[1]));
+    if (!binding || !job_ok(self->job))
+        return 0;
     if (!*binding) {
         term_id name = self->constants[words[1]];
         const native *found = native_find(program->context, name, is_rewrite);
@@ -112,7 +122,7 @@ static bool link_cases(linker *self, const bc_branch *branch) {
     if (!id_vec_append(self->job, &self->cases, (id_span){branch->cases, 2 * branch->case_count}))
         return false;
     for (uint32_t i = 0; branch->key_role == FIELD_CONSTANT && i < self->cases.count; i += 2)
-        self->cases.items[i] = self->constants[self->cases.items[i]];
+        self->cases.items[i] = term_of(self, self->cases.items[i]);
     return switch_table_append(self->job, &self->program->code, VEC_SPAN(&self->cases),
                                &self->targets);
 }
@@ -121,7 +131,6 @@ static bool link_cases(linker *self, const bc_branch *branch) {
 static ALWAYS_INLINE void link_words(linker *self, const uint32_t *words, const bc_tag *tags,
                                      uint32_t size) {
     id_vec *code = &self->program->code;
-    const term_id *constants = self->constants;
     uint32_t start = code->count;
     uint32_t *linked = code->items + start;
     linked[0] = words[0];
@@ -130,7 +139,7 @@ static ALWAYS_INLINE void link_words(linker *self, const uint32_t *words, const 
         if (tags[i] < TAG_PLAIN)
             word = word * REGISTER_SIZE + tags[i];
         else if (tags[i] == TAG_CONSTANT)
-            word = constants[word];
+            word = term_of(self, word);
         else if (tags[i] == TAG_TARGET)
             self->targets.items[self->targets.count++] = start + (uint32_t)i;
         linked[i] = word;
@@ -192,6 +201,21 @@ static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index, uint32_
     return true;
 }
 
+static bool link_select(linker *self, const uint32_t *select, const uint32_t *starts) {
+    pdlvm_program *program = self->program;
+    const id_vec *guards = &program->module.guards;
+    bc_branch branch = bc_branch_of(select);
+    for (size_t i = 0; i < branch.case_count; i++)
+        term_of(self, branch.cases[2 * i]);
+    for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at))
+        for (size_t i = GUARD_CONSTANTS; i < guard_size(guards->items + at); i++)
+            term_of(self, guards->items[at + i]);
+    program->default_branch = starts[branch.target];
+    program->matcher_registers = self->function->register_count;
+    return job_ok(self->job) && sieve_build(self->job, &program->sieve, &program->module, select,
+                                            starts, self->constants);
+}
+
 static bool link_function(linker *self, uint32_t function) {
     pdlvm_program *program = self->program;
     self->function = &program->module.functions.items[function];
@@ -217,17 +241,12 @@ static bool link_function(linker *self, uint32_t function) {
         uint32_t *target = &program->code.items[self->targets.items[i]];
         *target = program->instruction_starts.items[first + *target];
     }
-    if (is_matcher) {
-        const uint32_t *select = bc_instruction(listing, 0);
-        const uint32_t *starts = program->instruction_starts.items + first;
-        program->default_branch = starts[bc_branch_of(select).target];
-        program->matcher_registers = self->function->register_count;
-        return sieve_build(self->job, &program->sieve, &program->module, select, starts,
-                           self->constants);
-    }
+    if (is_matcher)
+        return link_select(self, bc_instruction(listing, 0),
+                           program->instruction_starts.items + first);
     if (self->function->register_count > program->rewriter_registers)
         program->rewriter_registers = self->function->register_count;
-    return true;
+    return job_ok(self->job);
 }
 
 bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
@@ -235,19 +254,17 @@ bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     program->stays_in_function = true;
     linker self = {
         .job = job, .program = program, .allow_unbound = allow_unbound, .verifier = {job, module}};
-    self.constants = program->constants = job_alloc(job, module->constants.count, sizeof(term_id));
-    self.bindings = job_alloc_zeroed(job, module->constants.count, 2 * sizeof(uint32_t));
-    bool ok = self.constants && self.bindings && bc_verify_tables(job, module) &&
+    self.constants = program->constants =
+        job_alloc_zeroed(job, module->constants.count, sizeof(term_id));
+    bool ok = self.constants && bc_verify_tables(job, module) &&
               VEC_RESERVE(job, &program->entries, module->functions.count) &&
               VEC_RESERVE(job, &program->instruction_starts, module->origins.count) &&
               VEC_RESERVE(job, &program->code, module->code.count + module->code.count / 2);
-    for (uint32_t i = 0; ok && i < module->constants.count; i++) {
-        self.constants[i] = read_constant(job, module, i);
-        ok = job_ok(job);
-    }
+    for (uint32_t i = 0; ok && i < module->constants.count; i++)
+        ok = module->constants.items[i].kind == KIND_NAME || term_of(&self, i);
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
-    job_free(job, self.bindings);
+    map_free(job, &self.bindings);
     bc_verifier_free(&self.verifier);
     VEC_FREE(job, &self.targets);
     VEC_FREE(job, &self.cases);

@@ -15,7 +15,7 @@ pdlvm_place program_place_of(const pdlvm_program *program, const uint32_t *pc) {
     const bc_function *function = module->functions.items;
     for (; index >= function->instruction_count; function++)
         index -= function->instruction_count;
-    return bc_place(module, module->origins.items[function->first_origin + index]);
+    return bc_place(module, bc_origin_of(module, function, index));
 }
 
 void pdlvm_program_destroy(pdlvm_program *program) {

@@ -7,7 +7,6 @@
  * - an instruction that opens a loop gains its depth and its exit, and `get_index` the depth
  * - `continue` gains the element's register, the depth and the body, and is LINKED_CONTINUE_USER in
  *   a loop over users
-
  * - `select` becomes the sieve
  * - in an explainable matcher, LINKED_OBSERVE and the instruction's index come before each */
 #ifndef PDLVM_VM_PROGRAM_H
@@ -31,7 +30,7 @@ struct pdlvm_program {
     VEC(native) natives;
     bool stays_in_function;    /* no rule looks or reaches outside the op that holds its root */
     id_vec instruction_starts; /* for errors */
-    term_id *constants;        /* the terms of the module's */
+    term_id *constants;        /* the terms of the module's that the code or a guard uses */
     pdlvm_context *context;
     bc_module module;
 };
