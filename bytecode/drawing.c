@@ -136,6 +136,12 @@ static void draw_all(drawing *self) {
         for (uint32_t i = 0; i < branch.case_count; i++)
             self->is_entered[bc_case_target(&branch, i)] = true;
     }
+    /* From the end, so that no chain of jumps is followed twice. */
+    for (uint32_t index = count; index--;) {
+        uint32_t *words = self->listing.words.items + self->listing.starts.items[index];
+        if (words[0] == BC_JUMP)
+            words[1] = past_jumps(self, words[1]);
+    }
     text_add(self->out, "digraph matcher {\n"
                         "  rankdir=LR;\n"
                         "  node [shape=box, fontname=monospace, fontsize=10];\n"

@@ -73,11 +73,18 @@ static void progress_shows_after_a_second_and_is_erased(void **state) {
     assert_null(strchr(strstr(shown, "error: "), '\033'));
 }
 
+static void an_image_is_not_written_to_a_terminal(void **state) {
+    const char *shown = shown_by(*state, 1, "pdlvm compile arith");
+    assert_contains(shown, "name a file with -o");
+    assert_null(strstr(shown, "PDLBC"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(colour_follows_the_terminal_the_environment_and_the_option),
         SHELL_TEST(control_characters_of_the_input_never_reach_it),
         SHELL_TEST(progress_shows_after_a_second_and_is_erased),
+        SHELL_TEST(an_image_is_not_written_to_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

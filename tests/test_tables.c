@@ -146,7 +146,8 @@ static void run_loaded(fixture *test, engine *run, const table_case *row) {
         check_matches(test, run, sections[SECTION_MATCHES]);
     if (is_rewritten)
         check_rewriting(test, run, row);
-    note_opcodes(run->program);
+    if (!run->program->module.image.text)
+        note_opcodes(run->program);
 }
 
 static void run_from(const table_case *row, bool is_saved) {
@@ -157,6 +158,7 @@ static void run_from(const table_case *row, bool is_saved) {
     const char *more = row->sections[SECTION_MORE_RULES];
     pdlvm_input files[] = {text_input(rules_name_of(row), buffer_text(&rules)),
                            text_input("rules2", more ? more : "")};
+    files[0].size = rules.size; /* an image holds NULs */
     engine run = {0};
     size_t count = more ? 2 : 1;
     pdlvm_status status = PDLVM_OK;

@@ -130,17 +130,34 @@ static bool load_module(job *job, bc_module *module, const pdlvm_input *inputs, 
     return ok;
 }
 
+/* Gives the count if no source has a name at that address. In an image the names lie in order,
+ * which keeps many warnings about many files from taking quadratic time. */
+static uint32_t find_source(const bc_module *module, const char *name) {
+    const bc_source *sources = module->sources.items;
+    uint32_t at = 0;
+    for (uint32_t end = module->image.text ? module->sources.count : 0; at < end;) {
+        uint32_t middle = at + (end - at) / 2;
+        if ((uintptr_t)sources[middle].source.name < (uintptr_t)name)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    while (at < module->sources.count && sources[at].source.name != name)
+        at++;
+    return at;
+}
+
 /* Whichever stage finds a fault in an included file, the way to that file follows it. */
 static void report_with_includes(const pdlvm_diagnostic *diagnostic, void *user) {
     const pdlvm_program *program = user;
     const bc_module *module = &program->module;
     job host = context_job(program->context);
     host.report(diagnostic, host.report_user);
-    for (uint32_t i = 0; diagnostic->severity != PDLVM_NOTE && i < module->sources.count; i++) {
-        const bc_source *file = &module->sources.items[i];
-        if (file->is_included && file->source.name == diagnostic->place.file)
-            bc_note_includes(&host, module, file->included_at);
-    }
+    if (diagnostic->severity == PDLVM_NOTE || !diagnostic->place.line)
+        return;
+    uint32_t file = find_source(module, diagnostic->place.file);
+    if (file < module->sources.count && module->sources.items[file].is_included)
+        bc_note_includes(&host, module, module->sources.items[file].included_at);
 }
 
 pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *inputs, size_t count,
