@@ -154,7 +154,7 @@ static void put_functions(text *out, const bc_module *module) {
     }
 }
 
-/* The flag goes lowest, so that features can be added. */
+/* Features and flags are two numbers, so that either can be added to. */
 static void put_guards(text *out, const id_vec *guards) {
     uint32_t count = 0, branch = 0;
     for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at))
