@@ -113,10 +113,14 @@ static void read_functions(image_reader *self) {
 static void read_guards(image_reader *self) {
     id_vec *guards = &self->module->guards;
     uint32_t branch = 0;
-    for (uint32_t count = take_count(self, 2);
+    for (uint32_t count = take_count(self, 3);
          count && VEC_RESERVE(self->job, guards, GUARD_CONSTANTS + FEATURE_COUNT); count--) {
         guards->items[guards->count++] = take_change(self, &branch);
-        uint32_t features = (guards->items[guards->count++] = take_number(self)) & FEATURE_BITS;
+        uint32_t features = take_number(self);
+        uint32_t flags = take_number(self);
+        if (features > FEATURE_BITS || flags > GUARD_BITS >> FEATURE_COUNT)
+            features = flags = give_up(self);
+        guards->items[guards->count++] = features | flags << FEATURE_COUNT;
         for (; features; features &= features - 1)
             guards->items[guards->count++] = take_number(self);
     }

@@ -38,7 +38,7 @@ static void put_change(text *out, uint32_t *last, uint32_t number) {
 }
 
 static void put_bytes(text *out, const void *data, size_t size) {
-    if (size)
+    if (data && size)
         text_add_bytes(out, data, size);
 }
 
@@ -163,7 +163,9 @@ static void put_guards(text *out, const id_vec *guards) {
     for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at)) {
         const uint32_t *guard = guards->items + at;
         put_change(out, &branch, guard[GUARD_BRANCH]);
-        for (size_t i = GUARD_FEATURES; i < guard_size(guard); i++)
+        put_number(out, guard[GUARD_FEATURES] & FEATURE_BITS);
+        put_number(out, guard[GUARD_FEATURES] >> FEATURE_COUNT);
+        for (size_t i = GUARD_CONSTANTS; i < guard_size(guard); i++)
             put_number(out, guard[i]);
     }
 }

@@ -252,8 +252,10 @@ static bool link_function(linker *self, uint32_t function) {
 bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     const bc_module *module = &program->module;
     program->stays_in_function = true;
-    linker self = {
-        .job = job, .program = program, .allow_unbound = allow_unbound, .verifier = {job, module}};
+    linker self = {.job = job,
+                   .program = program,
+                   .allow_unbound = allow_unbound,
+                   .verifier = {.job = job, .module = module}};
     self.constants = program->constants =
         job_alloc_zeroed(job, module->constants.count, sizeof(term_id));
     bool ok = self.constants && bc_verify_tables(job, module) &&

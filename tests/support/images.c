@@ -1,5 +1,7 @@
 #include "images.h"
 
+#include "vm/program.h"
+
 buffer image_of(fixture *test, const pdlvm_program *program) {
     buffer image = {0};
     assert_ok(test, pdlvm_program_save(program, buffer_write, &image));
@@ -20,14 +22,18 @@ void assert_same_image(const buffer *found, const buffer *expected) {
 
 pdlvm_program *load_through_image(fixture *test, const pdlvm_input *files, size_t count) {
     fixture elsewhere;
-    pdlvm_program *program;
+    pdlvm_program *compiled, *program;
     assert_int_equal(fixture_open(&elsewhere, 0), PDLVM_OK);
-    assert_ok(&elsewhere, pdlvm_program_load(elsewhere.context, files, count, NULL, &program));
-    buffer image = image_of(&elsewhere, program);
-    pdlvm_program_destroy(program);
+    assert_ok(&elsewhere, pdlvm_program_load(elsewhere.context, files, count, NULL, &compiled));
+    buffer image = image_of(&elsewhere, compiled);
+    assert_ok(test, load_image(test, &image, 0, &program));
+    const id_vec *guards = &compiled->module.guards;
+    assert_int_equal(program->module.guards.count, guards->count);
+    assert_memory_equal(program->module.guards.items, guards->items,
+                        guards->count * sizeof *guards->items);
+    pdlvm_program_destroy(compiled);
     fixture_close(&elsewhere);
 
-    assert_ok(test, load_image(test, &image, 0, &program));
     buffer again = image_of(test, program);
     assert_same_image(&again, &image);
     buffer_clear(&again);
