@@ -1,4 +1,4 @@
-/* pdlvm bench: times each phase, in CPU time. */
+/* pdlvm bench: times each phase, in CPU time, and rewriting in wall time too. */
 #include "cli/cli.h"
 
 #include <inttypes.h>
@@ -10,17 +10,21 @@
 enum { FEWEST_PASSES = 3, MOST_PASSES = 20, ENOUGH_MS = 1000 };
 
 typedef struct {
-    double load_ms, parse_ms, verify_ms, match_ms, rewrite_ms, print_ms;
+    double load_ms, parse_ms, verify_ms, match_ms, rewrite_ms, rewrite_wall_ms, print_ms;
     uint64_t ops, matches, rewrites;
     long peak_rss_kb;
 } figures;
 
-/* The milliseconds since the last call with the same `mark`. */
-static double lap(double *mark) {
+static double clock_ms(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* The milliseconds of CPU time since the last call with the same `mark`. */
+static double lap(double *mark) {
     double before = *mark;
-    *mark = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    *mark = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     return *mark - before;
 }
 
@@ -71,7 +75,9 @@ static bool measure(workspace *work, figures *seen) {
     seen->verify_ms = lap(&mark);
     ok = ok && time_matching(work, seen);
     lap(&mark);
+    double wall_start = clock_ms(CLOCK_MONOTONIC);
     ok = ok && pdlvm_apply(work->vm, work->ir, &work->options->run) == PDLVM_OK;
+    seen->rewrite_wall_ms = clock_ms(CLOCK_MONOTONIC) - wall_start;
     seen->rewrite_ms = lap(&mark);
     ok = ok && print_ir(work, discard, NULL);
     seen->print_ms = lap(&mark);
@@ -87,13 +93,13 @@ static double match_ns_per_op(const figures *seen) {
 static bool print_json(workspace *work, FILE *file, void *user) {
     const figures *seen = user;
     json_t *object = json_pack(
-        "{s:I, s:I, s:I, s:f, s:f, s:f, s:f, s:I, s:f, s:I, s:f, s:I}", "ops",
+        "{s:I, s:I, s:I, s:f, s:f, s:f, s:f, s:I, s:f, s:I, s:f, s:I, s:f}", "ops",
         (json_int_t)seen->ops, "rules", (json_int_t)pdlvm_program_rule_count(work->program),
         "code_bytes", (json_int_t)pdlvm_program_code_size(work->program), "load_rules_ms",
         seen->load_ms, "parse_ms", seen->parse_ms, "verify_ms", seen->verify_ms, "match_ns_per_op",
         match_ns_per_op(seen), "matches", (json_int_t)seen->matches, "rewrite_ms", seen->rewrite_ms,
         "rewrites", (json_int_t)seen->rewrites, "print_ms", seen->print_ms, "peak_rss_kb",
-        (json_int_t)seen->peak_rss_kb);
+        (json_int_t)seen->peak_rss_kb, "rewrite_wall_ms", seen->rewrite_wall_ms);
     if (!object)
         return complain(NULL, "out of memory");
     json_dumpf(object, file, JSON_REAL_PRECISION(6));
@@ -112,7 +118,8 @@ static bool print_table(workspace *work, FILE *file, void *user) {
     fprintf(file,
             "match   %10.3f ms  %" PRIu64 " matches; %.1f ns an op, %.1f million ops a second\n",
             seen->match_ms, seen->matches, per_op, per_op > 0 ? 1e3 / per_op : 0);
-    fprintf(file, "rewrite %10.3f ms  %" PRIu64 " rewrites\n", seen->rewrite_ms, seen->rewrites);
+    fprintf(file, "rewrite %10.3f ms  %" PRIu64 " rewrites; %.3f ms of wall time\n",
+            seen->rewrite_ms, seen->rewrites, seen->rewrite_wall_ms);
     fprintf(file, "print   %10.3f ms\n", seen->print_ms);
     fprintf(file, "memory  %10.1f MB at its peak\n", (double)seen->peak_rss_kb * 1.024e-3);
     return true;
