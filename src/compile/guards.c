@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     uint8_t role, feature;
     bool assumes_no_segments;
+    uint32_t extract; /* the last register on the way to it that was taken from a group; or 0 */
 } meaning;
 
 /* What is known at an instruction is a chain of these, which starts with its branch's. */
@@ -24,6 +25,7 @@ typedef struct {
     uint32_t parent, depth, branch;
     uint32_t feature, constant; /* FEATURE_COUNT for a pair */
     uint32_t features;          /* of the whole chain, as in a guard */
+    uint32_t extract;           /* a register that this shows not to be null; or 0 */
     bool is_guarded;
 } fact;
 
@@ -51,7 +53,7 @@ static meaning producer_of(meaning op, uint32_t operand, holding role) {
 
 static meaning when(bool condition, holding role, uint32_t feature, meaning source) {
     return (meaning){(uint8_t)(condition ? role : HOLDS_UNKNOWN), (uint8_t)feature,
-                     source.assumes_no_segments};
+                     source.assumes_no_segments, source.extract};
 }
 
 static meaning attribute_of(meaning op) {
@@ -77,6 +79,7 @@ static meaning meaning_of_output(const uint32_t *words, meaning from) {
         return producer_of(from, words[3], words[3] <= words[4] ? HOLDS_ITS_GROUP : HOLDS_UNKNOWN);
     case BC_EXTRACT:
     case BC_EXTRACT_ONLY:
+        from.extract = words[1];
         return when(from.role == HOLDS_ITS_GROUP && (words[0] == BC_EXTRACT_ONLY || !words[3]),
                     HOLDS_ITS_VALUE, from.feature, from);
     case BC_GET_DEFINING_OP:
@@ -134,19 +137,28 @@ static uint32_t compared_number(meaning value) {
                                                    : COMPARED_VALUES;
 }
 
+/* A group of the wrong size gives null where the op has an operand, and two nulls are equal. A
+ * fact that rules this out has also made the guard assume that there are no segment sizes. */
+static bool may_be_falsely_null(const guard_finder *self, uint32_t known, meaning value) {
+    while (known && self->facts.items[known].extract != value.extract)
+        known = self->facts.items[known].parent;
+    return value.extract && !known;
+}
+
 /* The bits of a guard that say what the instruction finds the same; or 0. */
-static uint32_t pair_tested_by(const guard_finder *self, const uint32_t *words) {
+static uint32_t pair_tested_by(const guard_finder *self, uint32_t known, const uint32_t *words) {
     if (words[0] != BC_CHECK_SAME_OPERANDS && words[0] != BC_CHECK_EQUAL)
         return 0;
     bool is_fused = words[0] == BC_CHECK_SAME_OPERANDS;
     meaning a = self->meanings[words[1]], b = self->meanings[words[2 + is_fused]];
     a = is_fused ? producer_of(a, words[2], HOLDS_ITS_VALUE) : a;
     b = is_fused ? producer_of(b, words[4], HOLDS_ITS_VALUE) : b;
+    if (may_be_falsely_null(self, known, a) || may_be_falsely_null(self, known, b))
+        return 0;
     uint32_t sides = 1U << compared_number(a) | 1U << compared_number(b);
     for (uint32_t pair = 0; pair < PAIR_COUNT; pair++)
         if (sides == (1U << compared_pairs[pair][0] | 1U << compared_pairs[pair][1]))
-            return (uint32_t)GUARD_FIRST_PAIR << pair |
-                   (a.assumes_no_segments || b.assumes_no_segments ? GUARD_ASSUMES_NO_SEGMENTS : 0);
+            return (uint32_t)GUARD_FIRST_PAIR << pair;
     return 0;
 }
 
@@ -154,20 +166,23 @@ static uint32_t add_fact(guard_finder *self, fact added) {
     return VEC_PUSH(self->code->job, &self->facts, added) ? self->facts.count - 1 : 0;
 }
 
-static uint32_t extend(guard_finder *self, uint32_t known, uint32_t bits, uint32_t feature,
-                       uint32_t constant) {
+/* Of `added`, it takes the feature, the constant, the extract and the bits of `features`. */
+static uint32_t extend(guard_finder *self, uint32_t known, fact added) {
     fact last = self->facts.items[known];
-    if (!(bits & ~last.features & ~(uint32_t)GUARD_ASSUMES_NO_SEGMENTS))
+    if (!(added.features & ~last.features & ~(uint32_t)GUARD_ASSUMES_NO_SEGMENTS))
         return known;
-    return add_fact(self, (fact){known, last.depth + 1, last.branch, feature, constant,
-                                 last.features | bits, false});
+    return add_fact(self, (fact){known, last.depth + 1, last.branch, added.feature, added.constant,
+                                 last.features | added.features, added.extract, false});
 }
 
 /* A guard has room for one constant a feature, and takes the first. */
 static uint32_t learn(guard_finder *self, uint32_t known, meaning subject, uint32_t constant) {
     uint32_t flag = subject.assumes_no_segments ? GUARD_ASSUMES_NO_SEGMENTS : 0;
-    return extend(self, known, subject.role ? 1U << subject.feature | flag : 0, subject.feature,
-                  constant);
+    return extend(self, known,
+                  (fact){.feature = subject.feature,
+                         .constant = constant,
+                         .features = subject.role ? 1U << subject.feature | flag : 0,
+                         .extract = subject.extract});
 }
 
 /* Where paths meet, what they have in common is known. Branches meet only at the matcher's end. */
@@ -185,7 +200,8 @@ static void flow_to(guard_finder *self, uint32_t target, uint32_t arriving) {
 static void follow_instruction(guard_finder *self, uint32_t index, const uint32_t *words) {
     uint32_t before = self->known[index];
     meaning subject = subject_of(self, words);
-    uint32_t passed = extend(self, before, pair_tested_by(self, words), FEATURE_COUNT, 0);
+    uint32_t pair = pair_tested_by(self, before, words);
+    uint32_t passed = extend(self, before, (fact){.feature = FEATURE_COUNT, .features = pair});
     if (bc_branch_of(words).target) {
         FOR_EACH_FIELD (cursor, words) {
             bool is_key = cursor.spec->role == FIELD_CONSTANT &&
@@ -222,7 +238,7 @@ static void add_guard(guard_finder *self, uint32_t known) {
 static void follow_all(guard_finder *self) {
     const draft *code = self->code;
     bc_branch select = bc_branch_of(draft_words(code, 0));
-    self->meanings[draft_words(code, 0)[1]] = (meaning){HOLDS_OP, FEATURE_NAME, false};
+    self->meanings[draft_words(code, 0)[1]] = (meaning){.role = HOLDS_OP, .feature = FEATURE_NAME};
     for (uint32_t i = 0; i <= select.case_count; i++)
         self->known[i ? bc_case_target(&select, i - 1) : select.target] =
             add_fact(self, (fact){.depth = 1, .branch = i});
