@@ -1,5 +1,6 @@
 #include "ir/build.h"
 
+#include "ir/attribute.h"
 #include "ir/storage.h"
 #include "pdlvm/ir.h"
 
@@ -62,7 +63,10 @@ static inline void store_operand(pdlvm_ir *ir, ir_node *op, uint32_t index, cons
 }
 
 static uint8_t digest_entries(const pdlvm_context *context, uint8_t digest, term_id dictionary) {
-    id_span entries = term_children(term_get(context, dictionary));
+    const term *found = term_get(context, dictionary);
+    if (found->kind != TERM_ATTR + PDLVM_ATTR_DICTIONARY)
+        return digest;
+    id_span entries = term_children(found);
     for (uint32_t i = 0; i < entries.count && digest != SHAPE_SEGMENT_SIZES; i += 2)
         digest = entries.items[i] == context->names.operand_segment_sizes ? SHAPE_SEGMENT_SIZES
                  : digest                                                 ? SHAPE_SEVERAL_ATTRIBUTES
