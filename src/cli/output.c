@@ -24,6 +24,22 @@ static void remove_temporary_and_stop(int number) {
     raise(number);
 }
 
+/* No signal comes between the file's making and the handlers, nor interrupts one of those. */
+static int open_temporary(void) {
+    static const int stopping[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+                                   SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2, SIGABRT};
+    struct sigaction removal = {.sa_handler = remove_temporary_and_stop}, old;
+    sigset_t blocked;
+    sigfillset(&removal.sa_mask);
+    pthread_sigmask(SIG_SETMASK, &removal.sa_mask, &blocked);
+    int descriptor = mkstemp(temporary);
+    for (size_t i = 0; descriptor >= 0 && i < sizeof stopping / sizeof *stopping; i++)
+        if (sigaction(stopping[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(stopping[i], &removal, NULL);
+    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+    return descriptor;
+}
+
 static bool fail_to_write(const char *name) {
     return complain(name, "cannot write the output: %s", strerror(errno));
 }
@@ -70,18 +86,14 @@ static bool follow_links(const char *name, char path[PATH_MAX]) {
 
 /* A link keeps pointing where it did. */
 static bool replace_file(workspace *work, mode_t mode, output_producer *produce, void *user) {
-    static const int stopping[] = {SIGHUP, SIGINT, SIGTERM};
     const char *name = work->options->output;
     char path[PATH_MAX];
     if (!follow_links(name, path))
         return fail_to_write(name);
     snprintf(temporary, sizeof temporary, "%.*s" TEMPORARY_NAME, folder_length(path), path);
-    int descriptor = mkstemp(temporary);
+    int descriptor = open_temporary();
     if (descriptor < 0)
         return fail_to_write(name);
-    for (size_t i = 0; i < sizeof stopping / sizeof *stopping; i++)
-        if (signal(stopping[i], remove_temporary_and_stop) == SIG_IGN)
-            signal(stopping[i], SIG_IGN);
     fchmod(descriptor, mode);
     bool ok = fill(work, fdopen(descriptor, "wb"), name, produce, user) &&
               (rename(temporary, path) == 0 || fail_to_write(name));
