@@ -255,10 +255,10 @@ static void expressions_nest_without_limit(void **state) {
 }
 
 static void types_nest_up_to_a_limit(void **state) {
-    write_nest("x : ", "tuple[", "]", 255);
+    write_nest("x : ", "tuple[", "]", 500);
     assert_runs(*state, ON_A_SMALL_STACK);
-    write_nest("x : ", "tuple[", "]", 256);
-    assert_refused(*state, 1, "pdlvm apply deep.gtir", "nests deeper than the limit of 256");
+    write_nest("x : ", "tuple[", "]", 512);
+    assert_refused(*state, 1, "pdlvm apply deep.gtir", "nests deeper than the limit of 512");
 }
 
 static void fail_each_allocation(const char *source, notation from) {

@@ -82,7 +82,8 @@ static void each_repetition_stops_at_a_limit(void **state) {
         {MATCH, "all (_ in ks) {", "", "}", "erase r; }", 64, 65, "at most 64 loops"},
         {MATCH, "foreach (_ in ks) {}", "", "", "erase r; }", 64, 65, "at most 64 loops"},
         {REWRITE, "foreach (_ in ks) {", "", "}", "}; }", 64, 65, "the limit of 64"},
-        {MATCH "ks", "[..]", "", "", "; erase r; }", 400, 10000, "512 levels"},
+        {MATCH "ks", "[..]", "", "", "; erase r; }", 400, 10000,
+         "more levels than the limit of 512"},
         {MATCH, "k == k;", "", "", "erase r; }", 9000, 10000, "at most 10000 parts"},
     };
     fixture *test = *state;
@@ -114,10 +115,10 @@ static void calls_expand_up_to_a_limit(void **state) {
         write_calls(&test->output, 160, 1, are_recursive);
         check(test, NULL);
         write_calls(&test->output, 1000, 1, are_recursive);
-        check(test, "512 levels");
+        check(test, "more levels than the limit of 512");
     }
     write_calls(&test->output, 40, 2, false);
-    check(test, "the limit of 1000000 parts");
+    check(test, "more parts than the limit of 1000000");
 }
 
 static void a_rewrite_calls_itself_up_to_a_limit(void **state) {
@@ -127,7 +128,7 @@ static void a_rewrite_calls_itself_up_to_a_limit(void **state) {
                    "Rewrite Down(n: Attr) { if (n != 1) { Down(sub(n, 1)); } }\n" REWRITE
                    "Down(%u); }; }",
                    depth);
-        check(test, depth > 10000 ? "past the depth limit of 10000" : NULL);
+        check(test, depth > 10000 ? "calls itself deeper than the limit of 10000" : NULL);
     }
 }
 

@@ -102,7 +102,7 @@ static void aliases_cannot_explode(void **state) {
         buffer_add(&test->output, "\n#a%d = [#a%d, #a%d]", i, i - 1, i - 1);
     pdlvm_attr attr;
     assert_refused(test, pdlvm_attr_parse(test->context, buffer_text(&test->output), &attr),
-                   PDLVM_ERR_LIMIT, "expands past the limit");
+                   PDLVM_ERR_LIMIT, "expands to more parts than the limit");
 }
 
 /* Debug information is like this. */

@@ -22,6 +22,14 @@
 #define PRINTF_LIKE(format_at, first_at)
 #endif
 
+#ifdef __has_feature
+#define HAS_SANITIZER (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define HAS_SANITIZER 1
+#else
+#define HAS_SANITIZER 0
+#endif
+
 /* The address may lie outside any object, so it is not formed as a pointer sum. */
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define PREFETCH_PAST(address, bytes) PREFETCH((const void *)((uintptr_t)(address) + (bytes)))

@@ -115,13 +115,15 @@ static bool measure(job *job, const interner *table, const term_key *key, term *
         depth = child->depth < depth ? depth : child->depth + 1U;
         weight += child->weight;
     }
-    if (depth > TERM_DEPTH_LIMIT)
+    if (depth > table->limits->of[LIMIT_TYPE_DEPTH])
+        return FAIL_AT_LIMIT(job, table->limits, LIMIT_TYPE_DEPTH, NOWHERE,
+                             "a type or attribute nests deeper than");
+    if (weight > table->limits->of[LIMIT_TYPE_SIZE])
+        return FAIL_AT_LIMIT(job, table->limits, LIMIT_TYPE_SIZE, NOWHERE,
+                             "a type or attribute expands to more parts than");
+    if (key->data_size > INT32_MAX)
         return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE,
-                        "a type or attribute nests deeper than the limit of %d", TERM_DEPTH_LIMIT);
-    if (weight > TERM_WEIGHT_LIMIT || key->data_size > INT32_MAX)
-        return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE,
-                        "a type or attribute expands past the limit of %d parts or 2 GiB",
-                        TERM_WEIGHT_LIMIT);
+                        "a string or constant is larger than the limit of 2 GiB");
     *header = (term){.kind = (uint16_t)key->kind,
                      .depth = (uint16_t)depth,
                      .weight = (uint32_t)weight,
@@ -152,8 +154,8 @@ static bool append(job *job, interner *table, const term_key *key) {
     return true;
 }
 
-bool interner_init(job *job, interner *table) {
-    *table = (interner){.lock = PTHREAD_MUTEX_INITIALIZER};
+bool interner_init(job *job, interner *table, const limit_set *limits) {
+    *table = (interner){.lock = PTHREAD_MUTEX_INITIALIZER, .limits = limits};
     return grow_index(job, table) && append(job, table, &(term_key){0});
 }
 

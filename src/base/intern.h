@@ -3,6 +3,7 @@
 #ifndef PDLVM_BASE_INTERN_H
 #define PDLVM_BASE_INTERN_H
 
+#include "base/limits.h"
 #include "base/pool.h"
 #include "base/vec.h"
 
@@ -12,11 +13,7 @@
 /* 0 is the null term: kind 0, with no children and no bytes. A child may be null. */
 typedef uint32_t term_id;
 
-enum {
-    TERM_DEPTH_LIMIT = 512,      /* so that code may recurse on children */
-    TERM_WEIGHT_LIMIT = 1 << 26, /* so that sharing cannot make a term's text explode */
-    TERM_BYTES_PER_WEIGHT = 64
-};
+enum { TERM_BYTES_PER_WEIGHT = 64 };
 
 typedef struct {
     const void *attachment; /* what the term stands for; an op name's is its definition */
@@ -41,9 +38,10 @@ typedef struct {
     struct term_index *_Atomic index; /* outgrown ones stay likewise */
     pool storage;
     pthread_mutex_t lock;
+    const limit_set *limits;
 } interner;
 
-bool interner_init(job *job, interner *table);
+bool interner_init(job *job, interner *table, const limit_set *limits);
 void interner_free(const job *job, interner *table);
 
 /* The id if the term exists, else 0. It allocates nothing. */

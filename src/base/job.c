@@ -1,5 +1,8 @@
 #include "base/job.h"
 
+#include "base/limits.h"
+#include "base/memory_cap.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -28,12 +31,19 @@ void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_pl
     va_end(arguments);
 }
 
+void job_report_no_memory(job *job) {
+    size_t cap = memory_cap_reached(job->heap);
+    job_report(job, PDLVM_ERROR, PDLVM_ERR_NO_MEMORY, NOWHERE, "out of memory%s%s",
+               cap ? ": the bytes in use would pass " : "",
+               cap ? describe_limit(LIMIT_MEMORY, cap).text : "");
+}
+
 void *job_resize(job *job, void *block, size_t count, size_t item_size) {
     void *resized = NULL;
     if (count <= PTRDIFF_MAX / item_size)
         resized = job->heap.resize(block, count ? count * item_size : 1, job->heap.user);
     if (!resized)
-        job_report(job, PDLVM_ERROR, PDLVM_ERR_NO_MEMORY, NOWHERE, "out of memory");
+        job_report_no_memory(job);
     return resized;
 }
 

@@ -45,6 +45,9 @@ COLD void job_vreport(job *job, pdlvm_severity severity, pdlvm_status status, pd
 COLD void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
                      const char *format, ...) PRINTF_LIKE(5, 6);
 
+/* Names the cap on memory, if that was the cause. */
+COLD NOINLINE void job_report_no_memory(job *job);
+
 /* These give false, for `return JOB_FAIL(...)`. As macros, they show that to the analyzer. */
 #define JOB_FAIL(job, status, place, ...) \
     (job_report((job), PDLVM_ERROR, (status), (place), __VA_ARGS__), false)

@@ -5,7 +5,7 @@ enum { LOAD_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT };
 
 static bool check_pieces(workspace *work, const char *file) {
     splitter rules;
-    if (!splitter_open(&rules, file, work->options->marker))
+    if (!splitter_open(&rules, file, work->options))
         return false;
     bool ok = true;
     for (pdlvm_input piece; splitter_next(&rules, &piece);)

@@ -24,13 +24,16 @@ typedef struct {
     const char *rule;      /* the only one to explain, or NULL */
     uint32_t line, column; /* of the op to explain; a column of 0 is any */
     bool json, dot, stats, trace, keep_partial, embedded_rules, explainable;
+    pdlvm_limit *limits;
+    size_t limit_count;
     pdlvm_print_options print;
     pdlvm_run_options run;
 } cli_options;
 
 /* What a subcommand has opened so far. Each `open` function reports its own failure. */
-typedef struct {
+typedef struct workspace {
     const cli_options *options;
+    bool (*subcommand)(struct workspace *work);
     pdlvm_context *context;
     void **plugins;
     pdlvm_program *program;
@@ -39,8 +42,11 @@ typedef struct {
     pdlvm_input piece; /* what open_ir reads instead of the whole input, if it has a text */
 } workspace;
 
-/* Creates the context, and loads dialect files and plugins into it. */
-bool open_context(workspace *work);
+/* Gives PDLVM_ERR_ARGUMENT if the library refuses a limit of the options. */
+pdlvm_status open_context(workspace *work);
+
+/* Loads dialect files and plugins into the context. */
+bool open_extensions(workspace *work);
 bool open_program(workspace *work, uint64_t load_flags);
 
 /* Replaces the program with that of some rule files, and of one more input unless that is NULL. */
@@ -48,6 +54,9 @@ bool open_program_with(workspace *work, const word_list *files, const pdlvm_inpu
                        uint64_t load_flags);
 bool open_ir(workspace *work, uint64_t read_flags);
 void close_workspace(workspace *work);
+
+/* Gives what `run` gives. The context must be open. */
+bool run_with_enough_stack(workspace *work, bool (*run)(workspace *work));
 
 /* Opens the rules and the IR of each piece of the input in turn, or of all of it if it is not
  * split, and calls `use` with the options for a run. If they cannot be opened, `run` is NULL. Every

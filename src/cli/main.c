@@ -90,6 +90,10 @@ static bool assign_words(command_line *line, const command *chosen) {
                     chosen->arguments);
 }
 
+static bool extend_and_run(workspace *work) {
+    return open_extensions(work) && work->subcommand(work);
+}
+
 static int run_command_line(command_line *line, int argc, char **argv) {
     workspace work = {.options = &line->options};
     const command *chosen = NULL;
@@ -107,9 +111,11 @@ static int run_command_line(command_line *line, int argc, char **argv) {
         fputs("Try 'pdlvm --help'.\n", stderr);
         return EXIT_BAD_USAGE;
     }
-    bool ok = open_context(&work) && chosen->run(&work);
+    work.subcommand = chosen->run;
+    pdlvm_status status = open_context(&work);
+    bool ok = status == PDLVM_OK && run_with_enough_stack(&work, extend_and_run);
     close_workspace(&work);
-    return ok ? EXIT_DONE : EXIT_BAD_INPUT;
+    return ok ? EXIT_DONE : status == PDLVM_ERR_ARGUMENT ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
 }
 
 int main(int argc, char **argv) {
@@ -120,13 +126,16 @@ int main(int argc, char **argv) {
                           &line.options.plugins, &line.options.dialects, &line.options.preludes};
     size_t list_count = sizeof lists / sizeof *lists;
     const char **storage = calloc(list_count * (size_t)argc + 1, sizeof *storage);
-    if (!storage) {
+    line.options.limits = calloc((size_t)argc + 1, sizeof *line.options.limits);
+    int status = EXIT_BAD_INPUT;
+    if (storage && line.options.limits) {
+        for (size_t i = 0; i < list_count; i++)
+            lists[i]->items = storage + i * (size_t)argc;
+        status = run_command_line(&line, argc, argv);
+    } else {
         complain(NULL, "out of memory");
-        return EXIT_BAD_INPUT;
     }
-    for (size_t i = 0; i < list_count; i++)
-        lists[i]->items = storage + i * (size_t)argc;
-    int status = run_command_line(&line, argc, argv);
+    free(line.options.limits);
     free(storage);
     return status;
 }

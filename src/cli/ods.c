@@ -116,7 +116,7 @@ bool import_ods(const cli_options *options, const char *td_path, char **text, si
         return false;
     self.strings = json_array();
     self.class_tests = json_object();
-    pdlvm_context_options quiet = {sizeof quiet, keep_refusal, &self, NULL, NULL};
+    pdlvm_context_options quiet = {sizeof quiet, keep_refusal, .diagnostic_user = &self};
     FILE *file = open_memstream(text, size);
     bool ok = file && self.strings && self.class_tests &&
               pdlvm_context_create(&quiet, &self.shipped) == PDLVM_OK &&

@@ -21,6 +21,7 @@ enum {
     MAX_REWRITES,
     MAX_EDITS,
     MAX_STEPS,
+    LIMIT,
     JOBS,
     KEEP_PARTIAL,
     TRACE,
@@ -66,6 +67,7 @@ static const flag flags[] = {
     {"max-edits", "N", MAX_EDITS, APPLY | BENCH,
      "fail if they make or change more ops and operands"},
     {"max-steps", "N", MAX_STEPS, RUNS_RULES, "fail if they visit and loop more"},
+    {"limit", "NAME=N", LIMIT, LOADS_RULES, "set a limit, such as memory=2G or region-depth=5000"},
     {"jobs", "N", JOBS, APPLY | BENCH, "rewrite functions on up to N threads"},
     {"keep-partial", NULL, KEEP_PARTIAL, APPLY,
      "print the IR as far as the run got, as up to --max-rewrites"},
@@ -108,6 +110,26 @@ static bool read_budget(const flag *given, const char *digits, uint64_t *budget)
            complain(NULL, "--%s takes a positive number, not '%s'", given->name, digits);
 }
 
+/* Cuts `setting` at its `=`. The library judges the name. */
+static bool read_limit(char *setting, cli_options *options) {
+    static const char units[] = "KMG";
+    char *equals = strchr(setting, '=');
+    if (equals && isdigit((unsigned char)equals[1])) {
+        char *end = NULL;
+        uint64_t value = strtoull(equals + 1, &end, 10);
+        const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+        int shift = unit ? 10 * (int)(unit + 1 - units) : 0;
+        if (value && !end[unit != NULL]) {
+            *equals = '\0';
+            options->limits[options->limit_count++] =
+                (pdlvm_limit){setting, value > UINT64_MAX >> shift ? UINT64_MAX : value << shift};
+            return true;
+        }
+    }
+    return complain(NULL, "--limit takes a name and a positive number, as in memory=2G, not '%s'",
+                    setting);
+}
+
 /* Gives the end of the number; or NULL if it is none, 0 or too large. */
 static const char *read_position(const char *digits, uint32_t *position) {
     char *end = NULL;
@@ -142,7 +164,7 @@ bool add_word(word_list *list, const char *word) {
     return true;
 }
 
-static bool take_flag(command_line *line, const flag *given, const char *argument) {
+static bool take_flag(command_line *line, const flag *given, char *argument) {
     cli_options *options = &line->options;
     line->given |= bit_of(given);
     switch (given->key) {
@@ -170,6 +192,8 @@ static bool take_flag(command_line *line, const flag *given, const char *argumen
         return read_budget(given, argument, &options->run.max_edits);
     case MAX_STEPS:
         return read_budget(given, argument, &options->run.max_steps);
+    case LIMIT:
+        return read_limit(argument, options);
     case JOBS:
         return read_budget(given, argument, &options->run.jobs);
     case LINE:

@@ -43,7 +43,7 @@ bool for_each_piece(workspace *work, uint64_t load_flags, piece_user *use, void 
     if (!options->embedded_rules && !options->marker)
         return use_piece(work, load_flags, use, user);
     splitter input;
-    if (!splitter_open(&input, options->input, options->marker))
+    if (!splitter_open(&input, options->input, options))
         return false;
     bool ok = true;
     while (splitter_next(&input, &work->piece))

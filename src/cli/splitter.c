@@ -5,29 +5,43 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool read_all(splitter *self, FILE *file) {
+/* The text lies outside the context, so it is held to the limit on memory by itself. */
+static size_t most_bytes(const cli_options *options) {
+    uint64_t most = INT32_MAX;
+    for (size_t i = 0; i < options->limit_count; i++)
+        if (strcmp(options->limits[i].name, "memory") == 0)
+            most = options->limits[i].value;
+    return most < INT32_MAX ? (size_t)most : INT32_MAX;
+}
+
+static bool read_all(splitter *self, FILE *file, size_t most) {
     enum { FIRST_READ_SIZE = 1 << 16 };
     struct stat facts;
     size_t expected = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
-    for (size_t capacity = expected + FIRST_READ_SIZE; expected <= INT32_MAX; capacity *= 2) {
+    for (size_t capacity = expected + FIRST_READ_SIZE; expected <= most; capacity *= 2) {
+        capacity = capacity <= most ? capacity : most + 1;
         char *text = realloc(self->text, capacity);
         if (!text)
             return complain(self->name, "out of memory");
         self->text = text;
         expected = self->size += fread(text + self->size, 1, capacity - self->size, file);
-        if (self->size < capacity && self->size <= INT32_MAX)
+        if (self->size < capacity)
             return !ferror(file) ||
                    complain(self->name, "cannot read the file: %s", strerror(errno));
     }
-    return complain(self->name, "the input is larger than the limit of 2 GiB");
+    if (most == INT32_MAX)
+        return complain(self->name, "the input is larger than the limit of 2 GiB");
+    return complain(self->name,
+                    "the input is larger than the limit of %zu; raise it with --limit memory=N",
+                    most);
 }
 
-bool splitter_open(splitter *self, const char *name, const char *marker) {
-    *self = (splitter){.name = name ? name : "<stdin>", .marker = marker};
+bool splitter_open(splitter *self, const char *name, const cli_options *options) {
+    *self = (splitter){.name = name ? name : "<stdin>", .marker = options->marker};
     FILE *file = name ? fopen(name, "rb") : stdin;
     if (!file)
         return complain(name, "cannot read the file: %s", strerror(errno));
-    bool ok = read_all(self, file);
+    bool ok = read_all(self, file, most_bytes(options));
     if (name)
         fclose(file);
     if (!ok)

@@ -14,7 +14,7 @@ typedef struct {
 } splitter;
 
 /* `name` is NULL for standard input. With no marker, the whole text is one piece. */
-bool splitter_open(splitter *self, const char *name, const char *marker);
+bool splitter_open(splitter *self, const char *name, const cli_options *options);
 void splitter_close(splitter *self);
 
 /* Gives false at the end. The piece lasts until the next call, and starts with blank space that

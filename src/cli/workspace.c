@@ -33,13 +33,18 @@ static bool open_plugin(pdlvm_context *context, const char *name, void **library
            complain(name, "the plugin failed to start: %s", pdlvm_status_text(status));
 }
 
-bool open_context(workspace *work) {
+pdlvm_status open_context(workspace *work) {
+    pdlvm_context_options chosen = {sizeof chosen, terminal_report, .limits = work->options->limits,
+                                    .limit_count = work->options->limit_count};
+    return pdlvm_context_create(&chosen, &work->context);
+}
+
+bool open_extensions(workspace *work) {
     const cli_options *options = work->options;
-    pdlvm_context_options chosen = {sizeof chosen, terminal_report, NULL, NULL, NULL};
     work->plugins = calloc(options->plugins.count + 1, sizeof *work->plugins);
     if (!work->plugins)
         return complain(NULL, "out of memory");
-    bool ok = pdlvm_context_create(&chosen, &work->context) == PDLVM_OK;
+    bool ok = true;
     for (size_t i = 0; ok && i < options->dialects.count; i++)
         ok = pdlvm_dialect_load(work->context,
                                 &(pdlvm_input){.name = options->dialects.items[i]}) == PDLVM_OK;

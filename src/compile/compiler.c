@@ -12,7 +12,7 @@ bool compiler_open(compiler *self, job *job, bc_module *module) {
     DRAFT_ADD(&self->matcher, BC_SELECT); /* its cases are known last */
     self->default_branch = draft_new_label(&self->matcher);
     draft_place_label(&self->matcher, self->default_branch);
-    return interner_init(job, &self->paths) && job_ok(job);
+    return interner_init(job, &self->paths, &job->context->limits) && job_ok(job);
 }
 
 void compiler_close(compiler *self) {

@@ -5,8 +5,6 @@
 #include "ir/attribute.h"
 #include "ir/type.h"
 
-enum { TYPE_DEPTH_LIMIT = 256 };
-
 typedef struct {
     lexer *in;
     id_vec stack; /* the items of the lists being read */
@@ -70,13 +68,17 @@ static id_span pushed_since(const type_reader *self, uint32_t mark) {
                      self->stack.count - mark};
 }
 
+static COLD NOINLINE bool fail_at_depth(lexer *in) {
+    return GTIR_FAIL(in, PDLVM_ERR_LIMIT, in->next, "this type nests deeper than %s",
+                     describe_limit(LIMIT_TYPE_DEPTH, limit_of(in->job, LIMIT_TYPE_DEPTH)).text);
+}
+
 static term_id read_type(type_reader *self) {
     lexer *in = self->in;
     uint32_t mark = self->stack.count;
     term_id type = 0;
-    if (++self->depth > TYPE_DEPTH_LIMIT)
-        return GTIR_FAIL(in, PDLVM_ERR_LIMIT, in->next,
-                         "this type nests deeper than the limit of %d", TYPE_DEPTH_LIMIT);
+    if (++self->depth > limit_of(in->job, LIMIT_TYPE_DEPTH))
+        return fail_at_depth(in);
     if (lexer_take(in, "(")) {
         term_id result = push_types(self, ")") && lexer_expect(in, "->") ? read_type(self) : 0;
         type = result ? type_function(in->job, pushed_since(self, mark), WORDS(result)) : 0;

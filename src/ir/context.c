@@ -20,12 +20,19 @@ pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_con
         (allocator){chosen.allocator ? chosen.allocator : resize_with_libc, chosen.allocator_user};
     job.report = chosen.on_diagnostic;
     job.report_user = chosen.diagnostic_user;
+    limit_set limits;
+    if (!limits_read(&job, chosen.limits, chosen.limit_count, &limits))
+        return job.status;
     pdlvm_context *context = job_alloc_zeroed(&job, 1, sizeof *context);
     if (!context)
         return job.status;
+    context->limits = limits;
+    context->cap = (memory_cap){job.heap, (size_t)limits.of[LIMIT_MEMORY], sizeof *context, false};
+    if (context->cap.most)
+        job.heap = (allocator){resize_within_cap, &context->cap};
     job.context = context;
     context->prototype = job;
-    if (interner_init(&job, &context->terms))
+    if (interner_init(&job, &context->terms, &context->limits))
         context->names = (known_names){
             .module = name_of(&job, "builtin.module"),
             .sym_name = name_of(&job, "sym_name"),
@@ -50,5 +57,10 @@ void pdlvm_context_destroy(pdlvm_context *context) {
     job_free(&job, context->constraints.items);
     map_free(&job, &context->constraint_by_name);
     job_free(&job, context->natives.items);
+    job.heap = context->cap.inner;
     job_free(&job, context);
+}
+
+size_t pdlvm_context_stack_size(const pdlvm_context *context) {
+    return limits_stack_size(&context->limits);
 }

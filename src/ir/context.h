@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "base/map.h"
+#include "base/memory_cap.h"
 
 #include <string.h>
 
@@ -31,6 +32,8 @@ struct pdlvm_context {
     id_map constraint_by_name;        /* counted from 1 */
     uint64_t shipped_files_loaded;    /* a bit for each that is loaded on demand */
     VEC(struct native) natives;
+    limit_set limits;
+    memory_cap cap; /* its inner allocator is the host's, which gave the context itself */
 };
 
 /* A context with no definitions and no natives. */
@@ -39,6 +42,14 @@ pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_con
 static inline job context_job(const pdlvm_context *context) {
     return context->prototype;
 }
+
+static inline uint64_t limit_of(const job *job, limit_kind kind) {
+    return job->context->limits.of[kind];
+}
+
+/* Gives false. `what` runs up to the words "the limit of". */
+#define JOB_PAST_LIMIT(job, kind, place, what) \
+    FAIL_AT_LIMIT((job), &(job)->context->limits, (kind), (place), (what))
 
 static inline const term *term_get(const pdlvm_context *context, term_id id) {
     return interner_get(&context->terms, id);

@@ -136,9 +136,9 @@ ir_id read_region(op_reader *reader, op_draft *owner) {
     const char *opening = in->at;
     if (!scan_expect(in, '{'))
         return 0;
-    if (reader->depth == REGION_DEPTH_LIMIT)
-        return JOB_FAIL(reader->job, PDLVM_ERR_LIMIT, SCAN_PLACE(in, opening),
-                        "regions nest deeper than the limit of %d", REGION_DEPTH_LIMIT);
+    if (reader->depth == limit_of(reader->job, LIMIT_REGION_DEPTH))
+        return JOB_PAST_LIMIT(reader->job, LIMIT_REGION_DEPTH, SCAN_PLACE(in, opening),
+                              "regions nest deeper than");
     ir_node *region = ir_region_build(reader->job, reader->ir);
     if (!region)
         return 0;

@@ -7,8 +7,6 @@
 #include "mlir/scope.h"
 #include "mlir/term_reader.h"
 
-enum { REGION_DEPTH_LIMIT = 512 };
-
 typedef struct {
     uint32_t first, count;
 } index_range;

@@ -8,9 +8,9 @@
 /* Goes one level deeper, unless that passes the limit. Failure ends the reading, so only success
  * needs to be paired with leave_level, or to pop the reader's stacks. */
 static inline bool enter_level(term_reader *reader) {
-    return LIKELY(reader->depth++ <= TERM_DEPTH_LIMIT) ||
-           JOB_FAIL(reader->in.job, PDLVM_ERR_LIMIT, SCAN_PLACE(&reader->in, reader->in.at),
-                    "a type or attribute nests deeper than the limit of %d", TERM_DEPTH_LIMIT);
+    return LIKELY(reader->depth++ <= limit_of(reader->in.job, LIMIT_TYPE_DEPTH)) ||
+           JOB_PAST_LIMIT(reader->in.job, LIMIT_TYPE_DEPTH, SCAN_PLACE(&reader->in, reader->in.at),
+                          "a type or attribute nests deeper than");
 }
 
 static inline term_id leave_level(term_reader *reader, term_id read) {

@@ -88,11 +88,12 @@ void write_name(term_writer *writer, term_id name) {
  */
 static bool enter_alias(term_writer *writer, term_id value) {
     job *job = writer->out->job;
-    if (writer->alias_depth > TERM_DEPTH_LIMIT || writer->expanded_weight > TERM_WEIGHT_LIMIT)
-        return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE,
-                        "apart from its module, a type or attribute nests deeper than the limit of "
-                        "%d, or expands past the limit of %d parts",
-                        TERM_DEPTH_LIMIT, TERM_WEIGHT_LIMIT);
+    if (writer->alias_depth > limit_of(job, LIMIT_TYPE_DEPTH))
+        return JOB_PAST_LIMIT(job, LIMIT_TYPE_DEPTH, NOWHERE,
+                              "apart from its module, a type or attribute nests deeper than");
+    if (writer->expanded_weight > limit_of(job, LIMIT_TYPE_SIZE))
+        return JOB_PAST_LIMIT(job, LIMIT_TYPE_SIZE, NOWHERE,
+                              "apart from its module, a type or attribute has more parts than");
     writer->alias_depth += term_get(job->context, value)->depth + 1U;
     return job_ok(job);
 }

@@ -31,7 +31,7 @@ void apply_op_names(expander *self, const variable *constrained, meaning value) 
     close_match(self, requirement);
 }
 
-static node_ref add_variable(expander *self, const variable *defined) {
+static NOINLINE node_ref add_variable(expander *self, const variable *defined) {
     bc_kind kind = defined->type.kind;
     node_ref its_type = defined->its_type
                             ? expand_to_node(self, defined->its_type, defined->its_type->type.kind)
@@ -45,7 +45,7 @@ static node_ref add_variable(expander *self, const variable *defined) {
                                 : LIST(self, defined->type.op_name));
 }
 
-static meaning expand_definition(expander *self, const variable *defined) {
+static NOINLINE meaning expand_definition(expander *self, const variable *defined) {
     meaning value = defined->initial ? expand(self, defined->initial)
                                      : meaning_of(self, add_variable(self, defined));
     assign(self, defined, value);
@@ -55,14 +55,14 @@ static meaning expand_definition(expander *self, const variable *defined) {
     return value;
 }
 
-static meaning expand_tuple(expander *self, expr_list list) {
+static NOINLINE meaning expand_tuple(expander *self, expr_list list) {
     meaning *items = new_meanings(self, list.count);
     for (uint32_t i = 0; items && i < list.count; i++)
         items[i] = expand(self, list.items[i]);
     return items ? (meaning){KIND_TUPLE, .count = list.count, .items = items} : NO_MEANING;
 }
 
-static node_ref expand_instruction(expander *self, const expr *source) {
+static NOINLINE node_ref expand_instruction(expander *self, const expr *source) {
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < source->list.count; i++)
         push_ref(self,
@@ -74,14 +74,14 @@ static node_ref expand_instruction(expander *self, const expr *source) {
     return insist(self, add_node(self, node), source->complaint);
 }
 
-static node_ref expand_result(expander *self, const expr *source) {
+static NOINLINE node_ref expand_result(expander *self, const expr *source) {
     node_ref op = expand_to_node(self, source->subject, PDLVM_KIND_OP);
     return add_node(self, (rule_node){source->form == EXPR_RESULT ? NODE_RESULT : NODE_RESULTS,
                                       source->type.kind, .has_cut = true, .parent = op,
                                       .index = source->number, .cut = source->cut});
 }
 
-static void expand_rewrite_statement(expander *self, const expr *statement) {
+static NOINLINE void expand_rewrite_statement(expander *self, const expr *statement) {
     node_ref op = expand_to_node(self, statement->subject, PDLVM_KIND_OP);
     if (!self->is_rewrite)
         begin_rewrite(self, op);
@@ -96,23 +96,34 @@ static void expand_rewrite_statement(expander *self, const expr *statement) {
                                    .parent = op, .operands = take_refs(self, mark)});
 }
 
-static void expand_comparison(expander *self, const expr *source) {
+static NOINLINE void expand_comparison(expander *self, const expr *source) {
     bc_kind kind = source->subject->type.kind;
     node_ref left = expand_to_node(self, source->subject, kind);
     nested_match requirement = open_requirement(self, "the comparison does not hold", 0);
     nested_match negation = {0};
     if (source->is_negated)
-        negation = open_match(self, (rule_node){.is_negated = true});
+        negation = open_negation(self);
     add_same(self, left, expand_to_node(self, source->body, kind));
     close_match(self, negation);
     close_match(self, requirement);
 }
 
+static NOINLINE node_ref add_constant(expander *self, const expr *source) {
+    return add_node(self, (rule_node){NODE_VARIABLE, source->type.kind, .constant = source->term});
+}
+
+static NOINLINE meaning expand_conversion(expander *self, const expr *source) {
+    return coerce(self, expand(self, source->subject), source->type);
+}
+
+static NOINLINE meaning expand_field(expander *self, const expr *source) {
+    return field_of(expand(self, source->subject), source->number);
+}
+
 static meaning expand_form(expander *self, const expr *source) {
     switch (source->form) {
     case EXPR_CONSTANT:
-        return meaning_of(self, add_node(self, (rule_node){NODE_VARIABLE, source->type.kind,
-                                                           .constant = source->term}));
+        return meaning_of(self, add_constant(self, source));
     case EXPR_VARIABLE:
         return *slot_of(self, source->variable);
     case EXPR_DEFINITION:
@@ -120,11 +131,11 @@ static meaning expand_form(expander *self, const expr *source) {
     case EXPR_CALLABLE:
         return (meaning){KIND_CALLABLE, .callable = source->callable, .closure = self->current};
     case EXPR_CONVERSION:
-        return coerce(self, expand(self, source->subject), source->type);
+        return expand_conversion(self, source);
     case EXPR_TUPLE:
         return expand_tuple(self, source->list);
     case EXPR_FIELD:
-        return field_of(expand(self, source->subject), source->number);
+        return expand_field(self, source);
     case EXPR_RESULT:
     case EXPR_RESULTS:
         return meaning_of(self, expand_result(self, source));

@@ -16,6 +16,12 @@ static bool needs_block(const callable *callee) {
     return callee->returns_early || callee->always_fails;
 }
 
+static NOINLINE void open_block(expander *self, activation *entered) {
+    pdll_type type = entered->owner->result_type;
+    entered->exit = add_node(self, (rule_node){NODE_BLOCK, .index = width_of(type)});
+    entered->result = gather(self, add_outputs_for(self, type), type);
+}
+
 meaning activate(expander *self, const callable *callee, activation *enclosing,
                  const meaning *arguments) {
     self->size += callee->slot_count;
@@ -26,12 +32,8 @@ meaning activate(expander *self, const callable *callee, activation *enclosing,
     *entered = (activation){callee, enclosing, .result = NO_MEANING};
     for (uint32_t i = 0; i < callee->parameters.count; i++)
         entered->slots[callee->parameters.items[i]->slot] = arguments[i];
-    if (needs_block(callee)) {
-        entered->exit =
-            add_node(self, (rule_node){NODE_BLOCK, .index = width_of(callee->result_type)});
-        entered->result =
-            gather(self, add_outputs_for(self, callee->result_type), callee->result_type);
-    }
+    if (needs_block(callee))
+        open_block(self, entered);
     activation *outer = self->current;
     self->current = entered;
     expand(self, callee->body);
@@ -48,8 +50,10 @@ static bc_kind kind_for_argument(const expander *self, const callable *callee, u
 }
 
 /* For a native or a procedure, which take and give exact kinds. */
-static meaning add_call(expander *self, rule_node call, const callable *callee,
-                        const meaning *arguments, uint32_t count) {
+static NOINLINE meaning add_call(expander *self, const callable *callee, uint32_t procedure,
+                                 const meaning *arguments, uint32_t count, bool is_negated) {
+    rule_node call = {callee->is_recursive ? NODE_INVOKE : NODE_CALL, .is_negated = is_negated,
+                      .function = procedure};
     uint32_t mark = self->refs.count;
     for (uint32_t i = 0; i < count; i++)
         push_ref(self,
@@ -70,15 +74,15 @@ static meaning call_body(expander *self, meaning callee, const meaning *argument
         return called->results.count ? coerce(self, result, called->result_type) : NO_MEANING;
     }
     if (called->is_recursive)
-        return add_call(self, (rule_node){NODE_INVOKE, .function = procedure_of(self, called)},
-                        called, arguments, count);
+        return add_call(self, called, procedure_of(self, called), arguments, count, false);
     if (!called->body)
-        return add_call(self, (rule_node){.form = NODE_CALL}, called, arguments, count);
+        return add_call(self, called, 0, arguments, count, false);
     return activate(self, called, callee.closure, arguments);
 }
 
 /* As in MLIR, only a Constraint applies the constraints in its signature. */
-static void constrain(expander *self, const callable *callee, variable_list slots, meaning values) {
+static NOINLINE void constrain(expander *self, const callable *callee, variable_list slots,
+                               meaning values) {
     for (uint32_t i = 0; i < slots.count && job_ok(self->job); i++) {
         apply_op_names(self, slots.items[i], field_of(values, i));
         if (callee->role == CALLABLE_CONSTRAINT)
@@ -102,15 +106,13 @@ meaning call_callable(expander *self, meaning callee, const meaning *given, uint
         requirement = open_requirement(self, "a constraint does not hold", called->name);
     nested_match negation = {0};
     if (is_negated && !is_native)
-        negation = open_match(self, (rule_node){.is_negated = true});
+        negation = open_negation(self);
     activation *outer = self->current;
     self->current = callee.closure;
     constrain(self, called, called->parameters,
               (meaning){KIND_TUPLE, .count = count, .items = arguments});
-    meaning result =
-        is_negated && is_native
-            ? add_call(self, (rule_node){NODE_CALL, .is_negated = true}, called, arguments, count)
-            : call_body(self, callee, arguments, count);
+    meaning result = is_negated && is_native ? add_call(self, called, 0, arguments, count, true)
+                                             : call_body(self, callee, arguments, count);
     if (!(is_negated && is_native))
         constrain(self, called, called->results, result);
     self->current = outer;
@@ -118,6 +120,12 @@ meaning call_callable(expander *self, meaning callee, const meaning *given, uint
     close_match(self, requirement);
     self->depth--;
     return is_negated ? NO_MEANING : result;
+}
+
+static NOINLINE void add_rejection(expander *self) {
+    add_node(self,
+             (rule_node){NODE_INSTRUCTION, .opcode = BC_FAIL,
+                         .names = LIST(self, name_of(self->job, "the rule rejects this op"))});
 }
 
 meaning expand_call(expander *self, const expr *call) {
@@ -134,9 +142,7 @@ meaning expand_call(expander *self, const expr *call) {
     meaning result = call_callable(self, callee, arguments, call->list.count, call->is_negated);
     close_match(self, requirement);
     if (call->never_returns)
-        add_node(self,
-                 (rule_node){NODE_INSTRUCTION, .opcode = BC_FAIL,
-                             .names = LIST(self, name_of(self->job, "the rule rejects this op"))});
+        add_rejection(self);
     /* A callable that was passed in may give a type that only converts to the declared one. */
     return width_of(call->type) ? coerce(self, result, call->type) : NO_MEANING;
 }

@@ -22,8 +22,8 @@ static id_span expand_ranges(expander *self, variable_list elements) {
 }
 
 /* `first` is the element of the first range, and the index follows it. */
-static void assign_elements(expander *self, const loop_header *loop, id_span ranges,
-                            node_ref first) {
+static NOINLINE void assign_elements(expander *self, const loop_header *loop, id_span ranges,
+                                     node_ref first) {
     for (uint32_t i = 0; i < ranges.count && job_ok(self->job); i++) {
         const variable *element = loop->elements.items[i];
         node_ref node = i ? add_instruction(self, BC_EXTRACT_AT, element->type.kind,
@@ -35,7 +35,7 @@ static void assign_elements(expander *self, const loop_header *loop, id_span ran
         assign(self, loop->index, meaning_of(self, first + 1));
 }
 
-static void add_each(expander *self, const loop_header *loop, id_span ranges) {
+static NOINLINE void add_each(expander *self, const loop_header *loop, id_span ranges) {
     node_ref each = add_node(self, (rule_node){NODE_EACH, loop->elements.items[0]->type.kind,
                                                .parent = id_span_at(ranges, 0)});
     add_output(self, PDLVM_KIND_ATTR);
@@ -43,7 +43,7 @@ static void add_each(expander *self, const loop_header *loop, id_span ranges) {
 }
 
 /* `all` holds if there is no element for which the body does not. */
-static void expand_quantifier(expander *self, const expr *source) {
+static NOINLINE void expand_quantifier(expander *self, const expr *source) {
     bool is_all = source->form == EXPR_ALL;
     nested_match requirement =
         open_requirement(self,
@@ -53,17 +53,16 @@ static void expand_quantifier(expander *self, const expr *source) {
     id_span ranges = expand_ranges(self, source->loop->elements);
     nested_match search = open_match(self, (rule_node){.is_negated = is_all});
     add_each(self, source->loop, ranges);
-    nested_match failure =
-        is_all ? open_match(self, (rule_node){.is_negated = true}) : (nested_match){0};
+    nested_match failure = is_all ? open_negation(self) : (nested_match){0};
     expand(self, source->body);
     close_match(self, failure);
     close_match(self, search);
     close_match(self, requirement);
 }
 
-static void expand_negation(expander *self, const expr *source) {
+static NOINLINE void expand_negation(expander *self, const expr *source) {
     nested_match requirement = open_requirement(self, "what is negated here holds", 0);
-    nested_match negation = open_match(self, (rule_node){.is_negated = true});
+    nested_match negation = open_negation(self);
     expand(self, source->body);
     close_match(self, negation);
     close_match(self, requirement);
@@ -81,7 +80,7 @@ static id_span expand_initial_values(expander *self, const expr *source) {
     return take_refs(self, mark);
 }
 
-static meaning expand_loop(expander *self, const expr *source) {
+static NOINLINE meaning expand_loop(expander *self, const expr *source) {
     const loop_header *loop = source->loop;
     id_span ranges = expand_ranges(self, loop->elements);
     id_span initial = expand_initial_values(self, source);
@@ -102,7 +101,7 @@ static meaning expand_loop(expander *self, const expr *source) {
     return gather(self, results, source->type);
 }
 
-static void expand_yield(expander *self, const expr *statement) {
+static NOINLINE void expand_yield(expander *self, const expr *statement) {
     const expr *target = statement->target;
     meaning value = expand(self, statement->subject);
     if (target->form == EXPR_LOOP && target->loop->collects && job_ok(self->job)) {
@@ -119,20 +118,32 @@ static void expand_yield(expander *self, const expr *statement) {
                                .operands = spread(self, value, target->type)});
 }
 
+static NOINLINE node_ref add_block(expander *self, uint32_t result_count) {
+    return add_node(self, (rule_node){NODE_BLOCK, .index = result_count});
+}
+
+static NOINLINE nested_match open_condition(expander *self, node_ref branch) {
+    return open_match(self, (rule_node){.target = branch});
+}
+
+static NOINLINE void add_exit(expander *self, node_ref block) {
+    add_node(self, (rule_node){NODE_EXIT, .target = block});
+}
+
 /* Each branch is a block that its condition leaves on failure. */
-static meaning expand_if(expander *self, const expr *source) {
-    node_ref whole = add_node(self, (rule_node){NODE_BLOCK, .index = width_of(source->type)});
+static NOINLINE meaning expand_if(expander *self, const expr *source) {
+    node_ref whole = add_block(self, width_of(source->type));
     node_ref results = add_outputs_for(self, source->type);
     node_ref outer = self->yield_target;
     self->yield_target = source->is_value ? whole : outer;
     for (uint32_t i = 0; i < source->list.count; i += 2) {
-        node_ref branch = add_node(self, (rule_node){.form = NODE_BLOCK});
-        nested_match condition = open_match(self, (rule_node){.target = branch});
+        node_ref branch = add_block(self, 0);
+        nested_match condition = open_condition(self, branch);
         expand(self, source->list.items[i]);
         close_match(self, condition);
         expand(self, source->list.items[i + 1]);
         if (!source->is_value)
-            add_node(self, (rule_node){NODE_EXIT, .target = whole});
+            add_exit(self, whole);
         close_node(self, branch);
     }
     if (source->body)
@@ -148,7 +159,7 @@ static void expand_at(expander *self, node_ref place, bool at_end, const expr *b
     add_instruction(self, BC_LEAVE, PDLVM_KIND_NONE, (id_span){0}, 0);
 }
 
-static meaning expand_region(expander *self, const expr *source) {
+static NOINLINE meaning expand_region(expander *self, const expr *source) {
     node_ref region = add_instruction(self, BC_NEW_REGION, PDLVM_KIND_REGION, (id_span){0}, 0);
     variable_list arguments = source->loop->elements;
     for (uint32_t i = 0; i < arguments.count; i++) {

@@ -7,7 +7,7 @@ static const op_definition *definition_for(const expander *self, const operation
 
 /* An op of which nothing says how many results it has, ahead of another operand in a match, stands
  * for its one result. */
-static meaning one_result_of(expander *self, meaning op) {
+static NOINLINE meaning one_result_of(expander *self, meaning op) {
     const rule_node *node = node_at(self, op.node);
     if (node->form == NODE_OPERATION) {
         rule_node *types = node_at(self, id_span_at(node->types, 0));
@@ -88,15 +88,14 @@ static void match_attribute(expander *self, const operation *op, node_ref matche
     bool is_literal = entry->mode == ATTRIBUTE_OPTIONAL && node_at(self, value)->constant;
     bool is_negated = entry->mode == ATTRIBUTE_ABSENT || is_literal;
     if (is_negated)
-        absence = open_match(self, (rule_node){.is_negated = true});
+        absence = open_negation(self);
     rule_node getter = {NODE_INSTRUCTION, PDLVM_KIND_ATTR,
                         is_rest ? BC_GET_OTHER_ATTRIBUTES : BC_GET_ATTRIBUTE,
                         .may_be_null = !is_negated};
     getter.operands = LIST(self, matched);
     getter.names = is_rest ? named_attributes(self, op) : LIST(self, entry->name);
     node_ref found = add_node(self, getter);
-    nested_match difference =
-        is_literal ? open_match(self, (rule_node){.is_negated = true}) : (nested_match){0};
+    nested_match difference = is_literal ? open_negation(self) : (nested_match){0};
     if (value)
         add_same(self, found, value);
     close_match(self, difference);
@@ -108,7 +107,7 @@ static void match_regions(expander *self, node_ref matched, id_span regions) {
         add_same(self,
                  add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), i),
                  regions.items[i]);
-    nested_match no_more = open_match(self, (rule_node){.is_negated = true});
+    nested_match no_more = open_negation(self);
     add_instruction(self, BC_GET_REGION, PDLVM_KIND_REGION, LIST(self, matched), regions.count);
     close_match(self, no_more);
 }
@@ -136,20 +135,10 @@ static id_span expand_attribute_values(expander *self, const operation *op) {
     return take_refs(self, mark);
 }
 
-node_ref expand_operation(expander *self, const operation *op) {
+static NOINLINE node_ref add_operation(expander *self, const operation *op, node_ref name,
+                                       id_span operands, id_span values, id_span types,
+                                       id_span regions) {
     bool is_match = !self->is_rewrite;
-    node_ref name =
-        op->computed_name ? expand_to_node(self, op->computed_name, PDLVM_KIND_ATTR) : 0;
-    id_span operands = op->is_commutative ? expand_singles(self, op->operands, PDLVM_KIND_VALUE)
-                       : is_match && !op->has_operands
-                           ? any_operands(self)
-                           : expand_items(self, op, op->operands, ROLE_OPERAND);
-    id_span values = expand_attribute_values(self, op);
-    id_span types = is_match && !op->has_types ? any_types(self, op->names)
-                                               : expand_items(self, op, op->types, ROLE_RESULT);
-    id_span regions = expand_singles(self, op->regions, PDLVM_KIND_REGION);
-    if (!job_ok(self->job))
-        return 0;
     rule_node node = {is_match ? NODE_OPERATION : NODE_CREATE,
                       PDLVM_KIND_OP,
                       .parent = name,
@@ -172,4 +161,19 @@ node_ref expand_operation(expander *self, const operation *op) {
     if (op->has_regions)
         match_regions(self, matched, regions);
     return matched;
+}
+
+node_ref expand_operation(expander *self, const operation *op) {
+    bool is_match = !self->is_rewrite;
+    node_ref name =
+        op->computed_name ? expand_to_node(self, op->computed_name, PDLVM_KIND_ATTR) : 0;
+    id_span operands = op->is_commutative ? expand_singles(self, op->operands, PDLVM_KIND_VALUE)
+                       : is_match && !op->has_operands
+                           ? any_operands(self)
+                           : expand_items(self, op, op->operands, ROLE_OPERAND);
+    id_span values = expand_attribute_values(self, op);
+    id_span types = is_match && !op->has_types ? any_types(self, op->names)
+                                               : expand_items(self, op, op->types, ROLE_RESULT);
+    id_span regions = expand_singles(self, op->regions, PDLVM_KIND_REGION);
+    return job_ok(self->job) ? add_operation(self, op, name, operands, values, types, regions) : 0;
 }

@@ -4,7 +4,10 @@
 expander *expander_create(job *job, const rule_sink *sink) {
     expander *self = job_alloc(job, 1, sizeof *self);
     if (self)
-        *self = (expander){.job = job, .sink = sink};
+        *self = (expander){.job = job,
+                           .sink = sink,
+                           .most_depth = (uint32_t)limit_of(job, LIMIT_EXPANSION_DEPTH),
+                           .most_size = (uint32_t)limit_of(job, LIMIT_EXPANSION_SIZE)};
     return self;
 }
 
@@ -18,16 +21,17 @@ void expander_destroy(expander *self) {
 
 void report_expansion_limit(expander *self) {
     const bc_module *module = self->sink->module;
+    bool is_large = self->size > self->most_size;
     if (job_ok(self->job))
-        (void)(JOB_FAIL(
-                   self->job, PDLVM_ERR_LIMIT, bc_place(module, self->subject->origin),
-                   "with its calls expanded, this passes the limit of %d parts or of %d levels",
-                   EXPANSION_SIZE_LIMIT, EXPANSION_DEPTH_LIMIT) ||
+        (void)(JOB_PAST_LIMIT(self->job, is_large ? LIMIT_EXPANSION_SIZE : LIMIT_EXPANSION_DEPTH,
+                              bc_place(module, self->subject->origin),
+                              is_large ? "with its calls expanded, this has more parts than"
+                                       : "with its calls expanded, this has more levels than") ||
                JOB_NOTE(self->job, bc_place(module, self->origin), "the limit was reached here"));
 }
 
 bool enter_expansion(expander *self) {
-    if (++self->size > EXPANSION_SIZE_LIMIT || self->depth >= EXPANSION_DEPTH_LIMIT)
+    if (++self->size > self->most_size || self->depth >= self->most_depth)
         report_expansion_limit(self);
     self->depth += job_ok(self->job);
     return job_ok(self->job);

@@ -6,8 +6,6 @@
 #include "pdll/expander.h"
 #include "pdll/types.h"
 
-enum { EXPANSION_DEPTH_LIMIT = 512, EXPANSION_SIZE_LIMIT = 1000000 };
-
 /* What an expression stands for. Conversions are put off until a node of one exact kind is needed,
  * so that a match can still bind what lies within: a range may be `items`, or a single node, and a
  * single thing may be the node of a range. */
@@ -41,9 +39,12 @@ struct expander {
     node_ref yield_target;
     bool is_rewrite;
     node_ref match_start; /* the first node of the innermost match */
-    uint32_t depth, size;
+    uint32_t depth, size, most_depth, most_size;
     origin origin; /* of the nodes added next */
 };
+
+/* Expansion recurses, and a node is large. So what builds one, and each form of expression, is kept
+ * out of line: a level then takes only the stack of its own form. */
 
 /* expand.c */
 
@@ -91,6 +92,7 @@ typedef struct {
 } nested_match;
 
 nested_match open_match(expander *self, rule_node header);
+nested_match open_negation(expander *self);
 void close_match(expander *self, nested_match opened);
 
 /* In a rewrite, opens a match that must hold. In a match, does nothing. */
@@ -130,7 +132,7 @@ meaning activate(expander *self, const callable *callee, activation *enclosing,
 
 /* Counts a step of expansion, and a level of `depth`, which the caller takes off again. */
 bool enter_expansion(expander *self);
-void report_expansion_limit(expander *self);
+COLD NOINLINE void report_expansion_limit(expander *self);
 
 /* The number by which to invoke it. */
 uint32_t procedure_of(expander *self, callable *callee);

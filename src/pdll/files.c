@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { INCLUDE_DEPTH_LIMIT = BC_INCLUDE_DEPTH_LIMIT };
 enum { NOT_READ, BEING_READ, WAS_READ };
 
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at);
@@ -170,9 +169,10 @@ static bool read_file(parser *self, const pdlvm_input *input, const origin *incl
     uint32_t state = map_get(&self->included, key);
     if (state == BEING_READ)
         (void)PDLL_ERROR(self, added.included_at, "'%s' includes itself", added.source.name);
-    else if (self->include_depth > INCLUDE_DEPTH_LIMIT)
-        (void)JOB_FAIL(self->job, PDLVM_ERR_LIMIT, bc_place(self->sink.module, added.included_at),
-                       "includes nest deeper than the limit of %d", INCLUDE_DEPTH_LIMIT);
+    else if (self->include_depth > limit_of(self->job, LIMIT_INCLUDE_DEPTH))
+        (void)JOB_PAST_LIMIT(self->job, LIMIT_INCLUDE_DEPTH,
+                             bc_place(self->sink.module, added.included_at),
+                             "includes nest deeper than");
     if (state != NOT_READ || !job_ok(self->job) ||
         !map_put(self->job, &self->included, key, BEING_READ)) {
         source_free(self->job, &added.source);

@@ -21,7 +21,7 @@ id_span keep_list(expander *self, id_span items) {
 }
 
 void push_ref(expander *self, node_ref ref) {
-    if (++self->size > EXPANSION_SIZE_LIMIT)
+    if (++self->size > self->most_size)
         report_expansion_limit(self);
     else
         (void)VEC_PUSH(self->job, &self->refs, ref);
@@ -83,6 +83,10 @@ nested_match open_match(expander *self, rule_node header) {
     self->match_start = opened.node;
     self->is_rewrite = false;
     return opened;
+}
+
+nested_match open_negation(expander *self) {
+    return open_match(self, (rule_node){.is_negated = true});
 }
 
 void close_match(expander *self, nested_match opened) {

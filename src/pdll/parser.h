@@ -8,8 +8,6 @@
 #include "pdll/pdll.h"
 #include "pdll/types.h"
 
-enum { NESTING_LIMIT = 128 };
-
 typedef struct {
     term_id name;
     origin origin;

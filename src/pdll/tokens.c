@@ -75,9 +75,8 @@ term_id expect_identifier(parser *self, const char *what) {
 }
 
 bool nest(parser *self) {
-    return ++self->nesting <= NESTING_LIMIT ||
-           JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE, "this nests deeper than the limit of %d",
-                    NESTING_LIMIT);
+    return ++self->nesting <= limit_of(self->job, LIMIT_EXPRESSION_DEPTH) ||
+           JOB_PAST_LIMIT(self->job, LIMIT_EXPRESSION_DEPTH, NOWHERE, "this nests deeper than");
 }
 
 void *allocate(parser *self, size_t size) {

@@ -5,37 +5,53 @@ typedef struct vm_activation {
     vm_register *caller_frame;
     vm_loop *caller_loops;
     const uint32_t *caller_results;
+    uint32_t register_count;
     vm_register frame[];
 } vm_activation;
 
-static bool add_activation(pdlvm_vm *vm) {
-    const pdlvm_program *program = vm->program;
-    if (vm->call_depth == CALL_DEPTH_LIMIT)
-        return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
-                        "a Rewrite has called itself past the depth limit of %d", CALL_DEPTH_LIMIT);
-    if (!VEC_RESERVE(&vm->job, &vm->activations, 1))
-        return false;
-    vm_activation *added =
-        job_alloc_zeroed(&vm->job, 1,
-                         sizeof *added + program->rewriter_registers * sizeof(vm_register) +
-                             program->loop_depth * sizeof(vm_loop));
-    if (added)
-        vm->activations.items[vm->activations.count++] = added;
-    return added != NULL;
+/* Each depth keeps its activation, which grows to fit the largest procedure that is called there.
+ */
+static vm_activation *make_room(pdlvm_vm *vm, uint32_t register_count) {
+    if (vm->call_depth == vm->activations.count) {
+        if (vm->call_depth == limit_of(&vm->job, LIMIT_CALL_DEPTH)) {
+            (void)JOB_PAST_LIMIT(&vm->job, LIMIT_CALL_DEPTH, NOWHERE,
+                                 "a Rewrite calls itself deeper than");
+            return NULL;
+        }
+        if (!VEC_RESERVE(&vm->job, &vm->activations, 1))
+            return NULL;
+    }
+    vm_activation *made = job_alloc_zeroed(&vm->job, 1,
+                                           sizeof *made + register_count * sizeof(vm_register) +
+                                               vm->program->loop_depth * sizeof(vm_loop));
+    if (!made)
+        return NULL;
+    made->register_count = register_count;
+    if (vm->call_depth == vm->activations.count)
+        vm->activations.count++;
+    else
+        job_free(&vm->job, vm->activations.items[vm->call_depth]);
+    return vm->activations.items[vm->call_depth] = made;
 }
 
 vm_register *procedure_enter(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
-    if (!vm_spend_steps(vm, STEPS_PER_VISIT) ||
-        (vm->call_depth == vm->activations.count && !add_activation(vm)))
+    if (!vm_spend_steps(vm, STEPS_PER_VISIT))
         return NULL;
-    vm_activation *callee = vm->activations.items[vm->call_depth++];
+    uint32_t register_count = vm->program->module.functions.items[pc[1]].register_count;
+    vm_activation *callee =
+        vm->call_depth < vm->activations.count ? vm->activations.items[vm->call_depth] : NULL;
+    if (UNLIKELY(!callee || callee->register_count < register_count))
+        callee = make_room(vm, register_count);
+    if (!callee)
+        return NULL;
+    vm->call_depth++;
     const uint32_t *arguments = pc + 2;
     for (uint32_t i = 0; i < arguments[0]; i++)
         callee->frame[i] = *register_at(frame, arguments[1 + i]);
     callee->caller_frame = frame;
     callee->caller_loops = vm->loops;
     callee->caller_results = past_list(arguments);
-    vm->loops = (vm_loop *)(callee->frame + vm->program->rewriter_registers);
+    vm->loops = (vm_loop *)(callee->frame + callee->register_count);
     return callee->frame;
 }
 

@@ -4,8 +4,6 @@
 
 #include "vm/vm.h"
 
-enum { CALL_DEPTH_LIMIT = 10000 };
-
 typedef struct {
     vm_register *frame;
     const uint32_t *pc;

@@ -64,11 +64,21 @@ static void *counted_resize(void *block, size_t size, void *user) {
     return realloc(block, size);
 }
 
+static pdlvm_status open_context(fixture *test, const pdlvm_limit *limits, size_t count) {
+    pdlvm_context_options options = {
+        sizeof options, record_diagnostic, &test->diagnostics,  counted_resize,
+        test,           .limits = limits,  .limit_count = count};
+    return pdlvm_context_create(&options, &test->context);
+}
+
 pdlvm_status fixture_open(fixture *test, size_t failing_allocation) {
     *test = (fixture){.failing_allocation = failing_allocation};
-    pdlvm_context_options options = {sizeof options, record_diagnostic, &test->diagnostics,
-                                     counted_resize, test};
-    return pdlvm_context_create(&options, &test->context);
+    return open_context(test, NULL, 0);
+}
+
+pdlvm_status fixture_open_with_limits(fixture *test, const pdlvm_limit *limits, size_t count) {
+    *test = (fixture){0};
+    return open_context(test, limits, count);
 }
 
 void fixture_close(fixture *test) {

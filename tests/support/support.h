@@ -34,6 +34,7 @@ typedef struct {
 
 /* Leaves `context` NULL if its creation fails. */
 pdlvm_status fixture_open(fixture *test, size_t failing_allocation);
+pdlvm_status fixture_open_with_limits(fixture *test, const pdlvm_limit *limits, size_t count);
 
 /* Fails the test if any memory is still held. */
 void fixture_close(fixture *test);
