@@ -170,11 +170,20 @@ static bool is_only_result(const analysis *self, const rule_node *node) {
            !is_range(self, types.items[0]);
 }
 
+/* The optimiser would fuse the two steps, but this spares it most of its work. Explanations and
+ * warnings need them apart. */
+static path_id producer_of(analysis *self, path_id value) {
+    const compiler *compiler = self->compiler;
+    const uint32_t *step = interned_words(&compiler->paths, value).items;
+    return step[0] == BC_GET_OPERAND && !compiler->lints && !compiler->module->is_explainable
+               ? PATH(self, BC_GET_PRODUCER, PDLVM_KIND_OP, step[2], step[3])
+               : PATH(self, BC_GET_DEFINING_OP, PDLVM_KIND_OP, value);
+}
+
 static void expand_result(analysis *self, const rule_node *node, path_id value) {
     bool finds_op = !self->facts[node->parent].path;
     if (finds_op) {
-        path_id first = path_of_first_value(self, value);
-        bind_node(self, node->parent, PATH(self, BC_GET_DEFINING_OP, PDLVM_KIND_OP, first));
+        bind_node(self, node->parent, producer_of(self, path_of_first_value(self, value)));
     }
     if (!finds_op || !is_only_result(self, node))
         test_equal(self, value, path_from_op(self, node), !finds_op);

@@ -90,7 +90,11 @@ bool plan_branches(compiler *self, branch_vec *branches) {
         return false;
     for (uint32_t i = 0; i < count; i++)
         entries[i] = entry_for(self, self->tree_rules.items[i], root);
-    qsort(entries, count, sizeof *entries, compare_entries);
+    uint32_t sorted = 1; /* as they are if each has a name of its own */
+    while (sorted < count && compare_entries(&entries[sorted - 1], &entries[sorted]) < 0)
+        sorted++;
+    if (sorted < count)
+        qsort(entries, count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < count; i++)
         self->tree_rules.items[i] = entries[i].rule;
     for (uint32_t first = 0, end = 0; first < count && entries[first].keys[0] != NO_NAME;
