@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "mlir/module.h"
 #include "rules/pdl.h"
+#include "rules/pdl_text.h"
 
 typedef struct {
     compiler *compiler;
@@ -14,6 +15,7 @@ typedef struct {
     interp_lowering functions;
     id_vec matchers; /* each with its rank; they wait until all rewriters are known */
     const ir_node *first_rewriter;
+    uint32_t patterns_taken; /* from the text, and yet to be passed over in the IR */
 } file_compiler;
 
 static bool starts_with(const char *string, const char *prefix) {
@@ -35,7 +37,12 @@ static bool take_function(file_compiler *self, const ir_node *function) {
 /* Ops of other dialects are passed over, so that rules may share a file with IR. */
 static bool take_op(file_compiler *self, const ir_node *op) {
     const char *name = ir_op_name(self->file.ir, op);
-    if (strcmp(name, "pdl.pattern") == 0)
+    bool is_pattern = strcmp(name, "pdl.pattern") == 0;
+    if (is_pattern && self->patterns_taken) {
+        self->patterns_taken--;
+        return true;
+    }
+    if (is_pattern)
         return pdl_read_pattern(&self->patterns, &self->file, op) &&
                compile_rule(self->compiler, &self->patterns.rule);
     if (strcmp(name, "pdl_interp.func") == 0)
@@ -65,11 +72,22 @@ static bool take_all(file_compiler *self) {
     return true;
 }
 
+static bool take_pattern(void *compiler, const rule *pattern) {
+    return compile_rule(compiler, pattern);
+}
+
+static bool take_file(file_compiler *self) {
+    rule_file *file = &self->file;
+    return pdl_take_plain_text(file, take_pattern, self->compiler, &self->patterns_taken) ||
+           (job_ok(file->job) && mlir_read_module(file->job, file->ir) &&
+            ir_verify(file->job, file->ir) && rule_file_make_meanings(file) && take_all(self));
+}
+
 static bool compile_file(compiler *self, pdlvm_ir *ir) {
     file_compiler state = {.compiler = self};
     state.functions = (interp_lowering){.compiler = self, .file = &state.file};
     bool ok = rule_file_open(&state.file, self->job, ir, self->module->sources.count - 1) &&
-              take_all(&state);
+              take_file(&state);
     pdl_reader_free(self->job, &state.patterns);
     interp_lowering_free(&state.functions);
     VEC_FREE(self->job, &state.matchers);
@@ -78,9 +96,8 @@ static bool compile_file(compiler *self, pdlvm_ir *ir) {
 }
 
 bool compile_mlir_rules(compiler *self, const pdlvm_input *input) {
-    pdlvm_ir *ir = mlir_read_module(self->job, input);
-    bool ok = ir && ir_verify(self->job, ir) &&
-              VEC_PUSH(self->job, &self->module->sources, (bc_source){.source = ir->source});
+    pdlvm_ir *ir = mlir_load_text(self->job, input);
+    bool ok = ir && VEC_PUSH(self->job, &self->module->sources, (bc_source){.source = ir->source});
     if (ok) {
         ok = compile_file(self, ir);
         ir->source = (source){0};

@@ -132,17 +132,21 @@ static void blank_out_nuls(source *file) {
     }
 }
 
-pdlvm_ir *mlir_read_module(job *job, const pdlvm_input *input) {
+pdlvm_ir *mlir_load_text(job *job, const pdlvm_input *input) {
     pdlvm_ir *ir = ir_create_empty(job);
-    if (ir && source_load(job, input, &ir->source)) {
-        blank_out_nuls(&ir->source);
-        op_reader reader;
-        op_reader_open(&reader, job, ir);
-        bool is_read = job_ok(job) && read_file(&reader);
-        op_reader_close(&reader);
-        if (is_read)
-            return ir;
+    if (!ir || !source_load(job, input, &ir->source)) {
+        pdlvm_ir_destroy(ir);
+        return NULL;
     }
-    pdlvm_ir_destroy(ir);
-    return NULL;
+    blank_out_nuls(&ir->source);
+    return ir;
+}
+
+bool mlir_read_module(job *job, pdlvm_ir *ir) {
+    op_reader reader;
+    op_reader_open(&reader, job, ir);
+
+    bool is_read = job_ok(job) && read_file(&reader);
+    op_reader_close(&reader);
+    return is_read;
 }

@@ -4,8 +4,11 @@
 
 #include "ir/arena.h"
 
-/* The root is the file's one `builtin.module`, or a new one around its ops. The IR is not yet
- * verified. Gives NULL on failure. */
-pdlvm_ir *mlir_read_module(job *job, const pdlvm_input *input);
+/* An IR that has the text, and nothing else yet. Gives NULL on failure. */
+pdlvm_ir *mlir_load_text(job *job, const pdlvm_input *input);
+
+/* The root becomes the file's one `builtin.module`, or a new one around its ops. The IR is not yet
+ * verified, and after a failure can only be destroyed.  */
+bool mlir_read_module(job *job, pdlvm_ir *ir);
 
 #endif

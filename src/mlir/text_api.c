@@ -19,8 +19,9 @@ pdlvm_status pdlvm_ir_read(pdlvm_context *context, const pdlvm_input *input,
     if (!job_read_options(&job, options, &chosen, sizeof chosen) ||
         !check_flags(&job, chosen.flags, PDLVM_READ_UNVERIFIED))
         return job.status;
-    pdlvm_ir *read = mlir_read_module(&job, input);
-    if (read && ((chosen.flags & PDLVM_READ_UNVERIFIED) || ir_verify(&job, read)))
+    pdlvm_ir *read = mlir_load_text(&job, input);
+    if (read && mlir_read_module(&job, read) &&
+        ((chosen.flags & PDLVM_READ_UNVERIFIED) || ir_verify(&job, read)))
         *ir = read;
     else
         pdlvm_ir_destroy(read);

@@ -5,8 +5,8 @@ static const op_definition *definition_for(const expander *self, const operation
     return op->names.count == 1 ? definition_of(self->job->context, op->names.items[0]) : NULL;
 }
 
-/* An op of which nothing says how many results it has, ahead of another operand in a match, stands
- * for its one result. */
+/* An op of which nothing says how many results it has stands for its one result in a match, if it
+ * is ahead of another operand or after a range. */
 static NOINLINE meaning one_result_of(expander *self, meaning op) {
     const rule_node *node = node_at(self, op.node);
     if (node->form == NODE_OPERATION) {
@@ -32,6 +32,13 @@ static bool is_asked_to_commute(const expander *self, const operation *op) {
     return op->is_commutative || by_trait;
 }
 
+static bool has_range_since(const expander *self, uint32_t mark) {
+    for (uint32_t i = mark; i < self->refs.count; i++)
+        if (kind_is_range(node_at(self, self->refs.items[i])->kind))
+            return true;
+    return false;
+}
+
 static id_span expand_items(expander *self, const operation *op, expr_list list, part_role role) {
     const op_definition *definition = definition_for(self, op);
     bc_kind range = role == ROLE_OPERAND ? PDLVM_KIND_VALUES : PDLVM_KIND_TYPES;
@@ -47,7 +54,7 @@ static id_span expand_items(expander *self, const operation *op, expr_list list,
              (are_groups && defined_group(definition, role, i)->arity == ARITY_ONE)))
             item = coerce(self, item, TYPE_OF_KIND(PDLVM_KIND_VALUE));
         else if (item.kind == PDLVM_KIND_OP && !self->is_rewrite && !are_groups &&
-                 i + 1 < list.count)
+                 (i + 1 < list.count || has_range_since(self, mark)))
             item = one_result_of(self, item);
         if (keeps_groups && !item.node)
             push_ref(self, node_of(self, item, range));

@@ -19,8 +19,12 @@ bool rule_file_open(rule_file *file, job *job, pdlvm_ir *ir, uint32_t number) {
         if (type_spellings[kind])
             file->kind_types[kind] =
                 type_opaque(job, type_spellings[kind], strlen(type_spellings[kind]));
-    file->meanings = job_alloc_zeroed(job, ir->next_node, sizeof *file->meanings);
     return job_ok(job);
+}
+
+bool rule_file_make_meanings(rule_file *file) {
+    file->meanings = job_alloc_zeroed(file->job, file->ir->next_node, sizeof *file->meanings);
+    return file->meanings != NULL;
 }
 
 void rule_file_close(rule_file *file) {

@@ -15,7 +15,9 @@ typedef struct {
     uint32_t *meanings; /* by node: what the reader made of each value, block or op; 0 at first */
 } rule_file;
 
+/* The IR need have nothing but its text yet. Once it is read, it must be given meanings. */
 bool rule_file_open(rule_file *file, job *job, pdlvm_ir *ir, uint32_t number);
+bool rule_file_make_meanings(rule_file *file);
 void rule_file_close(rule_file *file);
 
 #define RULE_ERROR(file, node, ...) \
