@@ -43,8 +43,9 @@ class Writer(ABC):
         return self.names[node]
 
     def write(self, rule: Rule) -> str:
-        for matched in (*rule.roots, *rule.constraints):
-            self.name(matched)
+        matched: list[Node] = [*rule.roots, *rule.constraints]
+        for node in matched:
+            self.name(node)
         self.lines.append(self.open_rewrite(self.name(rule.roots[0])))
         self.is_rewriting = True
         for op in rule.created:
@@ -104,8 +105,8 @@ class PdlWriter(Writer):
                 return (f'apply_native_{role} "{node.name}"{self.listed([node.argument])}' +
                         (" : !pdl.attribute" if node.gives_result else "") +
                         (" {isNegated = true}" if node.is_negated else ""))
-            case Op():
-                return self.operation(node)
+        assert isinstance(node, Op)
+        return self.operation(node)
 
     def define(self, node: Node) -> str:
         statement = self.statement(node)
@@ -164,8 +165,8 @@ class PdllWriter(Writer):
                     return self.let(f" = {call}")
                 self.lines.append(f"not {call};" if node.is_negated else f"{call};")
                 return ""
-            case Op():
-                return self.let(f" = {self.operation(node)}")
+        assert isinstance(node, Op)
+        return self.let(f" = {self.operation(node)}")
 
     def open_rewrite(self, root: str) -> str:
         return f"rewrite {root} with {{"
