@@ -3,15 +3,7 @@
 
 #include <pthread.h>
 
-/* AddressSanitizer's guard zones make frames several times as large. */
-#ifndef __has_feature
-#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier) */
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-enum { STACK_SIZE = 4 << 20 };
-#else
 enum { STACK_SIZE = 1 << 20 };
-#endif
 
 typedef struct {
     fixture *test;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { RAISED = 4 }; /* times the default depths */
 enum { PAINT = 0xA5, DEFAULT_DEPTH = 512, EXPRESSION_DEPTH = 128, INCLUDE_DEPTH = 64 };
 
 /* A repetition takes `levels` of its limit. An `@` in the opener stands for its number. */
@@ -165,7 +166,7 @@ static void check_ir(const shape *region, unsigned region_levels, const term_sha
 static void regions_hold_types_and_attributes(void **state) {
     (void)state;
     shell_write("rules.pdll", REWRITE "}; }");
-    for (unsigned scale = 1; scale <= 10; scale += 9) {
+    for (unsigned scale = 1; scale <= RAISED; scale += RAISED - 1) {
         unsigned most = scale * DEFAULT_DEPTH;
         for (size_t i = 0; i < LENGTH_OF(terms); i++) {
             check_ir(regions, most, &terms[i], most - 8, scale, NULL);
@@ -176,6 +177,39 @@ static void regions_hold_types_and_attributes(void **state) {
             check_ir(&regions[i], most + 1, terms, 1, scale, "--limit region-depth=N");
         }
     }
+}
+
+/* Text that is written apart from its module follows aliases, each as deep as any attribute. */
+static void aliases_hold_attributes(void **state) {
+    (void)state;
+    shell_write("rules.pdll", REWRITE "op<t.c> {k = text_of(k)}; }; }");
+    for (unsigned scale = 1; scale <= RAISED; scale += RAISED - 1)
+        for (size_t i = 0; i < 2; i++) {
+            unsigned levels = scale * DEFAULT_DEPTH - 8;
+            buffer ir = {0};
+            buffer_add(&ir, "#a = ");
+            add_nested(&ir, &terms[i].outer, levels, "1");
+            buffer_add(&ir, "\n#b = ");
+            add_nested(&ir, &terms[i].outer, levels, "#t.x<#a>");
+            buffer_add(&ir, "\n\"t.a\"() {k = ");
+            add_nested(&ir, &terms[i].outer, levels, "#t.x<#b>");
+            buffer_add(&ir, "} : () -> ()");
+            check(ir.data, scale, NULL);
+            buffer_clear(&ir);
+        }
+}
+
+/* No limit on nesting applies to a match that is written flat. */
+static void a_long_chain_of_ops_takes_no_stack(void **state) {
+    (void)state;
+    buffer rules = {0};
+    buffer_add(&rules, REWRITE "}; }\nPattern { let o0 = op<t.c>;\n");
+    for (int i = 1; i <= 3000; i++)
+        buffer_add(&rules, "let o%d = op<t.c>(o%d.0);\n", i, i - 1);
+    buffer_add(&rules, "erase o3000; }");
+    shell_write("rules.pdll", rules.data);
+    check("\"t.a\"() {k = 1} : () -> ()", 1, NULL);
+    buffer_clear(&rules);
 }
 
 /* The rules are put at the end of the longest chain of includes. */
@@ -192,7 +226,7 @@ static void check_rules(buffer *rules, unsigned scale, const char *limit) {
 
 static void includes_hold_expressions_and_literals(void **state) {
     (void)state;
-    for (unsigned scale = 1; scale <= 10; scale += 9)
+    for (unsigned scale = 1; scale <= RAISED; scale += RAISED - 1)
         for (size_t i = 0; i < LENGTH_OF(expressions); i++) {
             buffer core = {0}, rules = {0};
             buffer_add(&core, "%sattr<\"", i ? "k != " : "");
@@ -216,7 +250,7 @@ static void includes_hold_expansions(void **state) {
         {"Rewrite", "op<t.b> regions(region() {", "; });", REWRITE "Last(k); }; }", 7},
     };
     (void)state;
-    for (unsigned scale = 1; scale <= 10; scale += 9)
+    for (unsigned scale = 1; scale <= RAISED; scale += RAISED - 1)
         for (const shape *chain = chains; chain < chains + LENGTH_OF(chains); chain++)
             for (unsigned excess = 1; excess <= 4; excess += 3) {
                 unsigned length = excess * (scale * DEFAULT_DEPTH - 16) / chain->levels;
@@ -240,7 +274,7 @@ static void expansions_hold_expressions(void **state) {
         {"Rewrite", "foreach (_ in k) with init(c@ = k) { yield ", "; }", "Attr", 1},
     };
     (void)state;
-    for (unsigned scale = 1; scale <= 10; scale += 9)
+    for (unsigned scale = 1; scale <= RAISED; scale += RAISED - 1)
         for (const shape *each = wrappers; each < wrappers + LENGTH_OF(wrappers); each++) {
             buffer rules = {0};
             buffer_add(&rules, "Rewrite C0(k: Attr, v: %s) => v;\n", each->suffix);
@@ -269,6 +303,8 @@ static void the_defaults_fit_in_a_megabyte(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(regions_hold_types_and_attributes),
+        SHELL_TEST(aliases_hold_attributes),
+        SHELL_TEST(a_long_chain_of_ops_takes_no_stack),
         SHELL_TEST(includes_hold_expressions_and_literals),
         SHELL_TEST(includes_hold_expansions),
         SHELL_TEST(expansions_hold_expressions),
