@@ -154,6 +154,9 @@ static void add_report(pdlvm_vm *to, const pdlvm_vm *from) {
 
 static void close_worker(team *team, worker *self) {
     pdlvm_vm *host_vm = team->run->vm;
+    /* First, since the failure that it could not hold would silence this. */
+    if (!job_ok(&self->keeper))
+        (void)JOB_FAIL(&host_vm->job, self->keeper.status, NOWHERE, "out of memory");
     if (self->vm && self->vm->ir) {
         applier_free(&self->applier);
         pdlvm_status status = run_end(&self->applier.run);
@@ -161,8 +164,6 @@ static void close_worker(team *team, worker *self) {
         if (job_ok(&host_vm->job) && self->unit + 1 == team->end_unit)
             host_vm->job.status = status;
     }
-    if (!job_ok(&self->keeper))
-        (void)JOB_FAIL(&host_vm->job, self->keeper.status, NOWHERE, "out of memory");
     pdlvm_vm_destroy(self->vm);
     ir_view_close(&host_vm->job, &self->view);
     VEC_FREE(&host_vm->job, &self->held);
