@@ -29,7 +29,7 @@ term_id attr_dense_array(job *job, term_id element_type, const void *bytes, size
     return attr_intern(job, PDLVM_ATTR_DENSE_ARRAY, (id_span){&element_type, 1}, bytes, size);
 }
 
-/* Numbers are the attribute's data. Strings are the elements of an array, its second child. */
+/* Numbers are the attribute's data. Strings are names, in a part that is its second child. */
 term_id attr_dense_elements(job *job, term_id type, const void *bytes, size_t size) {
     element_layout layout =
         element_layout_of(job->context, type_as_shaped(job->context, type).element);
@@ -37,7 +37,9 @@ term_id attr_dense_elements(job *job, term_id type, const void *bytes, size_t si
         size = layout.size;
     if (layout.scalar.type)
         return attr_intern(job, PDLVM_ATTR_DENSE_ELEMENTS, (id_span){&type, 1}, bytes, size);
-    term_id children[] = {type, attr_array(job, (id_span){bytes, (uint32_t)(size / layout.size)})};
+    id_span strings = {bytes, (uint32_t)(size / layout.size)};
+    term_id children[] = {type,
+                          term_intern(job, (term_key){.kind = TERM_PART, .children = strings})};
     return children[1]
                ? attr_intern(job, PDLVM_ATTR_DENSE_ELEMENTS, (id_span){children, 2}, NULL, 0)
                : 0;
@@ -68,7 +70,7 @@ dense_view attr_as_dense(const pdlvm_context *context, term_id attribute) {
             dense.is_splat = found->data_size == dense.layout.size;
             dense.bytes = term_data(found);
         } else {
-            id_span strings = attr_array_elements(context, found->children[1]);
+            id_span strings = term_children(term_get(context, found->children[1]));
             dense.is_splat = strings.count == 1;
             dense.bytes = (const uint8_t *)strings.items;
         }
