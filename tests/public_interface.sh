@@ -1,13 +1,21 @@
 #!/bin/sh
-# Checks that both libraries export the functions that the headers declare and nothing else, and
-# that C++ can use the headers. Usage, from the root: public_interface.sh STATIC SHARED
+# Checks that the headers say what tests/public_interface.txt promises, that both libraries export
+# its functions and nothing else, and that C++ can use the headers.
+# Usage, from the root: public_interface.sh STATIC SHARED
 set -eu
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 
+promised=tests/public_interface.txt
+sh tests/describe_interface.sh | diff $promised - || {
+  echo "The API has changed. Add each new line (>) to $promised;" \
+    "a line that is changed or gone (<) breaks compiled hosts."
+  exit 1
+}
+
 # A plugin defines pdlvm_plugin_init.
-cat include/pdlvm/*.h | grep -v '^#' | tr '\n' ' ' | grep -o 'PDLVM_API [^(]*(' |
-  grep -o 'pdlvm_[a-z0-9_]*($' | tr -d '(' | grep -vx pdlvm_plugin_init | sort >"$folder/declared"
+sed -n 's/^function [^(]*\(pdlvm_[a-z0-9_]*\)(.*/\1/p' $promised |
+  grep -vx pdlvm_plugin_init | sort >"$folder/declared"
 
 expect_declared() {
   nm --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort | diff "$folder/declared" -
