@@ -336,6 +336,73 @@ static void a_native_may_not_start_a_run_on_the_same_ir(void **state) {
     engine_close(&run);
 }
 
+static pdlvm_status load_and_run_elsewhere(pdlvm_call *call, void *user) {
+    fixture *test = user;
+    pdlvm_context *context = pdlvm_call_context(call);
+    pdlvm_input dialect = text_input("new.dialect", "version 1; op new.op { format attr-dict; }");
+    assert_ok(test, pdlvm_dialect_load(context, &dialect));
+    for (int i = 0; i < 500; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "g%d", i);
+        assert_ok(test, pdlvm_register_rewrite(context, name, answer, &holds, NULL));
+    }
+    assert_ok(test, pdlvm_register_rewrite(context, "f", rebuild, "t.inner", NULL));
+    engine inner =
+        engine_open(test, MATCH_ROOT "rewrite %op with \"f\"(%vs : !pdl.range<value>) }", INPUT);
+    assert_ok(test, pdlvm_apply(inner.vm, inner.ir, NULL));
+    assert_int_equal(count_ops_named(inner.ir, "t.inner"), 1);
+    engine_close(&inner);
+    return rebuild(call, "t.outer");
+}
+
+static void a_native_may_load_and_run_other_things(void **state) {
+    fixture *test = *state;
+    assert_ok(test, pdlvm_register_rewrite(test->context, "f", load_and_run_elsewhere, test, NULL));
+    engine run =
+        engine_open(test, MATCH_ROOT "rewrite %op with \"f\"(%vs : !pdl.range<value>) }", INPUT);
+    assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
+    assert_int_equal(count_ops_named(run.ir, "t.outer"), 1);
+    engine_close(&run);
+}
+
+static void assert_misuse(fixture *test, pdlvm_status status, const char *message) {
+    assert_int_equal(status, PDLVM_ERR_ARGUMENT);
+    assert_reported(test, message);
+}
+
+static void missing_inputs_and_writers_are_refused(void **state) {
+    fixture *test = *state;
+    pdlvm_context *context = test->context;
+    pdlvm_ir *ir;
+    pdlvm_program *program;
+    const pdlvm_input *const inputs[] = {NULL, &(pdlvm_input){0}};
+    for (size_t i = 0; i < LENGTH_OF(inputs); i++) {
+        assert_misuse(test, pdlvm_ir_read(context, inputs[i], NULL, &ir), "input");
+        assert_misuse(test, pdlvm_gtir_read(context, inputs[i], &ir), "input");
+        assert_misuse(test, pdlvm_dialect_load(context, inputs[i]), "input");
+        assert_misuse(test, pdlvm_program_load(context, inputs[i], 1, NULL, &program), "input");
+    }
+    pdlvm_input rules = text_input("rules.pdll", "#include \"none.pdll\"");
+    const pdlvm_load_options options[] = {
+        {sizeof *options, .flags = 1 << 20},
+        {sizeof *options, .prelude_count = 1},
+        {sizeof *options, .include_dir_count = 1},
+        {sizeof *options, .include_dirs = (const char *[]){NULL}, .include_dir_count = 1}};
+    for (size_t i = 0; i < LENGTH_OF(options); i++)
+        assert_misuse(test, pdlvm_program_load(context, &rules, 1, &options[i], &program),
+                      i ? "is NULL" : "flag");
+
+    assert_ok(test, pdlvm_program_load(context, NULL, 0, NULL, &program));
+    assert_misuse(test, pdlvm_program_save(program, NULL, NULL), "writer");
+    assert_misuse(test, pdlvm_program_draw(program, NULL, NULL), "writer");
+    assert_misuse(test, pdlvm_program_disassemble(program, NULL, NULL), "writer");
+    assert_string_equal(pdlvm_program_rule_name(program, SIZE_MAX), "");
+    assert_null(pdlvm_program_rule_place(program, 0).file);
+    assert_false(pdlvm_dialect_defines_op(context, NULL));
+    assert_string_equal(pdlvm_status_text(-1), "unknown status");
+    pdlvm_program_destroy(program);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(every_kind_passes_from_a_constraint_to_a_rewrite),
@@ -348,6 +415,8 @@ int main(void) {
         FIXTURE_TEST(each_misuse_is_reported_and_undone),
         FIXTURE_TEST(a_constraint_may_not_change_the_ir_even_in_a_rewrite),
         FIXTURE_TEST(a_native_may_not_start_a_run_on_the_same_ir),
+        FIXTURE_TEST(a_native_may_load_and_run_other_things),
+        FIXTURE_TEST(missing_inputs_and_writers_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

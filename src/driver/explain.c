@@ -307,6 +307,8 @@ pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op,
     else if (!root->id)
         (void)JOB_FAIL(&vm->job, PDLVM_ERR_ARGUMENT, NOWHERE,
                        "the op to explain is erased or not of this IR");
+    else if (!on_rule)
+        (void)JOB_FAIL(&vm->job, PDLVM_ERR_ARGUMENT, NOWHERE, "explaining needs a handler");
     else
         explain(vm, root, on_rule, user);
     return run_end(&self);

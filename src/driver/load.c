@@ -3,6 +3,7 @@
 #include "compile/mlir_rules.h"
 #include "dialects/dialect_reader.h"
 #include "dialects/shipped.h"
+#include "ir/term_arguments.h"
 #include "pdll/pdll.h"
 #include "vm/program.h"
 
@@ -160,12 +161,28 @@ static void report_with_includes(const pdlvm_diagnostic *diagnostic, void *user)
         bc_note_includes(&host, module, module->sources.items[file].included_at);
 }
 
+static bool check_arguments(job *job, const pdlvm_input *inputs, size_t count,
+                            const pdlvm_load_options *options) {
+    enum { KNOWN_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT | PDLVM_LOAD_EXPLAINABLE };
+    bool ok =
+        require(job, options->flags & ~(uint64_t)KNOWN_FLAGS
+                         ? "a flag is set that pdlvm " PDLVM_VERSION " does not know"
+                         : NULL) &&
+        require_pointer(job, inputs, count, "inputs") &&
+        require_pointer(job, options->preludes, options->prelude_count, "preludes") &&
+        require_pointer(job, options->include_dirs, options->include_dir_count, "include_dirs");
+    for (size_t i = 0; ok && i < options->include_dir_count; i++)
+        ok = require(job, options->include_dirs[i] ? NULL : "an include folder is NULL");
+    return ok;
+}
+
 pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *inputs, size_t count,
                                 const pdlvm_load_options *options, pdlvm_program **program) {
     job job = context_job(context);
     pdlvm_load_options chosen;
     *program = NULL;
-    if (!job_read_options(&job, options, &chosen, sizeof chosen))
+    if (!job_read_options(&job, options, &chosen, sizeof chosen) ||
+        !check_arguments(&job, inputs, count, &chosen))
         return job.status;
     pdlvm_program *loaded = job_alloc_zeroed(&job, 1, sizeof *loaded);
     if (!loaded)

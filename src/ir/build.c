@@ -23,6 +23,11 @@ pdlvm_ir *ir_create_empty(job *job) {
 void pdlvm_ir_destroy(pdlvm_ir *ir) {
     if (!ir)
         return;
+    if (ir->journal.frozen_by) {
+        (void)JOB_FAIL(ir->journal.frozen_by, PDLVM_ERR_ARGUMENT, NOWHERE,
+                       "the IR cannot be destroyed during a run on it");
+        return;
+    }
     job job = context_job(ir->context);
     ir_storage_free(&job, ir);
     source_free(&job, &ir->source);
@@ -138,7 +143,12 @@ static bool build_extras(job *job, pdlvm_ir *ir, ir_node *op, const ir_op_parts 
     return true;
 }
 
-/* After a failure the nodes taken so far stay unreachable in the arena, which is harmless. */
+/* The nodes taken so far stay unreachable in the arena, and no handle can name the op. */
+static ir_node *abandon(ir_node *op) {
+    op->state |= IR_ERASED;
+    return NULL;
+}
+
 ir_node *ir_op_build(job *job, pdlvm_ir *ir, const ir_op_parts *parts) {
     ir_node *op = ir_node_take(job, ir, IR_OP);
     if (!op)
@@ -154,12 +164,12 @@ ir_node *ir_op_build(job *job, pdlvm_ir *ir, const ir_op_parts *parts) {
 
     size_t extras = extra_words(parts->regions.count, parts->successors.count, op->result_count);
     if (UNLIKELY(extras) && !build_extras(job, ir, op, parts, extras))
-        return NULL;
+        return abandon(op);
     if (!op->operand_count)
         return op;
     ir_words_id uses = cold->uses = ir_words_take(job, ir, use_words(op->operand_count));
     if (!uses)
-        return NULL;
+        return abandon(op);
     ir_use *links = ir_get_use(ir, uses);
     for (uint32_t i = 0; i < parts->operands.count; i++) {
         ir_node *value = ir_get(ir, parts->operands.items[i]);

@@ -3,6 +3,7 @@
 #include "ir/edit.h"
 #include "ir/handle.h"
 #include "ir/location.h"
+#include "ir/term_arguments.h"
 
 /* One public call. In a rewrite it shares that rewrite's job, so that its failure sticks. */
 typedef struct {
@@ -40,18 +41,8 @@ static pdlvm_status finish(change *self) {
     return self->job->status;
 }
 
-static bool require(change *self, const ir_node *node, const char *what) {
+static bool require_node(change *self, const ir_node *node, const char *what) {
     return node->id || MISUSE(self, "%s is none, erased or not of this IR", what);
-}
-
-static bool require_type(change *self, pdlvm_type type) {
-    return term_is_type(term_get_checked(self->ir->context, type.id)) ||
-           MISUSE(self, "a type is none or not of this context");
-}
-
-static bool require_attribute(change *self, pdlvm_attr attribute) {
-    return term_is_attr(term_get_checked(self->ir->context, attribute.id)) ||
-           MISUSE(self, "an attribute is none or not of this context");
 }
 
 static bool require_index(change *self, const ir_node *op, size_t index, uint32_t count,
@@ -61,10 +52,12 @@ static bool require_index(change *self, const ir_node *op, size_t index, uint32_
 }
 
 static bool add_node(change *self, const ir_node *node, const char *what) {
-    return node && require(self, node, what) && VEC_PUSH(self->job, &self->ids, node->id);
+    return node && require_node(self, node, what) && VEC_PUSH(self->job, &self->ids, node->id);
 }
 
 static bool add_values(change *self, const pdlvm_value *values, size_t count) {
+    if (!require_pointer(self->job, values, count, "values"))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!add_node(self, node_of_value(self->ir, values[i]), "a value"))
             return false;
@@ -87,8 +80,10 @@ static term_id attribute_name(change *self, const char *name) {
 }
 
 static bool add_entries(change *self, const pdlvm_named_attr *attributes, size_t count) {
+    if (!require_pointer(self->job, attributes, count, "attributes"))
+        return false;
     id_map seen = {0};
-    for (size_t i = 0; i < count && require_attribute(self, attributes[i].value); i++) {
+    for (size_t i = 0; i < count && require_attr(self->job, attributes[i].value); i++) {
         term_id name = attribute_name(self, attributes[i].name);
         uint32_t *uses = name ? map_cell(self->job, &seen, name) : NULL;
         if (!uses ||
@@ -110,7 +105,7 @@ static bool gather_attributes(change *self, const pdlvm_op_spec *spec, ir_op_par
     if (definition_of(self->ir->context, parts->name))
         return MISUSE(self, "'%s' has a definition: pass its properties as attributes", spec->name);
     parts->properties = spec->properties.id;
-    return require_attribute(self, spec->properties);
+    return require_attr(self->job, spec->properties);
 }
 
 static bool gather_location(change *self, pdlvm_attr location, ir_op_parts *parts) {
@@ -131,9 +126,12 @@ static id_span next_span(const change *self, uint32_t *used, size_t count) {
 }
 
 static bool gather_lists(change *self, const pdlvm_op_spec *spec, ir_op_parts *parts) {
-    bool ok = add_values(self, spec->operands, spec->operand_count);
+    bool ok = require_pointer(self->job, spec->result_types, spec->result_count, "result_types") &&
+              require_pointer(self->job, spec->successors, spec->successor_count, "successors") &&
+              require_pointer(self->job, spec, spec->region_count, "regions") &&
+              add_values(self, spec->operands, spec->operand_count);
     for (size_t i = 0; ok && i < spec->result_count; i++)
-        ok = require_type(self, spec->result_types[i]) &&
+        ok = require_type(self->job, spec->result_types[i]) &&
              VEC_PUSH(self->job, &self->ids, spec->result_types[i].id);
     for (size_t i = 0; ok && i < spec->successor_count; i++)
         ok = add_node(self, node_of_block(self->ir, spec->successors[i]), "a successor");
@@ -180,7 +178,7 @@ pdlvm_status pdlvm_op_create(pdlvm_ir *ir, pdlvm_position position, const pdlvm_
 pdlvm_status pdlvm_region_add_block(pdlvm_ir *ir, pdlvm_region region, pdlvm_block *created) {
     change self;
     ir_node *node = node_of_region(ir, region);
-    bool ok = begin(&self, ir) && require(&self, node, "the region");
+    bool ok = begin(&self, ir) && require_node(&self, node, "the region");
     const ir_node *block = ok ? edit_add_block(self.job, ir, node) : NULL;
     if (created)
         *created = block_handle(outcome(&self, block));
@@ -191,7 +189,8 @@ pdlvm_status pdlvm_block_add_argument(pdlvm_ir *ir, pdlvm_block block, pdlvm_typ
                                       pdlvm_value *created) {
     change self;
     ir_node *node = node_of_block(ir, block);
-    bool ok = begin(&self, ir) && require(&self, node, "the block") && require_type(&self, type);
+    bool ok =
+        begin(&self, ir) && require_node(&self, node, "the block") && require_type(self.job, type);
     const ir_node *argument = ok ? edit_add_argument(self.job, ir, node, type.id) : NULL;
     if (created)
         *created = value_handle(outcome(&self, argument));
@@ -201,7 +200,7 @@ pdlvm_status pdlvm_block_add_argument(pdlvm_ir *ir, pdlvm_block block, pdlvm_typ
 pdlvm_status pdlvm_op_erase(pdlvm_ir *ir, pdlvm_op op) {
     change self;
     ir_node *node = node_of_op(ir, op);
-    if (begin(&self, ir) && require(&self, node, "the op"))
+    if (begin(&self, ir) && require_node(&self, node, "the op"))
         edit_erase_op(self.job, ir, node);
     return finish(&self);
 }
@@ -209,7 +208,7 @@ pdlvm_status pdlvm_op_erase(pdlvm_ir *ir, pdlvm_op op) {
 pdlvm_status pdlvm_op_replace(pdlvm_ir *ir, pdlvm_op op, const pdlvm_value *values, size_t count) {
     change self;
     ir_node *node = node_of_op(ir, op);
-    if (begin(&self, ir) && require(&self, node, "the op") && add_values(&self, values, count))
+    if (begin(&self, ir) && require_node(&self, node, "the op") && add_values(&self, values, count))
         edit_replace_op(self.job, ir, node, VEC_SPAN(&self.ids));
     return finish(&self);
 }
@@ -218,7 +217,7 @@ pdlvm_status pdlvm_op_move(pdlvm_ir *ir, pdlvm_op op, pdlvm_position position) {
     change self;
     ir_node *node = node_of_op(ir, op);
     ir_position to;
-    if (begin(&self, ir) && require(&self, node, "the op") &&
+    if (begin(&self, ir) && require_node(&self, node, "the op") &&
         resolve_position(&self, position, &to))
         edit_move(self.job, ir, node, ir_get(ir, to.block), to.before);
     return finish(&self);
@@ -228,8 +227,8 @@ pdlvm_status pdlvm_op_set_operand(pdlvm_ir *ir, pdlvm_op op, size_t index, pdlvm
     change self;
     ir_node *node = node_of_op(ir, op);
     ir_node *operand = node_of_value(ir, value);
-    if (begin(&self, ir) && require(&self, node, "the op") &&
-        require(&self, operand, "the value") &&
+    if (begin(&self, ir) && require_node(&self, node, "the op") &&
+        require_node(&self, operand, "the value") &&
         require_index(&self, node, index, node->operand_count, "operand"))
         edit_set_operand(self.job, ir, node, (uint32_t)index, operand);
     return finish(&self);
@@ -239,8 +238,8 @@ pdlvm_status pdlvm_op_set_successor(pdlvm_ir *ir, pdlvm_op op, size_t index, pdl
     change self;
     ir_node *node = node_of_op(ir, op);
     const ir_node *successor = node_of_block(ir, block);
-    if (begin(&self, ir) && require(&self, node, "the op") &&
-        require(&self, successor, "the block") &&
+    if (begin(&self, ir) && require_node(&self, node, "the op") &&
+        require_node(&self, successor, "the block") &&
         require_index(&self, node, index, ir_successors(ir, node).count, "successor"))
         edit_set_successor(self.job, ir, node, (uint32_t)index, successor->id);
     return finish(&self);
@@ -278,8 +277,8 @@ static void set_attribute(change *self, ir_node *op, attr_entry entry) {
 pdlvm_status pdlvm_op_set_attribute(pdlvm_ir *ir, pdlvm_op op, const char *name, pdlvm_attr value) {
     change self;
     ir_node *node = node_of_op(ir, op);
-    if (begin(&self, ir) && require(&self, node, "the op") &&
-        (!value.id || require_attribute(&self, value))) {
+    if (begin(&self, ir) && require_node(&self, node, "the op") &&
+        (!value.id || require_attr(self.job, value))) {
         term_id key = attribute_name(&self, name);
         if (key)
             set_attribute(&self, node, (attr_entry){key, value.id});
@@ -290,7 +289,7 @@ pdlvm_status pdlvm_op_set_attribute(pdlvm_ir *ir, pdlvm_op op, const char *name,
 pdlvm_status pdlvm_value_set_type(pdlvm_ir *ir, pdlvm_value value, pdlvm_type type) {
     change self;
     ir_node *node = node_of_value(ir, value);
-    if (begin(&self, ir) && require(&self, node, "the value") && require_type(&self, type))
+    if (begin(&self, ir) && require_node(&self, node, "the value") && require_type(self.job, type))
         edit_set_type(self.job, ir, node, type.id);
     return finish(&self);
 }
@@ -299,8 +298,8 @@ pdlvm_status pdlvm_value_replace_uses(pdlvm_ir *ir, pdlvm_value value, pdlvm_val
     change self;
     ir_node *from = node_of_value(ir, value);
     ir_node *to = node_of_value(ir, replacement);
-    if (begin(&self, ir) && require(&self, from, "the value") &&
-        require(&self, to, "the replacement"))
+    if (begin(&self, ir) && require_node(&self, from, "the value") &&
+        require_node(&self, to, "the replacement"))
         edit_replace_uses(self.job, ir, from, to);
     return finish(&self);
 }
@@ -312,7 +311,8 @@ static pdlvm_status transfer_blocks(pdlvm_ir *ir, pdlvm_region region, pdlvm_reg
     change self;
     ir_node *taker = node_of_region(ir, region);
     const ir_node *giver = node_of_region(ir, from);
-    if (begin(&self, ir) && require(&self, taker, "a region") && require(&self, giver, "a region"))
+    if (begin(&self, ir) && require_node(&self, taker, "a region") &&
+        require_node(&self, giver, "a region"))
         transfer(self.job, ir, taker, giver);
     return finish(&self);
 }

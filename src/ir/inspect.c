@@ -63,6 +63,8 @@ pdlvm_block pdlvm_op_successor(const pdlvm_ir *ir, pdlvm_op op, size_t index) {
 }
 
 pdlvm_attr pdlvm_op_attribute(const pdlvm_ir *ir, pdlvm_op op, const char *name) {
+    if (!name)
+        return (pdlvm_attr){0};
     const ir_node *node = node_of_op(ir, op);
     term_id found = attr_dictionary_find(ir->context, node->properties, name);
     return (pdlvm_attr){found ? found : attr_dictionary_find(ir->context, node->attributes, name)};
@@ -129,7 +131,11 @@ pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result, pd
                                                 node->properties, &types);
     *type = (pdlvm_type){is_inferred && result < types.count ? types.items[result] : 0};
     VEC_FREE(&job, &types);
-    return job.status == PDLVM_ERR_NO_MEMORY ? job.status : PDLVM_OK;
+    if (job.status != PDLVM_ERR_NO_MEMORY)
+        return PDLVM_OK;
+    job = context_job(ir->context);
+    (void)JOB_FAIL(&job, PDLVM_ERR_NO_MEMORY, NOWHERE, "out of memory");
+    return job.status;
 }
 
 pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol, pdlvm_op *found) {

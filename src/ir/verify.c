@@ -160,14 +160,14 @@ bool ir_verify_tree(job *job, pdlvm_ir *ir, const ir_node *top) {
 bool ir_verify(job *job, pdlvm_ir *ir) {
     bool is_valid = ir_verify_tree(job, ir, ir_get(ir, ir->root));
     /* Halfway through a rewrite, the answer says nothing of how it ends. */
-    if (!ir->journal.rewrite)
+    if (!ir->journal.edits.count)
         ir->is_verified = is_valid;
     return is_valid;
 }
 
 pdlvm_status pdlvm_ir_verify(pdlvm_ir *ir) {
     job job = context_job(ir->context);
-    if (!ir->is_verified || ir->journal.rewrite)
+    if (!ir_is_known_valid(ir))
         ir_verify(&job, ir);
     return job.status;
 }

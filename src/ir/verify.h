@@ -7,6 +7,11 @@
 /* Verifies the whole IR, and remembers success in `is_verified`. */
 bool ir_verify(job *job, pdlvm_ir *ir);
 
+/* A native may look at the IR halfway through a rewrite, when it need not be valid. */
+static inline bool ir_is_known_valid(const pdlvm_ir *ir) {
+    return ir->is_verified && !ir->journal.edits.count;
+}
+
 /* Verifies an op and all it holds. */
 bool ir_verify_tree(job *job, pdlvm_ir *ir, const ir_node *top);
 

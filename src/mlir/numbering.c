@@ -2,6 +2,7 @@
 
 #include "ir/definition.h"
 #include "ir/scalar.h"
+#include "ir/verify.h"
 #include "ir/walk.h"
 #include "mlir/term_writing.h"
 #include "mlir/terms.h"
@@ -155,7 +156,8 @@ static bool number_region(numberer *work, const ir_node *region) {
     /* Backwards, since each edge goes to the front. In valid IR only a last op has successors. */
     for (ir_id id = region->last_child; id; id = ir_get(ir, id)->prev) {
         const ir_node *block = ir_get(ir, id);
-        for (ir_id op = block->last_child; op; op = ir->is_verified ? 0 : ir_get(ir, op)->prev)
+        for (ir_id op = block->last_child; op;
+             op = ir_is_known_valid(ir) ? 0 : ir_get(ir, op)->prev)
             if (!link_edges(work, block, ir_get(ir, op)))
                 return false;
     }
@@ -172,7 +174,7 @@ static bool is_in_scope(const pdlvm_ir *ir, const ir_node *value, const ir_node 
 
 /* In invalid IR an op may use a value of a region beside its own, which a reused number hides. */
 static bool may_reuse_numbers(const pdlvm_ir *ir, const ir_node *top) {
-    if (ir->is_verified)
+    if (ir_is_known_valid(ir))
         return true;
     for (const ir_node *op = top; op->id; op = ir_next_preorder(ir, op, top)) {
         id_span operands = ir_operands(ir, op);

@@ -189,6 +189,8 @@ static bool store_result(pdlvm_call *call, size_t result, bc_kind kind, const vo
     if (declared != kind)
         return NATIVE_ERROR(call, "gives %s as result %zu, but the rule declares %s there",
                             kind_phrase(kind), result, kind_phrase(declared));
+    if (count && !handles)
+        return NATIVE_ERROR(call, "gives NULL for the items of result %zu", result);
     uint32_t single = 0;
     uint32_t *ids = kind_is_range(kind) ? vm_scratch(vm, count) : &single;
     if (!ids)
@@ -259,7 +261,8 @@ void *pdlvm_call_scratch(pdlvm_call *call, size_t count, size_t item_size) {
 }
 
 pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message) {
-    (void)JOB_FAIL(&call->vm->job, PDLVM_ERR_NATIVE, NOWHERE, "%s", message);
+    (void)(message ? JOB_FAIL(&call->vm->job, PDLVM_ERR_NATIVE, NOWHERE, "%s", message)
+                   : NATIVE_ERROR(call, "gives %s for a message", "NULL"));
     return call->vm->job.status;
 }
 
@@ -274,6 +277,8 @@ static bool is_first_warning(pdlvm_vm *vm) {
 }
 
 pdlvm_status pdlvm_call_warn(pdlvm_call *call, const char *message) {
+    if (!message)
+        return pdlvm_call_fail(call, NULL);
     pdlvm_vm *vm = call->vm;
     job host = vm->host;
     if (!host.report || !job_ok(&vm->job) || !is_first_warning(vm))

@@ -31,6 +31,11 @@ pdlvm_status pdlvm_vm_create(const pdlvm_program *program, pdlvm_vm **created) {
 void pdlvm_vm_destroy(pdlvm_vm *vm) {
     if (!vm)
         return;
+    if (vm->ir) {
+        (void)JOB_FAIL(&vm->job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                       "a VM cannot be destroyed during its run");
+        return;
+    }
     job job = context_job(vm->program->context);
     job_free(&job, vm->match_frame);
     VEC_FREE(&job, &vm->best_located);
