@@ -3,6 +3,7 @@
  * Semicolons part the arguments. Each is an attribute, or starts with a word from `forms`. The
  * answer is "yes", "no", the results, or after a "!" part of the error. */
 #include "engine.h"
+#include "sweep.h"
 
 #include "builtins/builtins.h"
 
@@ -521,15 +522,18 @@ static pdlvm_status record(pdlvm_call *call, void *answer) {
         for (size_t i = 0; i < pdlvm_call_length(call, argument); i++) {
             pdlvm_kind kind = pdlvm_call_argument_kind(call, argument) & ~PDLVM_KIND_RANGE;
             buffer_add(answer, "%s", i ? ", " : argument ? "; " : "");
+            pdlvm_status status = PDLVM_OK;
             if (kind == PDLVM_KIND_OP)
                 buffer_add(answer, "%s",
                            pdlvm_op_name(pdlvm_call_ir(call), pdlvm_call_op(call, argument)));
             else if (kind == PDLVM_KIND_TYPE)
-                pdlvm_type_print(context, pdlvm_call_type_at(call, argument, i), buffer_write,
-                                 answer);
+                status = pdlvm_type_print(context, pdlvm_call_type_at(call, argument, i),
+                                          buffer_write, answer);
             else
-                pdlvm_attr_print(context, pdlvm_call_attr_at(call, argument, i), buffer_write,
-                                 answer);
+                status = pdlvm_attr_print(context, pdlvm_call_attr_at(call, argument, i),
+                                          buffer_write, answer);
+            if (status != PDLVM_OK)
+                return status;
         }
     return PDLVM_OK;
 }
@@ -602,27 +606,29 @@ static void add_matcher(buffer *rules, const char *call) {
     buffer_clear(&kinds);
 }
 
-/* With `failing` above 0, that allocation of the run fails. */
-static pdlvm_status evaluate(fixture *test, const char *call, size_t failing, buffer *answer) {
+static pdlvm_status match_afresh(const engine *run, buffer *answer) {
+    buffer_clear(answer);
+    buffer_add(answer, "no");
+    return pdlvm_match(run->vm, run->ir, NULL, NULL, NULL);
+}
+
+/* The answer is the one given after memory has run out wherever it can. */
+static pdlvm_status evaluate(fixture *test, const char *call, buffer *answer) {
     buffer rules = {0};
     add_matcher(&rules, call);
     assert_ok(test, pdlvm_register_constraint(test->context, "find", find, NULL, NULL));
     assert_ok(test, pdlvm_register_constraint(test->context, "record", record, answer, NULL));
     engine run = engine_open(test, buffer_text(&rules), module);
     buffer_clear(&rules);
-    buffer_clear(answer);
-    buffer_add(answer, "no");
-    test->allocations = 0;
-    test->failing_allocation = failing;
-    pdlvm_status status = pdlvm_match(run.vm, run.ir, NULL, NULL, NULL);
-    test->failing_allocation = 0;
+    pdlvm_status status = match_afresh(&run, answer);
+    SWEEP_FOR(test, status, match_afresh(&run, answer));
     engine_close(&run);
     return status;
 }
 
 static bool answers(fixture *test, row wanted) {
     buffer answer = {0};
-    pdlvm_status status = evaluate(test, wanted.call, 0, &answer);
+    pdlvm_status status = evaluate(test, wanted.call, &answer);
     const char *reported = buffer_text(&test->diagnostics);
     bool agrees = *wanted.answer == '!' ? status != PDLVM_OK && strstr(reported, wanted.answer + 1)
                                         : status == PDLVM_OK && !*reported &&
@@ -650,36 +656,6 @@ static void a_null_argument_is_no_match(void **state) {
     };
     for (size_t i = 0; i < LENGTH_OF(calls); i++)
         assert_true(answers(*state, (row){calls[i], "no"}));
-}
-
-static void running_out_of_memory_is_reported(void **state) {
-    static const char *const calls[] = {
-        "mul(3 : i4000; 77)",
-        "cast(1.0e300; type tensor<2xi4000>)",
-        "with_attr({b}; \"a\"; 1)",
-        "fill_attr(\"affine_map<(i) -> (i * %0)>\"; 77)",
-        "join(\"\"; \"a\"; type i8)",
-        "tensor_type(type i8; 77)",
-        "are_distinct(1; 2)",
-        "sort_order(5; 4; 3)",
-        "sparse_encoding(#sparse_tensor.encoding<{map = (i) -> (i : dense)}>)",
-        "permutation(affine_map<(i) -> (i)>)",
-        "warning(\"a\")",
-    };
-    fixture *test = *state;
-    buffer answer = {0};
-    for (size_t i = 0; i < LENGTH_OF(calls); i++) {
-        size_t failing = 1;
-        pdlvm_status status;
-        while ((status = evaluate(test, calls[i], failing, &answer)) == PDLVM_ERR_NO_MEMORY) {
-            assert_reported(test, "out of memory");
-            failing++;
-        }
-        assert_ok(test, status);
-        assert_true(failing > 1);
-        assert_string_not_equal(buffer_text(&answer), "no");
-    }
-    buffer_clear(&answer);
 }
 
 static bool has_row(const char *name) {
@@ -710,7 +686,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(every_row_gives_its_answer),
         FIXTURE_TEST(a_null_argument_is_no_match),
-        FIXTURE_TEST(running_out_of_memory_is_reported),
         FIXTURE_TEST(every_builtin_is_documented_tested_and_of_exact_kind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

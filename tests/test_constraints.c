@@ -1,5 +1,6 @@
 /* The constraints of dialect files: their conditions, calls from rules, and the shipped ones. */
 #include "support/engine.h"
+#include "support/sweep.h"
 #include "support/terms.h"
 
 #include "dialects/constraints.h"
@@ -203,23 +204,18 @@ static void shipped_constraints_wait_for_an_include(void **state) {
     assert_int_equal(find(test, "TilingInterface")->subject, PDLVM_KIND_OP);
 }
 
+static pdlvm_status include_op_base(fixture *test) {
+    job job = context_job(test->context);
+    bool is_shipped;
+    dialects_include_shipped(&job, "mlir/IR/OpBase.td", &is_shipped);
+    return job.status;
+}
+
 static void an_include_can_be_tried_again_after_memory_ran_out(void **state) {
-    (void)state;
-    bool is_loaded = false;
-    for (size_t nth = 1; !is_loaded; nth++) {
-        fixture test;
-        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
-        test.failing_allocation = test.allocations + nth;
-        job job = context_job(test.context);
-        bool is_shipped = false;
-        is_loaded = dialects_include_shipped(&job, "mlir/IR/OpBase.td", &is_shipped);
-        assert_int_equal(job.status, is_loaded ? PDLVM_OK : PDLVM_ERR_NO_MEMORY);
-        assert_int_equal(test.context->constraints.count > 0, is_loaded);
-        test.failing_allocation = 0;
-        assert_true(includes(&test, "mlir/IR/OpBase.td"));
-        assert_true(holds(&test, "AnyTensor", "tensor<*xi1>"));
-        fixture_close(&test);
-    }
+    fixture *test = *state;
+    while (SWEEP_ONCE(test, PDLVM_OK, include_op_base(test)))
+        assert_int_equal(test->context->constraints.count, 0);
+    assert_true(holds(test, "AnyTensor", "tensor<*xi1>"));
 }
 
 int main(void) {
@@ -230,7 +226,7 @@ int main(void) {
         FIXTURE_TEST(rules_call_constraints),
         FIXTURE_TEST(a_host_decides_what_has_no_condition_and_may_overrule_one),
         FIXTURE_TEST(shipped_constraints_wait_for_an_include),
-        cmocka_unit_test(an_include_can_be_tried_again_after_memory_ran_out),
+        FIXTURE_TEST(an_include_can_be_tried_again_after_memory_ran_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The custom syntax of scf and cf, the names of results, and flags. The modules that must print as
  * they are written are the output of MLIR 22. */
 #include "support/engine.h"
+#include "support/sweep.h"
 
 #include <string.h>
 
@@ -311,17 +312,9 @@ static void every_prefix_is_refused_at_a_place(void **state) {
 }
 
 static void any_allocation_may_fail(void **state) {
-    (void)state;
+    fixture *test = *state;
     for (size_t i = 0; i < LENGTH_OF(samples); i++)
-        for (size_t failing = 1, has_failed = 1; has_failed; failing++) {
-            fixture test;
-            assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
-            test.failing_allocation = test.allocations + failing;
-            pdlvm_status status = read_and_print(&test, text_input("in.mlir", samples[i]));
-            has_failed = test.allocations >= test.failing_allocation;
-            assert_int_equal(status, has_failed ? PDLVM_ERR_NO_MEMORY : PDLVM_OK);
-            fixture_close(&test);
-        }
+        SWEEP(test, read_and_print(test, text_input("in.mlir", samples[i])));
 }
 
 int main(void) {

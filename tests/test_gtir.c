@@ -2,6 +2,7 @@
 #include "pdlvm/gtir.h"
 #include "pdlvm/pdlvm.h"
 #include "support/shell.h"
+#include "support/sweep.h"
 
 typedef struct {
     const char *given, *expected;
@@ -261,24 +262,10 @@ static void types_nest_up_to_a_limit(void **state) {
     assert_refused(*state, 1, "pdlvm apply deep.gtir", "nests deeper than the limit of 512");
 }
 
-static void fail_each_allocation(const char *source, notation from) {
-    fixture test;
-    assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
-    size_t first = test.allocations + 1;
-    assert_ok(&test, convert(&test, source, from, GTIR));
-    size_t last = test.allocations;
-    fixture_close(&test);
-    for (size_t nth = first; nth <= last; nth++) {
-        assert_int_equal(fixture_open(&test, nth), PDLVM_OK);
-        assert_int_equal(convert(&test, source, from, GTIR), PDLVM_ERR_NO_MEMORY);
-        fixture_close(&test);
-    }
-}
-
 static void any_allocation_may_fail(void **state) {
-    (void)state;
-    fail_each_allocation(sample, GTIR);
-    fail_each_allocation(shared_under_lambda, MLIR);
+    fixture *test = *state;
+    SWEEP(test, convert(test, sample, GTIR, GTIR));
+    SWEEP(test, convert(test, shared_under_lambda, MLIR, GTIR));
 }
 
 int main(void) {
@@ -296,7 +283,7 @@ int main(void) {
         SHELL_TEST(the_flags_choose_the_notations),
         SHELL_TEST(expressions_nest_without_limit),
         SHELL_TEST(types_nest_up_to_a_limit),
-        cmocka_unit_test(any_allocation_may_fail),
+        FIXTURE_TEST(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Saved images: the same bytes each time, and the refusal of bad ones. */
 #include "images.h"
+#include "sweep.h"
 #include "table.h"
 
 #include "bytecode/image.h"
@@ -117,21 +118,12 @@ static void the_version_1_images_use_all_its_opcodes(void **state) {
 }
 
 static void any_allocation_may_fail(void **state) {
-    (void)state;
+    fixture *test = *state;
     buffer image = file_bytes(EVERY_SECTION);
-    for (size_t nth = 1, has_failed = true; has_failed; nth++) {
-        fixture test;
-        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
-        test.failing_allocation = test.allocations + nth;
-        pdlvm_program *program;
-        pdlvm_status status = load_image(&test, &image, 0, &program);
-        if (status == PDLVM_OK)
-            status = pdlvm_program_save(program, buffer_write, &test.output);
-        has_failed = test.allocations >= test.failing_allocation;
-        assert_int_equal(status, has_failed ? PDLVM_ERR_NO_MEMORY : PDLVM_OK);
-        pdlvm_program_destroy(program);
-        fixture_close(&test);
-    }
+    pdlvm_program *program;
+    SWEEP(test, load_image(test, &image, 0, &program));
+    SWEEP(test, pdlvm_program_save(program, buffer_write, &test->output));
+    pdlvm_program_destroy(program);
     buffer_clear(&image);
 }
 
@@ -234,7 +226,7 @@ int main(void) {
         FIXTURE_TEST(an_image_loads_from_a_file_or_a_stream),
         FIXTURE_TEST(any_cut_or_changed_byte_is_refused),
         FIXTURE_TEST(the_version_1_images_use_all_its_opcodes),
-        cmocka_unit_test(any_allocation_may_fail),
+        FIXTURE_TEST(any_allocation_may_fail),
         FIXTURE_TEST(colliding_keys_make_no_long_runs_in_a_switch),
         cmocka_unit_test(a_changed_image_is_refused_or_safe),
     };

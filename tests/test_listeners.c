@@ -1,5 +1,6 @@
 /* What a host learns of a run while it is under way, and how it can end one. */
 #include "engine.h"
+#include "sweep.h"
 
 #define INPUT                           \
     "%c = arith.constant 1 : i8\n"      \
@@ -124,21 +125,13 @@ static void a_change_is_confirmed_even_if_its_trace_cannot_be_written(void **sta
 }
 
 static void any_allocation_of_a_traced_run_may_fail(void **state) {
-    (void)state;
-    for (size_t nth = 1, has_failed = true; has_failed; nth++) {
-        fixture test;
-        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
-        engine run = open_pdll(&test, RENEW, INPUT);
-        test.failing_allocation = test.allocations + nth;
-        pdlvm_run_options options = {sizeof options, .trace = buffer_write, .user = &test.output};
-        pdlvm_status status = pdlvm_apply(run.vm, run.ir, &options);
-        has_failed = test.allocations >= test.failing_allocation;
-        test.failing_allocation = 0;
-        assert_int_equal(status, has_failed ? PDLVM_ERR_NO_MEMORY : PDLVM_OK);
-        assert_int_equal(count_ops_named(run.ir, "t.new"), test.output.size != 0);
-        assert_ok(&test, pdlvm_ir_verify(run.ir));
+    fixture *test = *state;
+    pdlvm_run_options options = {sizeof options, .trace = buffer_write, .user = &test->output};
+    for (bool has_failed = true; has_failed;) {
+        engine run = open_pdll(test, RENEW, INPUT);
+        has_failed = SWEEP_ONCE(test, PDLVM_OK, pdlvm_apply(run.vm, run.ir, &options));
+        assert_int_equal(count_ops_named(run.ir, "t.new"), test->output.size != 0);
         engine_close(&run);
-        fixture_close(&test);
     }
 }
 
@@ -202,7 +195,7 @@ int main(void) {
         FIXTURE_TEST(a_listener_cannot_change_the_ir),
         FIXTURE_TEST(an_op_that_is_built_around_older_blocks_counts_as_created),
         FIXTURE_TEST(a_change_is_confirmed_even_if_its_trace_cannot_be_written),
-        cmocka_unit_test(any_allocation_of_a_traced_run_may_fail),
+        FIXTURE_TEST(any_allocation_of_a_traced_run_may_fail),
         FIXTURE_TEST(progress_is_reported_without_changing_the_budget),
         FIXTURE_TEST(a_long_rewrite_can_be_cancelled_and_is_undone),
         FIXTURE_TEST(matching_reports_progress_even_if_no_op_matches),

@@ -1,5 +1,6 @@
 /* Reading modules: the generic form, names and their scopes, errors and limits. */
 #include "support/modules.h"
+#include "support/sweep.h"
 
 #include "pdlvm/dialects.h"
 
@@ -241,16 +242,8 @@ static pdlvm_status load_read_and_print(fixture *test) {
 }
 
 static void any_allocation_may_fail(void **state) {
-    (void)state;
-    for (size_t failing = 1, has_failed = 1; has_failed; failing++) {
-        fixture test;
-        pdlvm_status status = fixture_open(&test, failing);
-        if (status == PDLVM_OK)
-            status = load_read_and_print(&test);
-        has_failed = test.allocations >= failing;
-        assert_int_equal(status, has_failed ? PDLVM_ERR_NO_MEMORY : PDLVM_OK);
-        fixture_close(&test);
-    }
+    fixture *test = *state;
+    SWEEP(test, load_read_and_print(test));
 }
 
 int main(void) {

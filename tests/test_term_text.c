@@ -1,5 +1,6 @@
 /* Types and attributes as MLIR text: which are equal, how they print, and what is refused.
  * A type is an attribute too, so each table serves both. */
+#include "support/sweep.h"
 #include "support/terms.h"
 
 #include "base/compiler.h"
@@ -265,20 +266,11 @@ static void terms_from_two_texts_stay_apart(void **state) {
 }
 
 static void every_allocation_may_fail(void **state) {
-    (void)state;
+    fixture *test = *state;
     for (size_t i = 0; i < COUNT_OF(printed); i++) {
-        for (size_t nth = 1, failed = true; failed; nth++) {
-            fixture test;
-            assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
-            test.failing_allocation = test.allocations + nth;
-            pdlvm_attr attr;
-            pdlvm_status status = pdlvm_attr_parse(test.context, printed[i][0], &attr);
-            if (status == PDLVM_OK)
-                status = pdlvm_attr_print(test.context, attr, buffer_write, &test.output);
-            failed = test.allocations >= test.failing_allocation;
-            assert_int_equal(status, failed ? PDLVM_ERR_NO_MEMORY : PDLVM_OK);
-            fixture_close(&test);
-        }
+        pdlvm_attr attr;
+        SWEEP(test, pdlvm_attr_parse(test->context, printed[i][0], &attr));
+        SWEEP(test, pdlvm_attr_print(test->context, attr, buffer_write, &test->output));
     }
 }
 
@@ -291,7 +283,7 @@ int main(void) {
         FIXTURE_TEST(errors_give_place_and_cause),
         FIXTURE_TEST(repeated_spellings_keep_their_meaning),
         FIXTURE_TEST(terms_from_two_texts_stay_apart),
-        cmocka_unit_test(every_allocation_may_fail),
+        FIXTURE_TEST(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,6 +51,8 @@ term_id interner_find(interner *table, const term_key *key);
 term_id interner_add_missing(job *job, interner *table, const term_key *key);
 
 static inline term_id interner_add(job *job, interner *table, const term_key *key) {
+    if (FAILS_ON_PURPOSE(job))
+        return 0;
     term_id id = interner_find(table, key);
     return LIKELY(id) ? id : interner_add_missing(job, table, key);
 }

@@ -61,6 +61,17 @@ void job_free(const job *job, void *block) {
         job->heap.resize(block, 0, job->heap.user);
 }
 
+#ifdef PDLVM_FAILURE_POINTS
+bool (*failure_point_hook)(uintptr_t site);
+
+NOINLINE bool job_fails_on_purpose(job *job) {
+    bool fails = failure_point_hook && failure_point_hook((uintptr_t)__builtin_return_address(0));
+    if (fails)
+        job_report_no_memory(job);
+    return fails;
+}
+#endif
+
 bool job_read_options(job *job, const void *theirs, void *ours, size_t our_size) {
     memset(ours, 0, our_size);
     if (!theirs)

@@ -60,6 +60,16 @@ void *job_alloc(job *job, size_t count, size_t item_size);
 void *job_alloc_zeroed(job *job, size_t count, size_t item_size);
 void job_free(const job *job, void *block);
 
+/* Lists and pools seldom allocate, so few of the steps that can fail ever would in a test. Each
+ * such step asks this first. It is false but in builds for tests: see tests/support/sweep.h. */
+#ifdef PDLVM_FAILURE_POINTS
+extern bool (*failure_point_hook)(uintptr_t site);
+bool job_fails_on_purpose(job *job);
+#define FAILS_ON_PURPOSE(job) job_fails_on_purpose(job)
+#else
+#define FAILS_ON_PURPOSE(job) false
+#endif
+
 /* Fills `ours` from a caller's options struct of any age, or with zeros for NULL. */
 bool job_read_options(job *job, const void *theirs, void *ours, size_t our_size);
 

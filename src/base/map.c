@@ -31,12 +31,16 @@ static bool grow(job *job, id_map *map) {
 }
 
 uint32_t *map_cell(job *job, id_map *map, uint64_t key) {
-    if (map->count >= map->capacity / 2 && !grow(job, map))
+    if (FAILS_ON_PURPOSE(job) || (map->count >= map->capacity / 2 && !grow(job, map)))
         return NULL;
     map_entry *entry = find_entry(map, key);
     map->count += !entry->key;
     entry->key = key;
     return &entry->value;
+}
+
+uint32_t *map_known_cell(id_map *map, uint64_t key) {
+    return &find_entry(map, key)->value;
 }
 
 bool map_put(job *job, id_map *map, uint64_t key, uint32_t value) {

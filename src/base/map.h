@@ -23,6 +23,9 @@ uint32_t map_get(const id_map *map, uint64_t key);
 
 /* The value's cell, added as 0 if need be. It is valid until the next addition. */
 uint32_t *map_cell(job *job, id_map *map, uint64_t key);
+/* For a key that has a cell already. It needs no memory. */
+uint32_t *map_known_cell(id_map *map, uint64_t key);
+
 bool map_put(job *job, id_map *map, uint64_t key, uint32_t value);
 void map_free(const job *job, id_map *map);
 

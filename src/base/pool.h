@@ -17,7 +17,7 @@ bool pool_add_page(job *job, pool *pool, size_t size);
 /* Aligned to 8 bytes, not zeroed, and not NULL for a size of zero. */
 static inline void *pool_alloc(job *job, pool *pool, size_t size) {
     size = (size + 7) & ~(size_t)7;
-    if (UNLIKELY(size >= pool->room) && !pool_add_page(job, pool, size))
+    if (FAILS_ON_PURPOSE(job) || (UNLIKELY(size >= pool->room) && !pool_add_page(job, pool, size)))
         return NULL;
     void *block = pool->next;
     pool->next += size;

@@ -19,7 +19,8 @@ bool text_make_room(text *out, size_t size);
 
 /* Makes room for `size` bytes at `out->data + out->size`. */
 static inline bool text_reserve(text *out, size_t size) {
-    return LIKELY(size < out->capacity - out->size) || text_make_room(out, size);
+    return !FAILS_ON_PURPOSE(out->job) &&
+           (LIKELY(size < out->capacity - out->size) || text_make_room(out, size));
 }
 
 static inline void text_add_bytes(text *out, const char *data, size_t size) {

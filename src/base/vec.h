@@ -31,11 +31,12 @@ void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t 
 #define VEC_HAS_ROOM(vec, more) ((size_t)((vec)->capacity - (vec)->count) >= (size_t)(more))
 
 /* Makes room for `more` items past the count. Gives false on failure, as do the next two. */
-#define VEC_RESERVE(job, vec, more)                                                 \
-    (LIKELY(VEC_HAS_ROOM(vec, more)) ||                                             \
-     ((vec)->items = vec_grow((job), (vec)->items, &(vec)->capacity,                \
-                              (size_t)(vec)->count + (more), sizeof *(vec)->items), \
-      VEC_HAS_ROOM(vec, more)))
+#define VEC_RESERVE(job, vec, more)                                                  \
+    (!FAILS_ON_PURPOSE(job) &&                                                       \
+     (LIKELY(VEC_HAS_ROOM(vec, more)) ||                                             \
+      ((vec)->items = vec_grow((job), (vec)->items, &(vec)->capacity,                \
+                               (size_t)(vec)->count + (more), sizeof *(vec)->items), \
+       VEC_HAS_ROOM(vec, more))))
 
 #define VEC_PUSH(job, vec, ...)                                                                    \
     (VEC_RESERVE(job, vec, 1) ? ((vec)->items[(vec)->count] = (__VA_ARGS__), (vec)->count++, true) \

@@ -84,10 +84,12 @@ static void rewrite(draft *code, uint32_t index, id_span head, uint32_t kept) {
     if (!VEC_RESERVE(code->job, &code->words, (size_t)head.count + tail_size))
         return;
     id_span tail = {draft_words(code, index) + kept, tail_size};
-    instruction->start = code->words.count;
-    instruction->size = head.count + tail_size;
-    id_vec_append(code->job, &code->words, head);
-    id_vec_append(code->job, &code->words, tail);
+    uint32_t start = code->words.count;
+    if (id_vec_append(code->job, &code->words, head) &&
+        id_vec_append(code->job, &code->words, tail)) {
+        instruction->start = start;
+        instruction->size = head.count + tail_size;
+    }
 }
 
 static void fuse(draft *code, uint32_t getter, uint32_t user, const fusion *how) {

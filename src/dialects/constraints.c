@@ -7,9 +7,8 @@ const dialect_constraint *dialect_constraint_find(const pdlvm_context *context, 
 
 bool constraints_reserve(job *job, const dialect_constraint *const *constraints, uint32_t count) {
     pdlvm_context *context = job->context;
-    /* A full map grows even for a key that it has, so the first one is asked for again. */
-    for (uint32_t i = 0; count && i <= count; i++)
-        if (!map_cell(job, &context->constraint_by_name, constraints[i % count]->name))
+    for (uint32_t i = 0; i < count; i++)
+        if (!map_cell(job, &context->constraint_by_name, constraints[i]->name))
             return false;
     return VEC_RESERVE(job, &context->constraints, count);
 }
@@ -17,7 +16,7 @@ bool constraints_reserve(job *job, const dialect_constraint *const *constraints,
 void constraints_install(job *job, const dialect_constraint *const *constraints, uint32_t count) {
     pdlvm_context *context = job->context;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t *position = map_cell(job, &context->constraint_by_name, constraints[i]->name);
+        uint32_t *position = map_known_cell(&context->constraint_by_name, constraints[i]->name);
         if (!*position)
             *position = ++context->constraints.count;
         context->constraints.items[*position - 1] = constraints[i];

@@ -134,7 +134,7 @@ pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result, pd
     if (job.status != PDLVM_ERR_NO_MEMORY)
         return PDLVM_OK;
     job = context_job(ir->context);
-    (void)JOB_FAIL(&job, PDLVM_ERR_NO_MEMORY, NOWHERE, "out of memory");
+    job_report_no_memory(&job);
     return job.status;
 }
 

@@ -65,6 +65,8 @@ static NOINLINE bool find_more_nodes(job *job, pdlvm_ir *ir) {
 }
 
 ir_node *ir_node_take(job *job, pdlvm_ir *ir, uint32_t kind) {
+    if (FAILS_ON_PURPOSE(job))
+        return NULL;
     if (UNLIKELY(!(ir->next_node % IR_CHUNK_NODES)) && !ir->free_nodes && !find_more_nodes(job, ir))
         return NULL;
     ir_id id = ir->free_nodes;
@@ -166,6 +168,8 @@ static NOINLINE bool find_more_words(job *job, pdlvm_ir *ir, size_t capacity) {
 }
 
 ir_words_id ir_words_take(job *job, pdlvm_ir *ir, size_t count) {
+    if (FAILS_ON_PURPOSE(job))
+        return 0;
     if (UNLIKELY(count > INT32_MAX))
         return fail_as_full(job);
     ir_words_id *free_list = &ir->free_words[size_class(count)];

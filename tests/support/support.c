@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "sweep.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,13 +60,13 @@ static void *counted_resize(void *block, size_t size, void *user) {
         free(block);
         return NULL;
     }
-    if (++test->allocations == test->failing_allocation)
+    if (++test->allocations == test->failing_allocation || sweep_refuses(size))
         return NULL;
     test->live_blocks += !block;
     return realloc(block, size);
 }
 
-static pdlvm_status open_context(fixture *test, const pdlvm_limit *limits, size_t count) {
+pdlvm_status fixture_create_context(fixture *test, const pdlvm_limit *limits, size_t count) {
     pdlvm_context_options options = {
         sizeof options, record_diagnostic, &test->diagnostics,  counted_resize,
         test,           .limits = limits,  .limit_count = count};
@@ -73,12 +75,12 @@ static pdlvm_status open_context(fixture *test, const pdlvm_limit *limits, size_
 
 pdlvm_status fixture_open(fixture *test, size_t failing_allocation) {
     *test = (fixture){.failing_allocation = failing_allocation};
-    return open_context(test, NULL, 0);
+    return fixture_create_context(test, NULL, 0);
 }
 
 pdlvm_status fixture_open_with_limits(fixture *test, const pdlvm_limit *limits, size_t count) {
     *test = (fixture){0};
-    return open_context(test, limits, count);
+    return fixture_create_context(test, limits, count);
 }
 
 void fixture_close(fixture *test) {

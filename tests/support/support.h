@@ -36,6 +36,9 @@ typedef struct {
 pdlvm_status fixture_open(fixture *test, size_t failing_allocation);
 pdlvm_status fixture_open_with_limits(fixture *test, const pdlvm_limit *limits, size_t count);
 
+/* Gives an open fixture a new context, once its last is destroyed. */
+pdlvm_status fixture_create_context(fixture *test, const pdlvm_limit *limits, size_t count);
+
 /* Fails the test if any memory is still held. */
 void fixture_close(fixture *test);
 
