@@ -1,0 +1,18 @@
+#!/bin/sh
+# Runs the tests in build-coverage/, and fails if they reach under 90% of the library's lines.
+# The page build-coverage/report/index.html shows which. It needs gcc and gcovr.
+set -eu
+cd "$(dirname "$0")/.."
+folder=build-coverage
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+cmake -S . -B $folder -DCMAKE_BUILD_TYPE=Coverage \
+  -DCMAKE_C_FLAGS='--coverage -DPDLVM_FAILURE_POINTS' >/dev/null
+cmake --build $folder --parallel "$jobs"
+find $folder -name '*.gcda' -delete
+ctest --test-dir $folder --parallel "$jobs" --output-on-failure
+
+mkdir -p $folder/report
+gcovr -j "$jobs" --filter bytecode/ --filter src/ --exclude src/cli/ --sort-percentage \
+  --txt --html-details $folder/report/index.html --fail-under-line 90 \
+  $folder/CMakeFiles/pdlvm_objects.dir
