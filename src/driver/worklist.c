@@ -27,6 +27,8 @@ static ir_node *push_run(run *self, ir_node *op, uint64_t *operands) {
         stack.items[stack.count++] = op->id;
         op->state |= IR_QUEUED;
         operand_count += op->operand_count;
+        PREFETCH(ir_get_use(ir, op->first_use));
+        PREFETCH(ir_get_cold(ir, op->id));
         ir_node *next = ir_get(ir, op->next);
         PREFETCH_PAST(next, OPS_FETCHED_AHEAD * sizeof *op);
         if (UNLIKELY(!op->next || (next->state & IR_HAS_REGIONS)))

@@ -15,9 +15,9 @@ bool worklist_follow_edits(run *self);
 
 /* NULL when it is empty. */
 static inline ir_node *worklist_pop(run *self) {
-    enum { FETCHED_AHEAD = 32 };
+    enum { FETCHED_AHEAD = 32, STILL_IN_CACHE = 2048 };
     for (id_vec *stack = &self->vm->worklist; stack->count;) {
-        if (LIKELY(stack->count > FETCHED_AHEAD)) {
+        if (stack->count > STILL_IN_CACHE) {
             ir_id soon = stack->items[stack->count - FETCHED_AHEAD];
             PREFETCH(ir_get(self->ir, soon));
             PREFETCH(ir_get_cold(self->ir, soon));
