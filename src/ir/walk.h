@@ -12,7 +12,7 @@ ir_node *ir_first_nested(const pdlvm_ir *ir, const ir_node *op);
 ir_node *ir_first_after_block(const pdlvm_ir *ir, const ir_node *block);
 
 /* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
-enum { OPS_FETCHED_AHEAD = 16 };
+enum { OPS_FETCHED_AHEAD = 48 };
 
 /* The next op with the same parent op. */
 static inline ir_node *ir_next_sibling(const pdlvm_ir *ir, const ir_node *op) {
