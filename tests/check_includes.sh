@@ -1,0 +1,24 @@
+#!/bin/sh
+# Holds each #include to the table of folders in docs/architecture.md: a folder includes only from
+# those above it, or from the public API alone where its row says so. Run it from the root.
+set -eu
+
+awk -F'`' '
+function key_of(folder) { sub(/^(src|include)\//, "", folder); sub(/\/.*/, "", folder); return folder }
+function refuse(cause) { print FILENAME ":" FNR ": " cause >"/dev/stderr"; status = 1 }
+FILENAME ~ /\.md$/ {
+  if (/^\| `[a-z\/]*\/` \|/) {
+    row[key_of($2)] = ++rows
+    public_only[key_of($2)] = /public API only/
+  }
+  next
+}
+FNR == 1 && !((own = key_of(FILENAME)) in row) { refuse("its folder is not in the table") }
+own in row && /^# *include *("|<[a-z]*\/)/ {
+  path = $0
+  sub(/^[^"<]*./, "", path)
+  used = path ~ /\// ? key_of(path) : own
+  if (used in row ? row[used] > row[own] || (public_only[own] && used != own && used != "pdlvm") : /"/)
+    refuse(own " may not include from " used)
+}
+END { exit status }' docs/architecture.md include/pdlvm/* bytecode/* src/*/*
