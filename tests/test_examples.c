@@ -1,13 +1,9 @@
 /* The demo, and the examples in the README and the manual. CMakeLists.txt builds those in C. */
+#include "support/pages.h"
 #include "support/shell.h"
 
 #include <string.h>
 
-/* Prints the nth fenced block that has the language. */
-#define BLOCK(page, language, nth)                                                            \
-    "awk '/^```/ { inside = $0 == \"```" language "\" && ++seen == " #nth "; next } inside' " \
-    "\"$SOURCE/" page "\""
-#define RUN_PAGE(page) "sh \"$SOURCE/tests/run_page.sh\" \"$SOURCE/" page "\""
 #define UNROLL "pdlvm apply -p \"$SOURCE/patterns/unroll_tuple_maps.pdll\" "
 
 static void the_demo_unrolls_nested_maps(void **state) {

@@ -1,12 +1,11 @@
 /* The pages of the pooling and sparse foreach libraries, and every pooling op. The tables of the
  * same names hold the finer cases. Expected outputs are model-labelled. */
 #include "support/engine.h"
+#include "support/pages.h"
 #include "support/shell.h"
 
 #define APPLY(library) "pdlvm apply -p \"$SOURCE/patterns/" library ".pdll\" "
 #define EXAMPLE(library) APPLY(library) "\"$SOURCE/patterns/examples/" library ".mlir\""
-#define BLOCK(page, language) \
-    "awk '/^```/ { inside = $0 == \"```" language "\"; next } inside' \"$SOURCE/docs/" page "\""
 
 static void assert_shows_output(shell *sh, const char *print_block, const char *run_example) {
     buffer shown = {0};
@@ -17,8 +16,9 @@ static void assert_shows_output(shell *sh, const char *print_block, const char *
 }
 
 static void the_pages_show_what_the_examples_give(void **state) {
-    assert_shows_output(*state, BLOCK("pooling.md", "mlir"), EXAMPLE("pooling"));
-    assert_shows_output(*state, BLOCK("sparse-foreach.md", "mlir"), EXAMPLE("sparse_foreach"));
+    assert_shows_output(*state, BLOCK("docs/pooling.md", "mlir", 1), EXAMPLE("pooling"));
+    assert_shows_output(*state, BLOCK("docs/sparse-foreach.md", "mlir", 1),
+                        EXAMPLE("sparse_foreach"));
 }
 
 typedef struct {
@@ -69,7 +69,7 @@ static void the_page_adds_a_pooling_op(void **state) {
     static const layout form = {"ncdhw", "?x?x?x?x?", "?x?x?",
                                 "(d0, d1, d2 + d5, d3 + d6, d4 + d7)", 0};
     write_pooling(&form, "my", "product");
-    assert_runs(*state, BLOCK("pooling.md", "pdll") " >more.pdll");
+    assert_runs(*state, BLOCK("docs/pooling.md", "pdll", 1) " >more.pdll");
     const char *output = assert_runs(*state, "pdlvm apply -I \"$SOURCE/patterns\" -p more.pdll in");
     assert_contains(output, form.input_indices);
     assert_contains(output, "arith.muli");
