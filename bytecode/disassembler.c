@@ -1,6 +1,12 @@
 #include "bytecode/disassembler.h"
 
-enum { NUMBER_WIDTH = 6, INDENT = 2, SOURCE_COLUMN = 68, SOURCE_WIDTH = 100 };
+enum {
+    NUMBER_WIDTH = 6,
+    INDENT = 2,
+    SOURCE_COLUMN = 68,
+    SOURCE_WIDTH = 100,
+    LONGEST_CONSTANT = 256
+};
 
 /* Where words are spelt. */
 typedef struct {
@@ -26,10 +32,16 @@ static void write_register(const speller *self, uint32_t index) {
 static void write_constant(const speller *self, uint32_t index) {
     const bc_constant *constant = &self->module->constants.items[index];
     const char *spelling = bc_constant_text(self->module, index);
+    /* A constant is spelt at each use, so a long one would multiply the listing's size. */
+    uint32_t size = constant->text_size < LONGEST_CONSTANT ? constant->text_size : LONGEST_CONSTANT;
+    while (size && size < constant->text_size && (spelling[size] & 0xC0) == 0x80)
+        size--;
     if (constant->kind == KIND_NAME)
-        text_add_quoted(self->out, spelling, constant->text_size);
+        text_add_quoted(self->out, spelling, size);
     else
-        text_add_bytes(self->out, spelling, constant->text_size);
+        text_add_bytes(self->out, spelling, size);
+    if (size < constant->text_size)
+        text_add_format(self->out, "...(constant %u, %u bytes)", index, constant->text_size);
 }
 
 static void write_field(const speller *self, field_role role, uint32_t word) {

@@ -5,6 +5,7 @@
 #ifndef PDLVM_BYTECODE_MODULE_H
 #define PDLVM_BYTECODE_MODULE_H
 
+#include "base/limits.h"
 #include "base/source.h"
 #include "bytecode/opcodes.h"
 
@@ -12,7 +13,7 @@ enum {
     BC_REGISTER_LIMIT = 1 << 16,
     BC_LOOP_DEPTH_LIMIT = 64,
     BC_BENEFIT_LIMIT = INT16_MAX,
-    BC_INCLUDE_DEPTH_LIMIT = 64
+    BC_INCLUDE_DEPTH_LIMIT = INCLUDE_DEPTH_CEILING
 };
 
 /* A point in one of the module's sources. With an image, `offset` is the number of a place there.

@@ -42,6 +42,10 @@ static void a_limit_gives_way_when_it_is_raised(void **state) {
          "{ echo 'Rewrite R0() {}'; for i in $(seq 18); do echo \"Rewrite R$i() { R$((i-1))(); "
          "R$((i-1))(); }\"; done; echo '" REWRITE "R18(); }; }'; } >rules.pdll",
          APPLY},
+        {"include-depth", "64", "1000",
+         ONE_OP "for i in $(seq 1000); do echo \"#include \\\"$((i+1)).pdll\\\"\" >$i.pdll; done\n"
+                "echo '" REWRITE "}; }' >1001.pdll",
+         "pdlvm compile 1.pdll -o out"},
         {"call-depth", "10000", "100000",
          ONE_OP "echo 'Rewrite Down(n: Attr) { if (n != 1) { Down(sub(n, 1)); } }" REWRITE
                 "Down(100000); }; }' >rules.pdll",
@@ -124,6 +128,36 @@ static void a_call_takes_only_its_own_frame(void **state) {
                 " --limit memory=32M");
 }
 
+static void a_budget_names_its_value_and_its_option(void **state) {
+    assert_runs(*state, GROWTH);
+    assert_refused(*state, 1, APPLY " --max-rewrites 77", "raise the limit with --max-rewrites");
+    assert_refused(*state, 1, APPLY " --max-edits 77",
+                   "edits, 77; either the rules never settle, or they need a higher --max-edits");
+    assert_refused(*state, 1, APPLY " --max-steps 77",
+                   "steps, 77; either the rules never settle, or they need a higher --max-steps");
+}
+
+/* A thread's usual stack is what `ulimit -s` says. The built-in reads the string as an attribute.
+ */
+static void threads_get_the_stack_that_the_limits_call_for(void **state) {
+    assert_runs(*state, TIMES "k=$(times_ 20000 [; times_ 20000 ]); for i in $(seq 64); do\n"
+                              "echo \"func.func @f$i() { \\\"t.a\\\"() {k = \\\"$k\\\"} : () -> () "
+                              "return }\"; done >in.mlir\n"
+                              "echo '" REWRITE
+                              "op<t.b> {k = fill_attr(k)}; }; }' >rules.pdll\n" SMALL_STACK APPLY
+                              " --jobs 4 --limit type-depth=30000; ! grep -q t.a out");
+}
+
+static void a_listing_cuts_a_long_constant(void **state) {
+    assert_prints(*state,
+                  TIMES "{ printf '" REWRITE
+                        "let c = attr<\"['; times_ 20000 '1, '; echo '1]\">;'\n"
+                        "yes 'op<t.b> {k = c};' | head -n 100; echo '}; }'; } >rules.pdll\n"
+                        "pdlvm disasm rules.pdll -o out; test $(wc -c <out) -lt 60000\n"
+                        "grep -m 1 -c '[.][.][.](constant' out",
+                  "1\n");
+}
+
 /* A sanitizer needs terabytes of addresses. */
 static void a_small_address_space_is_an_error(void **state) {
     if (HAS_SANITIZER)
@@ -142,6 +176,9 @@ int main(void) {
         SHELL_TEST(a_bad_setting_is_bad_usage),
         SHELL_TEST(memory_is_capped_whatever_takes_it),
         SHELL_TEST(a_call_takes_only_its_own_frame),
+        SHELL_TEST(a_budget_names_its_value_and_its_option),
+        SHELL_TEST(threads_get_the_stack_that_the_limits_call_for),
+        SHELL_TEST(a_listing_cuts_a_long_constant),
         SHELL_TEST(a_small_address_space_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

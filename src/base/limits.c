@@ -21,10 +21,10 @@ static const struct {
     uint32_t stack_per_level;
 } known[LIMIT_COUNT] = {
     [LIMIT_REGION_DEPTH] = {"region-depth", 512, 100000, 768},
-    [LIMIT_TYPE_DEPTH] = {"type-depth", TERM_DEPTH_LIMIT, 50000, 512},
+    [LIMIT_TYPE_DEPTH] = {"type-depth", 512, 50000, 512},
     [LIMIT_TYPE_SIZE] = {"type-size", 1 << 26, INT32_MAX, 0},
     [LIMIT_EXPRESSION_DEPTH] = {"expression-depth", 128, 10000, 1536},
-    [LIMIT_INCLUDE_DEPTH] = {"include-depth", 64, 64, 1024},
+    [LIMIT_INCLUDE_DEPTH] = {"include-depth", 64, INCLUDE_DEPTH_CEILING, 1024},
     [LIMIT_EXPANSION_DEPTH] = {"expansion-depth", 512, 50000, 768},
     [LIMIT_EXPANSION_SIZE] = {"expansion-size", 1000000, 100000000, 0},
     [LIMIT_CALL_DEPTH] = {"call-depth", 10000, 100000000, 0},

@@ -17,7 +17,7 @@ typedef enum {
     LIMIT_COUNT
 } limit_kind;
 
-enum { TERM_DEPTH_LIMIT = 512 }; /* the default of LIMIT_TYPE_DEPTH */
+enum { INCLUDE_DEPTH_CEILING = 1000 }; /* which images keep to as well */
 
 typedef struct {
     uint64_t of[LIMIT_COUNT];

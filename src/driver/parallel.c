@@ -156,7 +156,7 @@ static void close_worker(team *team, worker *self) {
     pdlvm_vm *host_vm = team->run->vm;
     /* First, since the failure that it could not hold would silence this. */
     if (!job_ok(&self->keeper))
-        (void)JOB_FAIL(&host_vm->job, self->keeper.status, NOWHERE, "out of memory");
+        job_report_no_memory(&host_vm->job);
     if (self->vm && self->vm->ir) {
         applier_free(&self->applier);
         pdlvm_status status = run_end(&self->applier.run);
@@ -190,11 +190,19 @@ static void give_diagnostics(team *self) {
 
 /* The work of a thread that cannot be started falls to the others. */
 static void run_workers(team *self) {
+    enum { NATIVES_STACK = 1 << 20 };
     uint32_t started = 0;
+    size_t usual = 0;
+    size_t needed = pdlvm_context_stack_size(self->run->ir->context) + NATIVES_STACK;
+    pthread_attr_t options;
+    pthread_attr_init(&options);
+    pthread_attr_getstacksize(&options, &usual);
+    pthread_attr_setstacksize(&options, usual > needed ? usual : needed);
     for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++) {
-        each->has_thread = pthread_create(&each->thread, NULL, work_and_sign_off, each) == 0;
+        each->has_thread = pthread_create(&each->thread, &options, work_and_sign_off, each) == 0;
         started += each->has_thread;
     }
+    pthread_attr_destroy(&options);
     work(self->workers);
     wait_for_others(self, started);
     for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++)

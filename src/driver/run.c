@@ -26,6 +26,12 @@ static int64_t budget(uint64_t chosen, int64_t base) {
 
 static void grant_steps(pdlvm_vm *vm, int64_t steps) {
     *(vm->on_progress ? &vm->steps_in_reserve : &vm->steps_left) += steps;
+    vm->step_budget += steps;
+}
+
+static void grant_edits(pdlvm_vm *vm, int64_t edits) {
+    vm->edits_left += edits;
+    vm->edit_budget += edits;
 }
 
 static bool check_arguments(job *job, run *self, const pdlvm_run_options *options) {
@@ -59,10 +65,10 @@ pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_op
     vm_attach(vm, ir);
     self->max_rewrites = (uint64_t)budget(self->options.max_rewrites,
                                           stops_at_max_rewrites(self) ? 0 : BASE_REWRITES);
-    vm->edits_left = budget(self->options.max_edits, BASE_EDITS);
+    vm->edits_left = vm->edit_budget = budget(self->options.max_edits, BASE_EDITS);
     vm->on_progress = self->options.on_progress;
     vm->progress_user = self->options.user;
-    vm->steps_left = vm->steps_in_reserve = 0;
+    vm->steps_left = vm->steps_in_reserve = vm->step_budget = 0;
     grant_steps(vm, budget(self->options.max_steps, BASE_STEPS));
     return PDLVM_OK;
 }
@@ -71,7 +77,7 @@ void run_grant_budgets(run *self, uint64_t size) {
     if (!self->options.max_rewrites && !stops_at_max_rewrites(self))
         self->max_rewrites += size * REWRITES_PER_ITEM;
     if (!self->options.max_edits)
-        self->vm->edits_left += (int64_t)size * EDITS_PER_ITEM;
+        grant_edits(self->vm, (int64_t)size * EDITS_PER_ITEM);
     if (!self->options.max_steps)
         grant_steps(self->vm, (int64_t)size * STEPS_PER_ITEM);
 }

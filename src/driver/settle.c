@@ -54,7 +54,8 @@ static COLD bool fail_to_settle(applier *self) {
     vm->root = NULL;
     return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, ir_place_of(vm->ir, op),
                     "the rules have not settled within the limit of %" PRIu64
-                    " rewrite%s: rule '%s' still fires on '%s'",
+                    " rewrite%s: rule '%s' still fires on '%s'; raise the limit with "
+                    "--max-rewrites, or max_rewrites in the run's options",
                     vm->report.rewrites, PLURAL(vm->report.rewrites),
                     pdlvm_program_rule_name(vm->program, vm->best.rule), ir_op_name(vm->ir, op));
 }

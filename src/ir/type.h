@@ -5,7 +5,7 @@
 #include "ir/context.h"
 #include "ir/float_format.h"
 
-enum { INTEGER_WIDTH_LIMIT = (1 << 24) - 1, RANK_LIMIT = TERM_DEPTH_LIMIT };
+enum { INTEGER_WIDTH_LIMIT = (1 << 24) - 1, RANK_LIMIT = 512 };
 
 /* An integer, index or float type. A value of it is `size` bytes, zero past `width` bits. */
 typedef struct {

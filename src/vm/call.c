@@ -55,7 +55,7 @@ call_outcome call_native(pdlvm_vm *vm, vm_register *frame, uint32_t native_index
     else if (LIKELY(status == PDLVM_OK))
         verify_results_are_set(&call);
     else if (status == PDLVM_ERR_NO_MEMORY)
-        (void)JOB_FAIL(&vm->job, status, NOWHERE, "out of memory");
+        job_report_no_memory(&vm->job);
     else
         (void)NATIVE_ERROR(&call, "failed with status %d (%s)", status, pdlvm_status_text(status));
     return !job_ok(&vm->job) ? CALL_FAILED : status == PDLVM_OK ? CALL_HOLDS : CALL_DOES_NOT_HOLD;

@@ -48,7 +48,7 @@ bool vm_rewrite(pdlvm_vm *vm) {
     bool ok = vm_execute(vm, program->code.items + entry, vm->rewrite_frame) &&
               (LIKELY(!vm->loose_holders.count) || regions_erase_loose(vm)) &&
               edits_keep_ir_valid(&vm->job, vm->ir) && vm_spend_edits(vm, journal->edits.count) &&
-              vm_spend_steps(vm, journal->levels_climbed);
+              vm_spend_steps(vm, STEPS_PER_LEVEL * journal->levels_climbed);
     if (!ok)
         edits_undo(vm->ir, 0);
     vm->is_rewriting = false;

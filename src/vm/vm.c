@@ -4,6 +4,7 @@
 #include "ir/type.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 static_assert(sizeof(vm_register) == REGISTER_SIZE, "a register's kind fits below its offset");
 
@@ -104,6 +105,14 @@ void vm_detach(pdlvm_vm *vm) {
     vm->ir = NULL;
 }
 
+static bool fail_at_budget(pdlvm_vm *vm, const char *what, int64_t budget) {
+    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
+                    "the run has used up its budget of %s, %" PRId64
+                    "; either the rules never settle, "
+                    "or they need a higher --max-%s, or max_%s in the run's options",
+                    what, budget, what, what);
+}
+
 bool vm_fail_out_of_steps(pdlvm_vm *vm) {
     enum { STEPS_PER_SLICE = 1 << 16 };
     int64_t left = vm->steps_left + vm->steps_in_reserve;
@@ -117,15 +126,11 @@ bool vm_fail_out_of_steps(pdlvm_vm *vm) {
         vm->job.status = job_ok(&vm->job) ? status : vm->job.status;
         return job_ok(&vm->job);
     }
-    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
-                    "the run has used up its budget of steps; either the rules never settle, or "
-                    "they need a higher limit");
+    return fail_at_budget(vm, "steps", vm->step_budget);
 }
 
 bool vm_fail_out_of_edits(pdlvm_vm *vm) {
-    return JOB_FAIL(&vm->job, PDLVM_ERR_LIMIT, NOWHERE,
-                    "the run has used up its budget of edits; either the rules never settle, or "
-                    "they need a higher limit");
+    return fail_at_budget(vm, "edits", vm->edit_budget);
 }
 
 term_id vm_intern_number(pdlvm_vm *vm, uint32_t number) {

@@ -38,6 +38,9 @@ enum { PRIORITY_BENEFIT_SHIFT = 32 };
 /* What matching an op, or calling a procedure, costs of the budget. */
 enum { STEPS_PER_VISIT = 8 };
 
+/* Each level of nesting that a check climbs is a few loads that wait for each other. */
+enum { STEPS_PER_LEVEL = 8 };
+
 struct pdlvm_vm {
     const pdlvm_program *program;
     pdlvm_ir *ir; /* NULL between runs */
@@ -68,6 +71,7 @@ struct pdlvm_vm {
 
     /* With a progress handler, `steps_left` is a slice of the budget, and this is the rest. */
     int64_t steps_in_reserve;
+    int64_t step_budget, edit_budget; /* all that has been granted, for errors */
     pdlvm_progress_handler on_progress;
     void *progress_user;
 
