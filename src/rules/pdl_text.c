@@ -318,12 +318,12 @@ bool pdl_take_plain_text(const rule_file *file, pattern_taker *take, void *state
     term_reader_open(&self->terms, &self->job, &file->ir->source);
     bool is_whole = read_file(self, take, state, taken);
     if (self->job.status == PDLVM_ERR_NO_MEMORY)
-        is_whole = JOB_FAIL(file->job, PDLVM_ERR_NO_MEMORY, NOWHERE, "out of memory");
+        job_report_no_memory(file->job);
     term_reader_close(&self->terms);
     rule_free(file->job, &self->rule);
     word_table_free(file->job, &self->value_words);
     VEC_FREE(file->job, &self->bindings);
     VEC_FREE(file->job, &self->list);
     job_free(file->job, self);
-    return is_whole;
+    return is_whole && job_ok(file->job);
 }
