@@ -113,7 +113,7 @@ bool edits_keep_ir_valid(job *job, pdlvm_ir *ir) {
     enum { HARMLESS = 1 << EDIT_ERASED_OP | 1 << EDIT_ERASED_NESTED | 1 << EDIT_DROPPED_USE };
     ir_id verified = 0;
     const ir_edit *edit = ir->journal.edits.items;
-    for (const ir_edit *end = edit + ir->journal.edits.count; edit < end; edit++)
+    for (uint32_t left = ir->journal.edits.count; left; left--, edit++)
         if (!((HARMLESS >> edit->kind & 1) | edit->is_proved) &&
             !verify_edit(job, ir, edit, &verified))
             return false;
