@@ -29,11 +29,20 @@ static bool operand_is_next(op_reader *reader, const op_part *part) {
     return *after != '=';
 }
 
+/* Whether the optional group that the step is in has shown that its operands come, even ahead of
+ * an `=`: it starts with them, or with a literal that is written only for them. */
+static bool is_announced(const op_reader *reader, const op_draft *draft, const format_step *step) {
+    ptrdiff_t index = step - draft->definition->format;
+    if (index > 0 && step[-1].kind == STEP_OPTIONAL)
+        return true;
+    return index > 1 && step[-1].kind == STEP_LITERAL && step[-2].kind == STEP_OPTIONAL &&
+           step[-2].anchors == step->shows && *reader->in->at == '%';
+}
+
 static bool read_operands(op_reader *reader, op_draft *draft, const format_step *step) {
     const op_part *part = step_part(draft->definition, step, 0);
     uint32_t first = draft->uses.count;
-    bool is_known_next = part->arity == ARITY_ONE ||
-                         (step != draft->definition->format && step[-1].kind == STEP_OPTIONAL);
+    bool is_known_next = part->arity == ARITY_ONE || is_announced(reader, draft, step);
     if ((is_known_next || operand_is_next(reader, part)) &&
         !(part->arity == ARITY_VARIADIC ? read_uses(reader, draft) : read_one_use(reader, draft)))
         return false;
