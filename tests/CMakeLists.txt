@@ -28,6 +28,8 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name}_run WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # Copies the first C block of a page into `file`, so that what the manual shows is what is tested.
 function(extract_example page file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})

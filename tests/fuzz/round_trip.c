@@ -1,0 +1,115 @@
+#include "round_trip.h"
+
+#include "ir/context.h"
+
+#include <string.h>
+
+static pdlvm_input input_of(const buffer *printed) {
+    return (pdlvm_input){"printed", buffer_text(printed), .size = printed->size};
+}
+
+bool print_mlir(session *self, const pdlvm_ir *ir, uint64_t flags, buffer *to) {
+    pdlvm_print_options options = {sizeof options, flags};
+    return must_succeed(self, pdlvm_ir_print(ir, &options, write_bounded, to), "IR prints", NULL);
+}
+
+/* Of generic text: what follows the definitions of aliases. */
+static buffer module_in(const buffer *text) {
+    char *start = strstr(text->data, "\"builtin.module\"(");
+    return (buffer){start, text->size - (size_t)(start - text->data)};
+}
+
+/* Aliases may change their order, and one that only another unused one mentions may go. */
+static void require_same_ir(const buffer *before, const buffer *after) {
+    buffer expected = module_in(before), found = module_in(after);
+    require_same(&expected, &found, "printed MLIR reads as the same IR");
+    for (const char *line = after->data; line < found.data; line += strcspn(line, "\n") + 1) {
+        buffer alias = {0};
+        buffer_write(line, strcspn(line, "\n"), &alias);
+        require(strstr(before->data, alias.data), "a printed alias reads as the same");
+        buffer_clear(&alias);
+    }
+}
+
+/* Goes by way of text with the flags `written`, and compares text with the flags `compared`. */
+static void check_syntax(session *self, const pdlvm_ir *ir, uint64_t written, uint64_t compared) {
+    buffer text = {0}, before = {0}, after = {0};
+    pdlvm_ir *copy = NULL;
+    if (print_mlir(self, ir, written, &text)) {
+        pdlvm_input input = input_of(&text);
+        if (must_succeed(self, pdlvm_ir_read(self->context, &input, NULL, &copy),
+                         "printed MLIR can be read", &text) &&
+            (written == compared || print_mlir(self, ir, compared, &before)) &&
+            print_mlir(self, copy, compared, &after))
+            require_same_ir(written == compared ? &text : &before, &after);
+    }
+    pdlvm_ir_destroy(copy);
+    buffer_clear(&text);
+    buffer_clear(&before);
+    buffer_clear(&after);
+}
+
+/* A dialect file's format may be ambiguous, so its text need only be safe to read. */
+static void try_custom_syntax(session *self, const pdlvm_ir *ir) {
+    buffer text = {0};
+    pdlvm_ir *copy = NULL;
+    if (print_mlir(self, ir, 0, &text)) {
+        pdlvm_input input = input_of(&text);
+        (void)succeeded(self, pdlvm_ir_read(self->context, &input, NULL, &copy));
+    }
+    pdlvm_ir_destroy(copy);
+    buffer_clear(&text);
+}
+
+void check_mlir_round_trip(session *self, const pdlvm_ir *ir) {
+    uint64_t everything = PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS;
+    check_syntax(self, ir, everything, everything);
+    if (self->context->definitions.count == self->shipped_definitions)
+        check_syntax(self, ir, 0, PDLVM_PRINT_GENERIC);
+    else
+        try_custom_syntax(self, ir);
+}
+
+void check_mlir_text(session *self, const pdlvm_input *input) {
+    pdlvm_read_options options = {sizeof options, PDLVM_READ_UNVERIFIED};
+    pdlvm_ir *ir;
+    if (!succeeded(self, pdlvm_ir_read(self->context, input, &options, &ir)))
+        return;
+    buffer text = {0};
+    if (succeeded(self, pdlvm_ir_verify(ir))) {
+        check_mlir_round_trip(self, ir);
+        (void)succeeded(self, pdlvm_gtir_print(ir, write_bounded, &text));
+    } else {
+        print_mlir(self, ir, PDLVM_PRINT_LOCATIONS, &text);
+    }
+    buffer_clear(&text);
+    pdlvm_ir_destroy(ir);
+}
+
+/* Many lets get a line each, but once read they are called lambdas, which do not. */
+static const buffer *without_layout(buffer *text) {
+    size_t kept = 0;
+    for (size_t i = 0; i < text->size; i++)
+        if (text->data[i] != ' ' && text->data[i] != '\n')
+            text->data[kept++] = text->data[i];
+    text->data[text->size = kept] = '\0';
+    return text;
+}
+
+bool check_gtir_round_trip(session *self, pdlvm_ir *ir) {
+    buffer text = {0}, again = {0};
+    pdlvm_ir *copy = NULL;
+    pdlvm_status status = pdlvm_gtir_print(ir, write_bounded, &text);
+    if (succeeded(self, status)) {
+        pdlvm_input input = input_of(&text);
+        if (must_succeed(self, pdlvm_gtir_read(self->context, &input, &copy),
+                         "printed GTIR can be read", &text) &&
+            must_succeed(self, pdlvm_gtir_print(copy, write_bounded, &again), "GTIR prints", &text))
+            require_same(without_layout(&text), without_layout(&again),
+                         "printed GTIR reads as the same expression");
+    }
+    pdlvm_ir_destroy(copy);
+    buffer_clear(&text);
+    buffer_clear(&again);
+    return status != PDLVM_ERR_INVALID_IR;
+}
