@@ -10,7 +10,8 @@ cmake -S . -B $folder -DCMAKE_BUILD_TYPE=Coverage \
   -DCMAKE_C_FLAGS='--coverage -DPDLVM_FAILURE_POINTS' >/dev/null
 cmake --build $folder --parallel "$jobs"
 find $folder -name '*.gcda' -delete
-ctest --test-dir $folder --parallel "$jobs" --output-on-failure
+# Here the libraries also export the functions of gcov.
+ctest --test-dir $folder --parallel "$jobs" --output-on-failure --exclude-regex public_interface
 
 mkdir -p $folder/report
 gcovr -j "$jobs" --filter bytecode/ --filter src/ --exclude src/cli/ --sort-percentage \
