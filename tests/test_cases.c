@@ -14,7 +14,7 @@ static bool add_file_in(buffer *to, const char *folder, const char *name) {
 
 static void reopen(fixture *test) {
     fixture_close(test);
-    assert_int_equal(fixture_open(test, 0), PDLVM_OK);
+    assert_int_equal(fixture_open(test), PDLVM_OK);
 }
 
 /* Gives NULL if the rules do not load. */

@@ -169,7 +169,7 @@ static void a_run_refuses_bad_arguments_and_invalid_ir(void **state) {
     assert_int_equal(pdlvm_apply(run.vm, run.ir, &options), PDLVM_ERR_ARGUMENT);
 
     fixture other;
-    assert_int_equal(fixture_open(&other, 0), PDLVM_OK);
+    assert_int_equal(fixture_open(&other), PDLVM_OK);
     pdlvm_ir *foreign = module_from_text(&other, NESTED_INPUT, 0);
     assert_int_equal(pdlvm_apply(run.vm, foreign, NULL), PDLVM_ERR_ARGUMENT);
     assert_reported(test, "different contexts");

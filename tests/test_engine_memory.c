@@ -12,7 +12,7 @@ static void a_warm_match_allocates_nothing(void **state) {
     for (size_t i = 0; i < LENGTH_OF(paths); i++) {
         table read = table_read(paths[i]);
         fixture test;
-        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
+        assert_int_equal(fixture_open(&test), PDLVM_OK);
         for (const table_case *row = read.cases; row < read.cases + read.count; row++) {
             if (!row->sections[SECTION_MATCHES])
                 continue;

@@ -1,5 +1,6 @@
 /* How a host bounds the library: settings, the cap on memory, and cancelling a search. */
 #include "engine.h"
+#include "sweep.h"
 
 #include "ir/context.h"
 
@@ -40,8 +41,7 @@ static void the_cap_counts_what_is_held_and_not_what_was(void **state) {
     assert_null(job_resize(&job, block, CAP, 1));
     block = job_resize(&job, block, 1, 1);
     job = context_job(test.context);
-    test.failing_allocation = test.allocations + 1;
-    assert_null(job_resize(&job, block, CAP / 2, 1));
+    assert_true(SWEEP_ONCE(&test, PDLVM_OK, (job_resize(&job, block, CAP / 2, 1), job.status)));
     assert_reported(&test, "error: out of memory\n");
     job_free(&job, block);
     assert_int_equal(test.context->cap.held, held);

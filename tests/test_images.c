@@ -41,7 +41,7 @@ static void the_bytes_do_not_depend_on_the_context(void **state) {
     for (size_t i = 0; i < 2 * LENGTH_OF(paths); i++) {
         pdlvm_input rules = {.name = paths[(LENGTH_OF(paths) - 1) * (i + 1) % LENGTH_OF(paths)]};
         fixture fresh;
-        assert_int_equal(fixture_open(&fresh, 0), PDLVM_OK);
+        assert_int_equal(fixture_open(&fresh), PDLVM_OK);
         buffer first = compiled(&fresh, rules);
         buffer later = compiled(*state, rules);
         assert_same_image(&later, &first);
@@ -192,7 +192,7 @@ static void a_changed_image_is_refused_or_safe(void **state) {
     for (const table_case *row = read.cases; row < read.cases + read.count; row++) {
         fixture test;
         pdlvm_program *program;
-        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
+        assert_int_equal(fixture_open(&test), PDLVM_OK);
         buffer sound = file_bytes(row->sections[SECTION_RULES_FILE]);
         assert_ok(&test, load_image(&test, &sound, 0, &program));
         const bc_module *module = &program->module;

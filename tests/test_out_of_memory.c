@@ -14,7 +14,7 @@ static void for_each_file(const char *pattern, void (*visit)(fixture *test, cons
     assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         fixture test;
-        assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
+        assert_int_equal(fixture_open(&test), PDLVM_OK);
         visit(&test, paths.gl_pathv[i]);
         fixture_close(&test);
     }

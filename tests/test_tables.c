@@ -152,7 +152,7 @@ static void run_loaded(fixture *test, engine *run, const table_case *row) {
 
 static void run_from(const table_case *row, bool is_saved) {
     fixture test;
-    assert_int_equal(fixture_open(&test, 0), PDLVM_OK);
+    assert_int_equal(fixture_open(&test), PDLVM_OK);
     buffer rules = {0};
     add_rules_of(&rules, row);
     const char *more = row->sections[SECTION_MORE_RULES];

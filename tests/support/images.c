@@ -23,7 +23,7 @@ void assert_same_image(const buffer *found, const buffer *expected) {
 pdlvm_program *load_through_image(fixture *test, const pdlvm_input *files, size_t count) {
     fixture elsewhere;
     pdlvm_program *compiled, *program;
-    assert_int_equal(fixture_open(&elsewhere, 0), PDLVM_OK);
+    assert_int_equal(fixture_open(&elsewhere), PDLVM_OK);
     assert_ok(&elsewhere, pdlvm_program_load(elsewhere.context, files, count, NULL, &compiled));
     buffer image = image_of(&elsewhere, compiled);
     assert_ok(test, load_image(test, &image, 0, &program));

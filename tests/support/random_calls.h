@@ -34,8 +34,10 @@ pdlvm_block pick_block(caller *self);
 pdlvm_region pick_region(caller *self);
 
 /* An array of LONGEST_LIST items, or NULL. It lasts to the end of the enclosing block. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a type */
 #define PICK_LIST(self, item, pick) \
     (picks_fault(self) ? NULL : (item[LONGEST_LIST]){pick(self), pick(self), pick(self)})
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Makes a call that gives a status, and checks what it reports. */
 #define ATTEMPT(self, call) (attempt_begin(self), attempt_end((self), (call), __FILE__, __LINE__))

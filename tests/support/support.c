@@ -60,7 +60,8 @@ static void *counted_resize(void *block, size_t size, void *user) {
         free(block);
         return NULL;
     }
-    if (++test->allocations == test->failing_allocation || sweep_refuses(size))
+    test->allocations++;
+    if (sweep_refuses(size))
         return NULL;
     test->live_blocks += !block;
     return realloc(block, size);
@@ -73,9 +74,8 @@ pdlvm_status fixture_create_context(fixture *test, const pdlvm_limit *limits, si
     return pdlvm_context_create(&options, &test->context);
 }
 
-pdlvm_status fixture_open(fixture *test, size_t failing_allocation) {
-    *test = (fixture){.failing_allocation = failing_allocation};
-    return fixture_create_context(test, NULL, 0);
+pdlvm_status fixture_open(fixture *test) {
+    return fixture_open_with_limits(test, NULL, 0);
 }
 
 pdlvm_status fixture_open_with_limits(fixture *test, const pdlvm_limit *limits, size_t count) {
@@ -92,7 +92,7 @@ void fixture_close(fixture *test) {
 
 int fixture_set_up(void **state) {
     *state = malloc(sizeof(fixture));
-    return *state && fixture_open(*state, 0) == PDLVM_OK ? 0 : -1;
+    return *state && fixture_open(*state) == PDLVM_OK ? 0 : -1;
 }
 
 int fixture_tear_down(void **state) {

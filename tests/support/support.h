@@ -29,11 +29,10 @@ typedef struct {
     buffer diagnostics; /* a line each: `file:line:column: error: cause` */
     buffer output;      /* for the test's own use */
     _Atomic size_t live_blocks, allocations;
-    size_t failing_allocation; /* counted from 1; 0 for none */
 } fixture;
 
 /* Leaves `context` NULL if its creation fails. */
-pdlvm_status fixture_open(fixture *test, size_t failing_allocation);
+pdlvm_status fixture_open(fixture *test);
 pdlvm_status fixture_open_with_limits(fixture *test, const pdlvm_limit *limits, size_t count);
 
 /* Gives an open fixture a new context, once its last is destroyed. */
