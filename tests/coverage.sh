@@ -7,7 +7,7 @@ folder=build-coverage
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 cmake -S . -B $folder -DCMAKE_BUILD_TYPE=Coverage \
-  -DCMAKE_C_FLAGS='--coverage -DPDLVM_FAILURE_POINTS' >/dev/null
+  -DCMAKE_C_FLAGS='--coverage -fprofile-update=atomic -DPDLVM_FAILURE_POINTS' >/dev/null
 cmake --build $folder --parallel "$jobs"
 find $folder -name '*.gcda' -delete
 # Here the libraries also export the functions of gcov.
