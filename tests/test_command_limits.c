@@ -116,6 +116,10 @@ static void memory_is_capped_whatever_takes_it(void **state) {
     assert_refused(*state, 1, OPS "| pdlvm apply --limit memory=4M", refusal);
     assert_refused(*state, 1, OPS "| pdlvm apply --split-input-file --limit memory=4M", refusal);
     assert_refused(*state, 1, GROWTH APPLY " --limit memory=4M", refusal);
+    assert_refused(*state, 1,
+                   "printf 'pdl.pattern : benefit(1) { %%a = attribute = \"%02000000d\"' 0 >long; "
+                   "pdlvm check --limit memory=4M long",
+                   refusal);
     assert_refused(*state, 1, "pdlvm apply --limit memory=1", "--limit memory=N");
 }
 
