@@ -54,7 +54,7 @@ static bool set_entry(op_printer *printer, ir_id node, uint32_t entry) {
 static void number_values(op_printer *printer, id_span values) {
     for (uint32_t i = 0; i < values.count; i++) {
         const ir_node *value = ir_get(printer->ir, values.items[i]);
-        ir_id owner = ir_kind(value) == IR_RESULT ? value->parent : value->id;
+        ir_id owner = ir_value_owner(printer->ir, value)->id;
         set_entry(printer, owner, FIRST_NUMBER + owner + 1);
     }
 }

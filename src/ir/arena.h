@@ -127,8 +127,8 @@ struct pdlvm_ir {
 
     ir_id next_node, free_nodes;
     ir_words_id next_word, word_limit, free_words[IR_WORD_CLASSES];
-    ir_words_id
-        spare_words; /* ends of chunks that views left: each starts with the next and its limit */
+    /* The ends of chunks that views left. Each starts with the next and with its own limit. */
+    ir_words_id spare_words;
     VEC(void *) allocations;
 
     pdlvm_ir *whole; /* NULL unless this is a view: see view.h */
@@ -157,6 +157,10 @@ static inline uint32_t ir_kind(const ir_node *node) {
 
 static inline ir_node *ir_parent(const pdlvm_ir *ir, const ir_node *node) {
     return ir_get(ir, node->parent);
+}
+
+static inline bool ir_has_at_most_one_block(const ir_node *region) {
+    return region->first_child == region->last_child;
 }
 
 /* The op that holds an op; null for the root. */
@@ -213,7 +217,8 @@ static inline ir_id ir_operand(const pdlvm_ir *ir, const ir_node *op, uint32_t i
                                             : id_span_at(ir_operands(ir, op), index);
 }
 
-/* The op that defines a value; or a block argument itself, which has no name and no operands. */
+/* The op that defines a value; or a block argument itself, whose name, head operands and shape
+ * are zeros. */
 static ALWAYS_INLINE const ir_node *ir_value_owner(const pdlvm_ir *ir, const ir_node *value) {
     return UNLIKELY(ir_kind(value) == IR_RESULT) ? ir_parent(ir, value) : value;
 }

@@ -154,8 +154,7 @@ pdlvm_op pdlvm_value_defining_op(const pdlvm_ir *ir, pdlvm_value value) {
 }
 
 pdlvm_block pdlvm_value_block(const pdlvm_ir *ir, pdlvm_value value) {
-    const ir_node *node = node_of_value(ir, value);
-    return block_handle(ir_parent(ir, ir_kind(node) == IR_RESULT ? ir_parent(ir, node) : node));
+    return block_handle(ir_parent(ir, ir_value_owner(ir, node_of_value(ir, value))));
 }
 
 size_t pdlvm_value_index(const pdlvm_ir *ir, pdlvm_value value) {

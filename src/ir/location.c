@@ -91,8 +91,7 @@ term_id ir_location_attribute(job *job, const pdlvm_ir *ir, ir_location location
 }
 
 static ir_location cited_for(const pdlvm_ir *ir, const ir_node *node) {
-    ir_id owner = ir_kind(node) == IR_RESULT ? node->parent : node->id;
-    return cited_by(ir, ir_get_cold(ir, owner)->location);
+    return cited_by(ir, ir_get_cold(ir, ir_value_owner(ir, node)->id)->location);
 }
 
 uint32_t ir_offset_of(const pdlvm_ir *ir, const ir_node *node) {

@@ -9,10 +9,6 @@
 #define INVALID(job, ir, op, ...) \
     JOB_FAIL(job, PDLVM_ERR_INVALID_IR, ir_place_of(ir, op), __VA_ARGS__)
 
-static bool has_one_block(const ir_node *region) {
-    return region->first_child == region->last_child;
-}
-
 /* An unknown op may have any trait, so it gets the benefit of the doubt. */
 static bool may_have_trait(const pdlvm_ir *ir, const ir_node *op, uint32_t trait) {
     const op_definition *definition = definition_of(ir->context, op->name);
@@ -20,7 +16,8 @@ static bool may_have_trait(const pdlvm_ir *ir, const ir_node *op, uint32_t trait
 }
 
 bool ir_is_graph_region(const pdlvm_ir *ir, const ir_node *region) {
-    return has_one_block(region) && may_have_trait(ir, ir_parent(ir, region), TRAIT_GRAPH_REGION);
+    return ir_has_at_most_one_block(region) &&
+           may_have_trait(ir, ir_parent(ir, region), TRAIT_GRAPH_REGION);
 }
 
 static bool comes_before(const pdlvm_ir *ir, const ir_node *op, const ir_node *other) {
@@ -35,7 +32,7 @@ static bool note_definition(job *job, const pdlvm_ir *ir, const ir_node *definer
 
 static bool is_unreachable(job *job, pdlvm_ir *ir, const ir_node *block) {
     ir_node *region = ir_parent(ir, block);
-    return !has_one_block(region) && ir_analyse_region(job, ir, region) &&
+    return !ir_has_at_most_one_block(region) && ir_analyse_region(job, ir, region) &&
            !ir_block_is_reachable(block);
 }
 
@@ -76,17 +73,14 @@ static NOINLINE bool verify_far_operand(job *job, pdlvm_ir *ir, const ir_node *u
 }
 
 bool ir_verify_operand(job *job, pdlvm_ir *ir, const ir_node *user, uint32_t index) {
-    const ir_node *definer = ir_get(ir, ir_operand(ir, user, index));
-    if (UNLIKELY(ir_kind(definer) == IR_RESULT))
-        definer = ir_parent(ir, definer);
+    const ir_node *definer = ir_value_owner(ir, ir_get(ir, ir_operand(ir, user, index)));
     /* An argument's order is 0, which comes before every op's. */
     return LIKELY(definer->parent == user->parent && comes_before(ir, definer, user)) ||
            verify_far_operand(job, ir, user, index, definer);
 }
 
 bool ir_plainly_dominates(pdlvm_ir *ir, const ir_node *definer, const ir_node *op) {
-    if (UNLIKELY(ir_kind(definer) == IR_RESULT))
-        definer = ir_parent(ir, definer);
+    definer = ir_value_owner(ir, definer);
     while (op->parent != definer->parent) {
         op = ir_parent_op(ir, op);
         ir->journal.levels_climbed++;
@@ -99,7 +93,7 @@ bool ir_plainly_dominates(pdlvm_ir *ir, const ir_node *definer, const ir_node *o
 bool ir_verify_block_end(job *job, const pdlvm_ir *ir, const ir_node *block) {
     const ir_node *region = ir_parent(ir, block);
     const ir_node *owner = ir_parent(ir, region);
-    if (has_one_block(region) && may_have_trait(ir, owner, TRAIT_NO_TERMINATOR))
+    if (ir_has_at_most_one_block(region) && may_have_trait(ir, owner, TRAIT_NO_TERMINATOR))
         return true;
     const ir_node *last = ir_get(ir, block->last_child);
     if (!last->id)

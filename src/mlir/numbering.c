@@ -165,7 +165,7 @@ static bool number_region(numberer *work, const ir_node *region) {
 }
 
 static bool is_in_scope(const pdlvm_ir *ir, const ir_node *value, const ir_node *user) {
-    const ir_node *definer = ir_kind(value) == IR_RESULT ? ir_parent(ir, value) : value;
+    const ir_node *definer = ir_value_owner(ir, value);
     ir_id region = ir_parent(ir, definer)->parent;
     while (user->id && ir_parent(ir, user)->parent != region)
         user = ir_parent_op(ir, user);

@@ -62,7 +62,7 @@ static NOINLINE char *put_unnumbered(op_printer *printer, const char *at, uint32
 static ALWAYS_INLINE char *put_value(op_printer *printer, char *at, ir_id id) {
     const pdlvm_ir *ir = printer->ir;
     const ir_node *value = ir_get(ir, id);
-    const ir_node *owner = UNLIKELY(ir_kind(value) == IR_RESULT) ? ir_parent(ir, value) : value;
+    const ir_node *owner = ir_value_owner(ir, value);
     uint32_t entry = numbering_entry(&printer->numbers, owner->id);
     if (UNLIKELY(!entry_is_number(entry)))
         return put_unnumbered(printer, at, entry, ir_value_number(value));

@@ -11,8 +11,8 @@ bool region_arguments(pdlvm_vm *vm, vm_register *to, const ir_node *region) {
 }
 
 const ir_node *region_terminator(const pdlvm_ir *ir, const ir_node *region) {
-    bool has_one_block = region->first_child == region->last_child;
-    return ir_get(ir, has_one_block ? ir_get(ir, region->first_child)->last_child : 0);
+    return ir_get(ir, ir_has_at_most_one_block(region) ? ir_get(ir, region->first_child)->last_child
+                                                       : 0);
 }
 
 static uint32_t list_ops(const pdlvm_ir *ir, const ir_node *region, ir_id *ops) {
