@@ -3,11 +3,12 @@
 #include "base/limits.h"
 #include "base/memory_cap.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void job_vreport(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
-                 const char *format, va_list arguments) {
+void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
+                const char *format, ...) {
     if (severity == PDLVM_ERROR) {
         if (!job_ok(job))
             return;
@@ -18,17 +19,13 @@ void job_vreport(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_p
     if (!place.file && job->where.find)
         place = job->where.find(job->where.state);
     char message[MESSAGE_CAPACITY];
-    if (vsnprintf(message, sizeof message, format, arguments) >= (int)sizeof message)
-        memcpy(message + sizeof message - sizeof "...", "...", sizeof "...");
-    job->report(&(pdlvm_diagnostic){severity, status, message, place}, job->report_user);
-}
-
-void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
-                const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    job_vreport(job, severity, status, place, format, arguments);
+    int size = vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (size >= (int)sizeof message)
+        memcpy(message + sizeof message - sizeof "...", "...", sizeof "...");
+    job->report(&(pdlvm_diagnostic){severity, status, message, place}, job->report_user);
 }
 
 void job_report_no_memory(job *job) {
@@ -86,4 +83,14 @@ bool job_read_options(job *job, const void *theirs, void *ours, size_t our_size)
                             "an option is set that pdlvm " PDLVM_VERSION " does not know");
     memcpy(ours, theirs, their_size < our_size ? their_size : our_size);
     return true;
+}
+
+bool job_check_flags(job *job, uint64_t flags, uint64_t known) {
+    return !(flags & ~known) ||
+           JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
+                    "a flag is set that pdlvm " PDLVM_VERSION " does not know");
+}
+
+bool job_check_writer(job *job, pdlvm_writer writer) {
+    return writer || JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE, "the writer is NULL");
 }

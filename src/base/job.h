@@ -9,8 +9,6 @@
 #include "base/compiler.h"
 #include "pdlvm/context.h"
 
-#include <stdarg.h>
-
 typedef struct {
     pdlvm_allocator resize;
     void *user;
@@ -40,8 +38,12 @@ static inline bool job_ok(const job *job) {
     return job->status == PDLVM_OK;
 }
 
-COLD void job_vreport(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
-                      const char *format, va_list arguments) PRINTF_LIKE(5, 0);
+/* Takes on what a host's callback gave, with no diagnostic, unless the job has failed already. */
+static inline bool job_heed(job *job, pdlvm_status status) {
+    job->status = job_ok(job) ? status : job->status;
+    return job_ok(job);
+}
+
 COLD void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
                      const char *format, ...) PRINTF_LIKE(5, 6);
 
@@ -72,5 +74,9 @@ bool job_fails_on_purpose(job *job);
 
 /* Fills `ours` from a caller's options struct of any age, or with zeros for NULL. */
 bool job_read_options(job *job, const void *theirs, void *ours, size_t our_size);
+
+/* These two refuse with PDLVM_ERR_ARGUMENT. */
+bool job_check_flags(job *job, uint64_t flags, uint64_t known);
+bool job_check_writer(job *job, pdlvm_writer writer);
 
 #endif

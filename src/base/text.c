@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 enum { FIRST_CAPACITY = 256, DRAINED_CAPACITY = 1 << 16 };

@@ -30,7 +30,7 @@ static void introduce_op(const account *self, size_t winner) {
     const workspace *work = self->work;
     pdlvm_place place = pdlvm_op_place(work->ir, self->op);
     const char *name = pdlvm_op_name(work->ir, self->op);
-    if (winner == SIZE_MAX)
+    if (winner == PDLVM_NO_RULE)
         say(self, place, "no rule matches this '%s'", name);
     else
         say(self, place, "rule '%s' is the one for this '%s'",

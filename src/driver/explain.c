@@ -212,7 +212,7 @@ static void describe_miss(explainer *self, miss obstacle, text *reason, pdlvm_ex
 }
 
 static void describe_loss(const pdlvm_vm *vm, text *reason, pdlvm_explanation *told) {
-    uint32_t best = (uint32_t)(vm->best.priority >> PRIORITY_BENEFIT_SHIFT);
+    uint32_t best = match_benefit(&vm->best);
     told->verdict = PDLVM_RULE_LOSES;
     text_add_format(reason, "'%s' ", pdlvm_program_rule_name(vm->program, told->winner));
     if (best > told->benefit)
@@ -227,10 +227,8 @@ static void tell(explainer *self, uint32_t rule, pdlvm_explanation_handler on_ru
     text reason = {.job = &vm->job};
     pdlvm_explanation told = {rule,
                               PDLVM_RULE_WINS,
-                              facts->match
-                                  ? (uint32_t)(facts->match->priority >> PRIORITY_BENEFIT_SHIFT)
-                                  : facts->benefit,
-                              vm->best.priority ? vm->best.rule : SIZE_MAX,
+                              facts->match ? match_benefit(facts->match) : facts->benefit,
+                              vm->best.priority ? vm->best.rule : PDLVM_NO_RULE,
                               .in_rules = pdlvm_program_rule_place(vm->program, rule),
                               .subject = op_handle(vm->root)};
     if (facts->match && told.winner != rule) {
@@ -242,8 +240,8 @@ static void tell(explainer *self, uint32_t rule, pdlvm_explanation_handler on_ru
         text_add(&reason, "the matcher never records it");
     }
     told.reason = text_string(&reason);
-    pdlvm_status status = job_ok(&vm->job) ? on_rule(&told, user) : PDLVM_OK;
-    vm->job.status = job_ok(&vm->job) ? status : vm->job.status;
+    if (job_ok(&vm->job))
+        job_heed(&vm->job, on_rule(&told, user));
     text_finish(&reason);
 }
 

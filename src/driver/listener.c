@@ -105,10 +105,8 @@ static bool summarize(listener *self, const ir_node *root, size_t rule) {
 }
 
 static bool tell(listener *self, pdlvm_change_handler handler) {
-    job *job = &self->run->vm->job;
-    pdlvm_status status = handler ? handler(&self->change, self->run->options.user) : PDLVM_OK;
-    job->status = job_ok(job) ? status : job->status;
-    return job_ok(job);
+    return job_heed(&self->run->vm->job,
+                    handler ? handler(&self->change, self->run->options.user) : PDLVM_OK);
 }
 
 static bool trace_change(listener *self) {

@@ -165,9 +165,7 @@ static bool check_arguments(job *job, const pdlvm_input *inputs, size_t count,
                             const pdlvm_load_options *options) {
     enum { KNOWN_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT | PDLVM_LOAD_EXPLAINABLE };
     bool ok =
-        require(job, options->flags & ~(uint64_t)KNOWN_FLAGS
-                         ? "a flag is set that pdlvm " PDLVM_VERSION " does not know"
-                         : NULL) &&
+        job_check_flags(job, options->flags, KNOWN_FLAGS) &&
         require_pointer(job, inputs, count, "inputs") &&
         require_pointer(job, options->preludes, options->prelude_count, "preludes") &&
         require_pointer(job, options->include_dirs, options->include_dir_count, "include_dirs");

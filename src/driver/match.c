@@ -16,10 +16,8 @@ static bool report_matches(pdlvm_vm *vm, pdlvm_match_handler on_match, void *use
     qsort(vm->matches.items, vm->matches.count, sizeof(vm_match), compare_matches);
     for (uint32_t i = 0; i < vm->matches.count && job_ok(&vm->job); i++) {
         const vm_match *match = &vm->matches.items[i];
-        pdlvm_match_info info = {op_handle(vm->root), match->rule,
-                                 (uint32_t)(match->priority >> PRIORITY_BENEFIT_SHIFT)};
-        pdlvm_status status = on_match(&info, user);
-        vm->job.status = job_ok(&vm->job) ? status : vm->job.status;
+        pdlvm_match_info info = {op_handle(vm->root), match->rule, match_benefit(match)};
+        job_heed(&vm->job, on_match(&info, user));
     }
     return job_ok(&vm->job);
 }

@@ -36,15 +36,15 @@ static void grant_edits(pdlvm_vm *vm, int64_t edits) {
 
 static bool check_arguments(job *job, run *self, const pdlvm_run_options *options) {
     pdlvm_ir *ir = self->ir;
-    if (!job_read_options(job, options, &self->options, sizeof self->options))
+    if (!job_read_options(job, options, &self->options, sizeof self->options) ||
+        !job_check_flags(job, self->options.flags, KNOWN_FLAGS))
         return false;
     if (ir->context != job->context)
         return MISUSE(job, "the IR and the program belong to different contexts");
     if (self->vm->ir || ir->journal.frozen_by)
         return MISUSE(job, "a run is already under way with this VM or on this IR");
-    if ((uint32_t)self->options.driver > PDLVM_SINGLE_WALK ||
-        (self->options.flags & ~(uint32_t)KNOWN_FLAGS))
-        return MISUSE(job, "the driver or a flag is unknown to pdlvm " PDLVM_VERSION);
+    if ((uint32_t)self->options.driver > PDLVM_SINGLE_WALK)
+        return MISUSE(job, "the driver is unknown to pdlvm " PDLVM_VERSION);
     self->scope =
         self->options.scope.id ? node_of_op(ir, self->options.scope) : ir_get(ir, ir->root);
     if (!self->scope->id)

@@ -254,10 +254,8 @@ pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, pdlvm_writer writer, void *user) {
     job job = context_job(ir->context);
     printer self = {&job, ir, .out = {.job = &job, .writer = writer, .writer_user = user},
                     .spelling.job = &job};
-    if (!writer)
-        (void)JOB_FAIL(&job, PDLVM_ERR_ARGUMENT, NOWHERE, "printing needs a writer");
-    else if ((ir_is_known_valid(ir) || ir_verify(&job, ir)) &&
-             survey_module(&job, ir, &self.survey))
+    if (job_check_writer(&job, writer) && (ir_is_known_valid(ir) || ir_verify(&job, ir)) &&
+        survey_module(&job, ir, &self.survey))
         self.names = job_alloc_zeroed(&job, ir->next_node, sizeof *self.names);
     if (self.names)
         write_program(&self);

@@ -63,7 +63,7 @@ pdlvm_status pdlvm_attr_parse(pdlvm_context *context, const char *text, pdlvm_at
 
 static pdlvm_status print_term(job *job, term_id printed, pdlvm_writer writer, void *user) {
     text out = {.job = job, .writer = writer, .writer_user = user};
-    if (printed && require(job, writer ? NULL : "the writer is NULL"))
+    if (printed && job_check_writer(job, writer))
         mlir_write_term(&out, printed);
     text_finish(&out);
     return job->status;

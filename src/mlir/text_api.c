@@ -5,19 +5,13 @@
 #include "mlir/module.h"
 #include "mlir/op_printer.h"
 
-static bool check_flags(job *job, uint64_t flags, uint64_t known) {
-    return !(flags & ~known) ||
-           JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
-                    "a flag is set that pdlvm " PDLVM_VERSION " does not know");
-}
-
 pdlvm_status pdlvm_ir_read(pdlvm_context *context, const pdlvm_input *input,
                            const pdlvm_read_options *options, pdlvm_ir **ir) {
     *ir = NULL;
     job job = context_job(context);
     pdlvm_read_options chosen;
     if (!job_read_options(&job, options, &chosen, sizeof chosen) ||
-        !check_flags(&job, chosen.flags, PDLVM_READ_UNVERIFIED))
+        !job_check_flags(&job, chosen.flags, PDLVM_READ_UNVERIFIED))
         return job.status;
     pdlvm_ir *read = mlir_load_text(&job, input);
     if (read && mlir_read_module(&job, read) &&
@@ -35,10 +29,9 @@ pdlvm_status pdlvm_op_print(const pdlvm_ir *ir, pdlvm_op op, const pdlvm_print_o
     pdlvm_print_options chosen;
     if (!node->id)
         (void)JOB_FAIL(&job, PDLVM_ERR_ARGUMENT, NOWHERE, "the op to print is none, or was erased");
-    else if (!writer)
-        (void)JOB_FAIL(&job, PDLVM_ERR_ARGUMENT, NOWHERE, "printing needs a writer");
-    else if (job_read_options(&job, options, &chosen, sizeof chosen) &&
-             check_flags(&job, chosen.flags, PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS))
+    else if (job_check_writer(&job, writer) &&
+             job_read_options(&job, options, &chosen, sizeof chosen) &&
+             job_check_flags(&job, chosen.flags, PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS))
         mlir_print(&job, ir, node, chosen.flags, writer, user);
     return job.status;
 }

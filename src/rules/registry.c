@@ -78,14 +78,10 @@ static pdlvm_status add_native(pdlvm_context *context, const char *name, native 
     else
         added.name = name_of(&job, name);
     if (!added.name || !job_read_options(&job, options, &chosen, sizeof chosen) ||
+        !job_check_flags(&job, chosen.flags, PDLVM_NATIVE_PARALLEL) ||
         !read_signature(&job, chosen.signature ? chosen.signature : "any... -> any...", &added) ||
         !VEC_RESERVE(&job, &context->natives, 1))
         return job.status;
-    if (chosen.flags & ~(uint64_t)PDLVM_NATIVE_PARALLEL) {
-        (void)JOB_FAIL(&job, PDLVM_ERR_ARGUMENT, NOWHERE,
-                       "a flag of native '%s' is unknown to pdlvm " PDLVM_VERSION, name);
-        return job.status;
-    }
     added.is_parallel = chosen.flags & PDLVM_NATIVE_PARALLEL;
     native *slot = context->natives.items;
     const native *end = slot + context->natives.count;

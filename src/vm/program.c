@@ -57,10 +57,8 @@ static pdlvm_status write_module(const pdlvm_program *program,
                                  pdlvm_writer writer, void *user) {
     job job = context_job(program->context);
     text out = {.job = &job, .writer = writer, .writer_user = user};
-    if (writer)
+    if (job_check_writer(&job, writer))
         write(&out, &program->module);
-    else
-        (void)JOB_FAIL(&job, PDLVM_ERR_ARGUMENT, NOWHERE, "the writer is NULL");
     text_finish(&out);
     return job.status;
 }

@@ -113,7 +113,7 @@ static bool fail_at_budget(pdlvm_vm *vm, const char *what, int64_t budget) {
                     what, budget, what, what);
 }
 
-bool vm_fail_out_of_steps(pdlvm_vm *vm) {
+bool vm_renew_steps(pdlvm_vm *vm) {
     enum { STEPS_PER_SLICE = 1 << 16 };
     int64_t left = vm->steps_left + vm->steps_in_reserve;
     if (left >= 0 && vm->on_progress) {
@@ -123,8 +123,7 @@ bool vm_fail_out_of_steps(pdlvm_vm *vm) {
         vm->ir->journal.rewrite = NULL; /* so the handler cannot join in */
         pdlvm_status status = vm->on_progress(&vm->report, vm->progress_user);
         vm->ir->journal.rewrite = rewrite;
-        vm->job.status = job_ok(&vm->job) ? status : vm->job.status;
-        return job_ok(&vm->job);
+        return job_heed(&vm->job, status);
     }
     return fail_at_budget(vm, "steps", vm->step_budget);
 }

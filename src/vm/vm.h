@@ -35,6 +35,10 @@ typedef struct {
 
 enum { PRIORITY_BENEFIT_SHIFT = 32 };
 
+static inline uint32_t match_benefit(const vm_match *match) {
+    return (uint32_t)(match->priority >> PRIORITY_BENEFIT_SHIFT);
+}
+
 /* What matching an op, or calling a procedure, costs of the budget. */
 enum { STEPS_PER_VISIT = 8 };
 
@@ -184,11 +188,11 @@ static ALWAYS_INLINE void set_range(vm_register *to, id_span range) {
 }
 
 /* Reports progress and takes the next slice of the budget; fails if there is none. */
-COLD bool vm_fail_out_of_steps(pdlvm_vm *vm);
+COLD bool vm_renew_steps(pdlvm_vm *vm);
 
 static inline bool vm_spend_steps(pdlvm_vm *vm, size_t steps) {
     vm->steps_left -= (int64_t)steps;
-    return LIKELY(vm->steps_left >= 0) || vm_fail_out_of_steps(vm);
+    return LIKELY(vm->steps_left >= 0) || vm_renew_steps(vm);
 }
 
 COLD bool vm_fail_out_of_edits(pdlvm_vm *vm);
