@@ -11,7 +11,7 @@ enum { BC_BRANCH_LIMIT = 62 };
 
 /* The numbers are part of the format. Those up to FEATURE_RESULT_TYPE are names of ops. */
 enum { NEAR_OPERANDS = 3, FAR_OPERANDS = 2 };
-typedef enum {
+enum {
     FEATURE_NAME = 0,
     FEATURE_PRODUCER = 1,        /* of operand 0; then of 1 and 2 */
     FEATURE_FAR_PRODUCER = 4,    /* of operand 0 of producer 0; then 1 of 0, 0 of 1 and 1 of 1 */
@@ -21,7 +21,7 @@ typedef enum {
     FEATURE_RESULT_TYPE = 11,    /* of result 0 */
     FEATURE_ATTRIBUTE = 12, /* the value of any attribute of the op; then of producers 0 to 2 */
     FEATURE_COUNT = 16
-} bc_feature;
+};
 
 enum { FEATURE_BITS = (1 << FEATURE_COUNT) - 1 };
 

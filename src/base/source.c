@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { SOURCE_MARK_STRIDE = 1024, FIRST_READ_SIZE = 1 << 16 };
@@ -124,6 +125,11 @@ bool source_load(job *job, const pdlvm_input *input, source *loaded) {
         return true;
     source_free(job, loaded);
     return false;
+}
+
+bool has_extension(const char *name, const char *extension) {
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 void source_free(const job *job, source *source) {

@@ -32,4 +32,7 @@ typedef struct {
 /* Names, for an error, the character at `at` that is no printable ASCII: most are hard to see. */
 character_description describe_character(const char *at);
 
+/* In any case of letters. `extension` has its dot, and `name` may be NULL. */
+bool has_extension(const char *name, const char *extension);
+
 #endif

@@ -108,7 +108,9 @@ static bool rounds_correctly(const invocation *self, pdlvm_type type) {
     return format != PDLVM_FLOAT_INVALID && format != PDLVM_F8E8M0FNU && width >= 8 && width <= 32;
 }
 
-pdlvm_status make_float(const invocation *self, pdlvm_type type, double real, pdlvm_attr *made) {
+/* Rounds once. No match for a type that is no float, or whose rounding cannot be promised. */
+static pdlvm_status make_float(const invocation *self, pdlvm_type type, double real,
+                               pdlvm_attr *made) {
     PROPAGATE(holds_if(rounds_correctly(self, type)));
     /* Hosts differ in the sign that they give a NaN. */
     return pdlvm_attr_float(self->context, type, isnan(real) ? (double)NAN : real, made);

@@ -53,9 +53,6 @@ pdlvm_status workspace_load(const invocation *self, const operands *integers, wo
 
 bool is_integer_or_index(const invocation *self, pdlvm_type type);
 
-/* Rounds once. No match for a type that is no float, or whose rounding cannot be promised. */
-pdlvm_status make_float(const invocation *self, pdlvm_type type, double real, pdlvm_attr *made);
-
 /* The attribute of a scalar type with that very value, or no match. */
 pdlvm_status make_exact_float(const invocation *self, pdlvm_type type, double real,
                               pdlvm_attr *made);

@@ -75,7 +75,6 @@ bool complain(const char *subject, const char *format, ...) __attribute__((forma
  * second. Whoever writes to it or to standard output during a run first erases that line. */
 void terminal_open(void);
 bool terminal_choose_color(const char *when);
-bool terminal_has_color(void);
 bool output_has_color(const cli_options *options);
 void terminal_erase_progress(void);
 

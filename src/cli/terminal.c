@@ -40,10 +40,6 @@ bool terminal_choose_color(const char *when) {
     return color_is_auto || has_color || strcmp(when, "never") == 0;
 }
 
-bool terminal_has_color(void) {
-    return has_color;
-}
-
 bool output_has_color(const cli_options *options) {
     return has_color && (!color_is_auto || (!options->output && isatty(STDOUT_FILENO)));
 }
@@ -94,7 +90,7 @@ static pdlvm_status print_trace(const char *data, size_t size, void *user) {
 void terminal_watch(pdlvm_run_options *run, bool with_trace) {
     run->on_progress = is_terminal ? draw_progress : NULL;
     run->trace = with_trace ? print_trace : NULL;
-    run->flags |= terminal_has_color() ? PDLVM_RUN_TRACE_IN_COLOR : 0;
+    run->flags |= has_color ? PDLVM_RUN_TRACE_IN_COLOR : 0;
 }
 
 void terminal_report(const pdlvm_diagnostic *diagnostic, void *user) {

@@ -93,6 +93,10 @@ bool compile_rule(compiler *self, const rule *rule) {
                                                        : rule_get(rule, root)->names);
 }
 
+bool compiler_take_pattern(void *self, const rule *pattern) {
+    return compile_rule(self, pattern);
+}
+
 bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function) {
     bc_module *module = self->module;
     *function = module->functions.count;

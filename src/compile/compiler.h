@@ -49,6 +49,9 @@ void compiler_close(compiler *self);
 /* The rule's origins must lie in the module's sources. */
 bool compile_rule(compiler *self, const rule *rule);
 
+/* The same as a pattern_taker, whose state is the compiler. */
+bool compiler_take_pattern(void *self, const rule *pattern);
+
 /* Gives the number by which rules invoke it. */
 bool compile_procedure(compiler *self, const rule *procedure, uint32_t *function);
 

@@ -12,7 +12,9 @@ struct lowering_row {
     bc_opcode variant; /* for an operand that is a range, or as the function says */
 };
 
-draft_register use_value(interp_lowering *self, const ir_node *op, ir_id value, kind_set kinds) {
+/* The register of a value that `op` uses, which must be of one of the kinds. */
+static draft_register use_value(interp_lowering *self, const ir_node *op, ir_id value,
+                                kind_set kinds) {
     return expect_kind(self->file, op, value, kinds) ? self->file->meanings[value] : 0;
 }
 

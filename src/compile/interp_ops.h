@@ -8,10 +8,7 @@
 
 void lower_plain_op(interp_lowering *self, const ir_node *op);
 
-/* The register of a value that `op` uses, which must be of one of the kinds. */
-draft_register use_value(interp_lowering *self, const ir_node *op, ir_id value, kind_set kinds);
-
-/* A new register for a value that `op` defines, likewise. */
+/* A new register for a value that `op` defines, which must be of one of the kinds. */
 draft_register define_value(interp_lowering *self, const ir_node *op, ir_id value, kind_set kinds);
 
 draft_label successor_label(const interp_lowering *self, const ir_node *op, uint32_t index);

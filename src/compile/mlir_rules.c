@@ -72,13 +72,10 @@ static bool take_all(file_compiler *self) {
     return true;
 }
 
-static bool take_pattern(void *compiler, const rule *pattern) {
-    return compile_rule(compiler, pattern);
-}
-
 static bool take_file(file_compiler *self) {
     rule_file *file = &self->file;
-    return pdl_take_plain_text(file, take_pattern, self->compiler, &self->patterns_taken) ||
+    return pdl_take_plain_text(file, compiler_take_pattern, self->compiler,
+                               &self->patterns_taken) ||
            (job_ok(file->job) && mlir_read_module(file->job, file->ir) &&
             ir_verify(file->job, file->ir) && rule_file_make_meanings(file) && take_all(self));
 }

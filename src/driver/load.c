@@ -7,20 +7,10 @@
 #include "pdll/pdll.h"
 #include "vm/program.h"
 
-#include <strings.h>
 #include <sys/stat.h>
-
-static bool take_pattern(void *state, const rule *pattern) {
-    return compile_rule(state, pattern);
-}
 
 static bool take_procedure(void *state, const rule *procedure, uint32_t *function) {
     return compile_procedure(state, procedure, function);
-}
-
-static bool has_extension(const pdlvm_input *input, const char *wanted) {
-    const char *extension = input->name ? strrchr(input->name, '.') : NULL;
-    return extension && strcasecmp(extension, wanted) == 0;
 }
 
 /* An input whose first byte has been looked at. */
@@ -33,7 +23,7 @@ typedef struct {
 /* A pipe can be opened only once, so it is read on from here. An ordinary file is left to its
  * reader, which also says why it cannot be opened. */
 static peeked_input peek(const pdlvm_input *input) {
-    peeked_input peeked = {*input, has_extension(input, ".pdlbc"), NULL};
+    peeked_input peeked = {*input, has_extension(input->name, ".pdlbc"), NULL};
     if (input->text) {
         peeked.is_image |= input->size && *input->text == *IMAGE_MAGIC;
         return peeked;
@@ -61,8 +51,8 @@ static bool compile_input(compiler *compiler, pdll_reader *reader, const peeked_
         return JOB_FAIL(compiler->job, PDLVM_ERR_ARGUMENT, (pdlvm_place){.file = input->name},
                         "an image is a whole rule set, and cannot be loaded with other rules; "
                         "compile all the rule files into one image");
-    return has_extension(input, ".pdll") ? pdll_read(reader, input)
-                                         : compile_mlir_rules(compiler, input);
+    return has_extension(input->name, ".pdll") ? pdll_read(reader, input)
+                                               : compile_mlir_rules(compiler, input);
 }
 
 /* `first` stands for the first of the inputs. */
@@ -70,7 +60,7 @@ static bool compile_inputs(job *job, bc_module *module, const peeked_input *firs
                            const pdlvm_input *inputs, size_t count,
                            const pdlvm_load_options *options) {
     compiler compiler;
-    rule_sink sink = {module, take_pattern, take_procedure, &compiler};
+    rule_sink sink = {module, compiler_take_pattern, take_procedure, &compiler};
     pdll_reader *reader =
         compiler_open(&compiler, job, module) ? pdll_open(job, &sink, options) : NULL;
     compiler.lints = options->flags & PDLVM_LOAD_LINT;

@@ -54,9 +54,6 @@ static ALWAYS_INLINE void write_term_inline(term_writer *writer, term_id written
 /* The counterpart of read_attribute_of_type. */
 void write_attribute_without_type(term_writer *writer, term_id attribute);
 
-/* `(a, b) -> c`. */
-void write_signature(term_writer *writer, id_span inputs, id_span results);
-
 /* What follows `->`: in parentheses unless it is one type that is no function type. */
 void write_result_types(term_writer *writer, id_span results);
 

@@ -18,7 +18,8 @@ void write_result_types(term_writer *writer, id_span results) {
         write_type_list(writer, '(', results, ')');
 }
 
-void write_signature(term_writer *writer, id_span inputs, id_span results) {
+/* `(a, b) -> c`. */
+static void write_signature(term_writer *writer, id_span inputs, id_span results) {
     write_type_list(writer, '(', inputs, ')');
     text_add(writer->out, " -> ");
     write_result_types(writer, results);

@@ -5,18 +5,12 @@
 #include "pdll/expander.h"
 #include "pdll/parser.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { NOT_READ, BEING_READ, WAS_READ };
 
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at);
-
-static bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 static bool try_path(text *path, slice folder, slice name, const char *extension) {
     path->size = 0;

@@ -8,7 +8,7 @@
 /* Who takes the rules. Every file that is read becomes one of the module's sources. */
 typedef struct {
     bc_module *module;
-    bool (*take_pattern)(void *state, const rule *pattern);
+    pattern_taker *take_pattern;
     bool (*take_procedure)(void *state, const rule *procedure, uint32_t *function);
     void *state;
 } rule_sink;

@@ -9,8 +9,6 @@
 #include "rules/rule.h"
 #include "rules/rule_file.h"
 
-typedef bool pattern_taker(void *state, const rule *pattern);
-
 /* Gives true if it took the whole file, of which only the text is needed. Otherwise check the job;
  * `taken` is how many patterns it took from the start. */
 bool pdl_take_plain_text(const rule_file *file, pattern_taker *take, void *state, uint32_t *taken);

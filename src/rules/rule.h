@@ -9,7 +9,7 @@
 #include "bytecode/module.h"
 #include "ir/context.h"
 
-enum { RULE_BENEFIT_LIMIT = 32767, RULE_MATCH_NODE_LIMIT = 10000, NO_INDEX = INT32_MAX };
+enum { RULE_BENEFIT_LIMIT = BC_BENEFIT_LIMIT, RULE_MATCH_NODE_LIMIT = 10000, NO_INDEX = INT32_MAX };
 
 /* An index in the rule's nodes. Node 0 is unused, so that 0 is "none". */
 typedef uint32_t node_ref;
@@ -82,6 +82,9 @@ typedef struct {
     VEC(rule_node) nodes;
     pool lists;
 } rule;
+
+/* Receives each pattern from a front end. The pattern lasts for the call. */
+typedef bool pattern_taker(void *state, const rule *pattern);
 
 /* The lists in which a node refers to others. */
 typedef struct {

@@ -1,7 +1,6 @@
 /* The executor. The verifier has proved jumps, kinds and definition before use, and the null node
  * makes every read safe, so the handlers check only what the rule asks. */
 #include "ir/definition.h"
-#include "ir/type.h"
 #include "vm/call.h"
 #include "vm/creation.h"
 #include "vm/procedures.h"

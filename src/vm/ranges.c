@@ -1,7 +1,6 @@
 #include "vm/ranges.h"
 
 #include "ir/definition.h"
-#include "ir/type.h"
 
 #define NULL_RANGE ((id_span){0})
 
