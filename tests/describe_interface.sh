@@ -20,7 +20,7 @@ export LC_ALL=C
     in_struct && sub(/^\} */, "") {
       for (i = 1; i <= count; i++) printf "struct %s %02d %s\n", $0, i, fields[i]
       # A struct may grow if the host gives its size, or only ever borrows one from the library.
-      if (fields[1] != "size_t struct_size" && !/^pdlvm_(report|change|explanation)$/)
+      if (fields[1] != "size_t struct_size" && !/^pdlvm_(report|change|explanation|match_info)$/)
         print "struct", $0, "ends after", count
       in_struct = 0
       next

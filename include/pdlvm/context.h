@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-/* Works as realloc does. A size of 0 frees `block` and gives NULL. */
+/* Works as realloc does. A size of 0 frees `block` and gives NULL. If threads share the context,
+ * they may call this, and the diagnostic callback, at once. */
 typedef void *(*pdlvm_allocator)(void *block, size_t size, void *user);
 
 /* Sets a limit of docs/limits.md by its name, as in {"region-depth", 5000} or {"memory", 1 << 30}.

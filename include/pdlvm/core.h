@@ -1,10 +1,15 @@
 /* What every other header shares: status codes, inputs, diagnostics and handles.
  *
  * Conventions of the whole API:
- * - Arguments are borrowed for the call and copied if they are kept.
+ * - Arguments are borrowed for the call and copied if they are kept. What a `user` pointer leads
+ *   to is never copied, and must last as long as its callback may be called.
+ * - The caller owns each context, IR, program and VM, and ends it with its `destroy` function. A VM
+ *   must end before its program, and everything before its context. All else is lent: free none.
+ * - The structs and text that a callback is passed last for that call only.
  * - A function that fails returns a status other than PDLVM_OK, reports the cause to the context's
  *   diagnostic callback, and leaves its outputs zero.
- * - An options struct starts with its size. Zero picks each default, and NULL picks them all. */
+ * - An options struct starts with its size. Zero picks each default, and NULL picks them all.
+ *   An option or flag that the library does not know is PDLVM_ERR_ARGUMENT. */
 #ifndef PDLVM_CORE_H
 #define PDLVM_CORE_H
 
@@ -37,7 +42,7 @@ enum {
     PDLVM_ERR_INVALID_IR = 6,    /* the IR does not verify, or would not after a change */
     PDLVM_ERR_INVALID_RULES = 7, /* the rules parse but make no sense */
     PDLVM_ERR_NATIVE = 8,        /* a native is unbound, failed or broke its contract */
-    PDLVM_NO_MATCH = 9,          /* a constraint's answer "no"; the library never returns it */
+    PDLVM_NO_MATCH = 9,          /* a callback's answer "no"; never the library's own */
     PDLVM_ERR_CANCELLED = 10     /* what a host's callback gives to stop a run */
 };
 
@@ -74,8 +79,7 @@ typedef struct {
     const char *text;
     size_t size;
     FILE *stream;
-    size_t
-        lines_before; /* for a text that is a part of a file: added to the lines that are cited */
+    size_t lines_before; /* of a part of a file: added to the lines that are cited */
 } pdlvm_input;
 
 /* Receives output piece by piece. Any status but PDLVM_OK ends the output with PDLVM_ERR_IO. */

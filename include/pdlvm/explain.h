@@ -21,7 +21,7 @@ typedef struct {
     size_t rule;
     pdlvm_verdict verdict;
     uint32_t benefit;
-    size_t winner; /* the rule that would be applied; SIZE_MAX if none matches */
+    size_t winner; /* the rule that would be applied; PDLVM_NO_RULE if none matches */
     /* For people: "operand 1 is produced by arith.muli, wanted arith.constant". Empty for the
      * winner. The wording may change between releases. */
     const char *reason;

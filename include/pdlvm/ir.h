@@ -43,7 +43,7 @@ typedef struct {
 /* Creates IR that holds an empty `builtin.module`. The caller owns it. */
 PDLVM_API pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **created);
 
-/* Ends all handles into the IR. NULL is ignored. */
+/* Ends all handles into the IR. NULL is ignored. During a run on it, this fails the run instead. */
 PDLVM_API void pdlvm_ir_destroy(pdlvm_ir *ir);
 
 PDLVM_API pdlvm_context *pdlvm_ir_context(const pdlvm_ir *ir);
@@ -78,7 +78,7 @@ PDLVM_API pdlvm_attr pdlvm_op_attribute(const pdlvm_ir *ir, pdlvm_op op, const c
 PDLVM_API pdlvm_attr pdlvm_op_properties(const pdlvm_ir *ir, pdlvm_op op);
 PDLVM_API pdlvm_attr pdlvm_op_attributes(const pdlvm_ir *ir, pdlvm_op op);
 
-/* Builds the op's location as an attribute. */
+/* Builds the op's location as an attribute, which the context owns. */
 PDLVM_API pdlvm_status pdlvm_op_location(const pdlvm_ir *ir, pdlvm_op op, pdlvm_attr *location);
 
 /* Where a diagnostic would point for the op. Its strings live as long as the IR. */
@@ -104,7 +104,8 @@ PDLVM_API pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t 
                                               pdlvm_type *type);
 
 /* Finds the op that `symbol`, such as `@f` or `@m::@f`, names in the nearest symbol table around
- * `from`. An unknown symbol is no failure, and gives none. */
+ * `from`. An unknown symbol is no failure, and gives none. A PDLVM_NATIVE_PARALLEL native must not
+ * call it. */
 PDLVM_API pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol,
                                            pdlvm_op *found);
 

@@ -58,16 +58,20 @@ PDLVM_API pdlvm_status pdlvm_register_rewrite(pdlvm_context *context, const char
                                               pdlvm_native function, void *user,
                                               const pdlvm_native_options *options);
 
-/* What a plugin of the pdlvm command defines: it registers natives and loads dialects. */
+/* What a plugin of the pdlvm command defines: it registers natives and loads dialects. The
+ * command owns the context, and keeps the plugin loaded until that is destroyed. */
 PDLVM_API pdlvm_status pdlvm_plugin_init(pdlvm_context *context);
 
+/* It lasts until the native returns: on several threads it is not the host's pointer, but a view of
+ * that IR. Handles are the same in both. */
 PDLVM_API pdlvm_ir *pdlvm_call_ir(const pdlvm_call *call);
 PDLVM_API pdlvm_context *pdlvm_call_context(const pdlvm_call *call);
 
 /* The op that is being matched. A rewrite may have erased it. */
 PDLVM_API pdlvm_op pdlvm_call_root(const pdlvm_call *call);
 
-/* Where a rewrite's new ops go: before the root, or where it stood. */
+/* Where a rewrite's new ops go: before the root or where it stood, unless the rule has chosen
+ * another place. None while matching. */
 PDLVM_API pdlvm_position pdlvm_call_position(const pdlvm_call *call);
 
 /* The arguments and results as the rule declares them. An index past the end has no kind. */
@@ -105,8 +109,8 @@ PDLVM_API pdlvm_status pdlvm_call_set_types(pdlvm_call *call, size_t result,
 PDLVM_API pdlvm_status pdlvm_call_set_attrs(pdlvm_call *call, size_t result,
                                             const pdlvm_attr *attrs, size_t count);
 
-/* Memory for `count` items that lasts until the native returns. NULL means that the run has
- * failed: return any status. */
+/* Memory for `count` items, aligned to 8 bytes, that lasts until the native returns. NULL means
+ * that the run has failed: return any status. */
 PDLVM_API void *pdlvm_call_scratch(pdlvm_call *call, size_t count, size_t item_size);
 
 /* Fails the run with a message, which is reported at the root. Return what this returns. */

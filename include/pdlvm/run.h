@@ -12,7 +12,7 @@ extern "C" {
 /* A program's registers and working memory, kept from run to run. One thread at a time. */
 typedef struct pdlvm_vm pdlvm_vm;
 
-/* The caller owns the VM. */
+/* The caller owns the VM, which borrows the program for as long as it lives. */
 PDLVM_API pdlvm_status pdlvm_vm_create(const pdlvm_program *program, pdlvm_vm **created);
 
 /* NULL is ignored. */
@@ -30,7 +30,7 @@ enum {
 
 /* Later releases may add fields at the end. */
 typedef struct {
-    uint64_t ops;                /* in the scope when the run began */
+    uint64_t ops;                /* that were in the scope, as far as the run came */
     uint64_t matches;            /* found by pdlvm_match */
     uint64_t rewrites;           /* that changed the IR */
     uint64_t dead_ops;           /* removed as unused */
@@ -39,7 +39,7 @@ typedef struct {
     bool stopped_early; /* by PDLVM_RUN_STOP_AT_MAX_REWRITES */
 } pdlvm_report;
 
-/* The rule of a change that removes an unused op. */
+/* In place of a rule's number, as for a change that removes an unused op. */
 #define PDLVM_NO_RULE SIZE_MAX
 
 /* Some or all uses of `from` became uses of `to`. */
@@ -81,7 +81,8 @@ enum {
 };
 
 /* The budgets stop rules that never settle, with PDLVM_ERR_LIMIT. In their defaults, N is the
- * number of ops and operands in the scope. */
+ * number of ops and operands that the run has come to so far, as they were before it. Each thread
+ * has the default budgets to itself. */
 typedef struct {
     size_t struct_size;
     pdlvm_op scope;        /* the rules run on the ops within it; by default the root */
@@ -105,10 +106,10 @@ typedef struct {
     void *user; /* for these four */
 
     /* The most threads on which pdlvm_apply rewrites the scope's functions; 0 is one. The result is
-     * the same for any number. The context's allocator and diagnostic callback must then be safe to
-     * call from several threads; `on_progress` is called from the caller's only. A run keeps to one
-     * thread if it has a listener, a trace or a budget of its own, or if a rule may reach outside
-     * its function: see docs/rules.md. */
+     * the same for any number, unless a budget runs out. The context's allocator and diagnostic
+     * callback must then be safe to call from several threads; `on_progress` is called from the
+     * caller's only. A run keeps to one thread if it has a listener, a trace or a budget of its
+     * own, or if a rule may reach outside its function: see docs/rules.md. */
     uint64_t jobs;
 } pdlvm_run_options;
 
@@ -116,6 +117,7 @@ typedef struct {
  * undone, and those before it remain. */
 PDLVM_API pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options);
 
+/* Valid during the callback only. Later releases may add fields at the end. */
 typedef struct {
     pdlvm_op root;
     size_t rule;
