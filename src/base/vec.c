@@ -9,7 +9,9 @@ void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t 
     /* Moving a list of middling size touches fresh pages, while spare room is never touched. */
     enum { MIDDLING_FROM = 4 << 10, MIDDLING_TO = 1 << 20 };
     size_t size = *capacity * item_size;
-    size_t usual = *capacity < 8 ? 16 : (size_t)*capacity * (size >= MIDDLING_FROM && size <= MIDDLING_TO ? 8 : 2);
+    size_t usual = *capacity < 8
+                       ? 16
+                       : (size_t)*capacity * (size >= MIDDLING_FROM && size <= MIDDLING_TO ? 8 : 2);
     size_t count = wanted > usual ? wanted : usual;
     void *grown = job_resize(job, items, count, item_size);
     if (!grown)
