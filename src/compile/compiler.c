@@ -12,6 +12,8 @@ bool compiler_open(compiler *self, job *job, bc_module *module) {
     DRAFT_ADD(&self->matcher, BC_SELECT); /* its cases are known last */
     self->default_branch = draft_new_label(&self->matcher);
     draft_place_label(&self->matcher, self->default_branch);
+    /* Rules refer to runs of these, and even an empty run needs an address. */
+    (void)(VEC_RESERVE(job, &self->tests, 1) && VEC_RESERVE(job, &self->recorded_paths, 1));
     return interner_init(job, &self->paths, &job->context->limits) && job_ok(job);
 }
 
