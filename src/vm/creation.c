@@ -141,12 +141,18 @@ static bool fill_regions(pdlvm_vm *vm, vm_register *frame, const uint32_t *list,
     return true;
 }
 
+bool can_name_op(const pdlvm_context *context, term_id name) {
+    pdlvm_string text = name_string(context, name);
+    return text.size && strlen(text.data) == text.size;
+}
+
 static inline term_id name_for(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
     if (LIKELY(pc[0] == BC_CREATE_OP))
         return pc[2];
     term_id name = attr_string_name(vm->job.context, register_at(frame, pc[2])->id);
-    if (!name_string(vm->job.context, name).size)
-        return REWRITE_ERROR(vm, "the name of a new op must be a string that is not empty");
+    if (!can_name_op(vm->job.context, name))
+        return REWRITE_ERROR(
+            vm, "the name of a new op must be a string that is not empty, with no NUL");
     return name;
 }
 

@@ -4,6 +4,7 @@
 #include "dialects/constraints.h"
 #include "ir/type.h"
 #include "mlir/terms.h"
+#include "vm/creation.h"
 #include "vm/declared_native.h"
 #include "vm/program.h"
 #include "vm/switch_table.h"
@@ -18,7 +19,8 @@ typedef struct {
     pdlvm_program *program;
     bool allow_unbound;
     term_id *constants;
-    id_map bindings; /* by role and constant: the index in the program's natives, plus 1 */
+    id_map bindings;       /* by role and constant: the index in the program's natives, plus 1 */
+    id_map attribute_uses; /* by name: past the start of the last instruction that sets it */
 
     const bc_function *function;
     bc_verifier verifier;
@@ -168,6 +170,31 @@ static void link_loop(linker *self, uint32_t start) {
     }
 }
 
+/* Two constants may spell one name, so this is beyond the verifier. `pairs` starts with a count. */
+static bool verify_attribute_names(linker *self, uint32_t start, const uint32_t *pairs) {
+    const pdlvm_context *context = self->job->context;
+    for (uint32_t i = 0; i < pairs[0]; i++) {
+        term_id name = pairs[1 + 2 * i];
+        uint32_t *last_use = map_cell(self->job, &self->attribute_uses, map_key(1, name));
+        if (!last_use)
+            return false;
+        if (*last_use == start + 1 || !name_string(context, name).size)
+            return BC_MALFORMED(self->job, "a new op's attribute '%s' is unnamed or given twice",
+                                name_text(context, name));
+        *last_use = start + 1;
+    }
+    return true;
+}
+
+/* A new op must have names that MLIR text can hold. */
+static bool verify_creation(linker *self, uint32_t index, uint32_t start) {
+    const uint32_t *linked = self->program->code.items + start;
+    if (linked[0] == BC_CREATE_OP && !can_name_op(self->job->context, linked[2]))
+        return JOB_FAIL(self->job, PDLVM_ERR_INVALID_RULES, place_of(self, index),
+                        "an op's name cannot be empty or hold a NUL");
+    return verify_attribute_names(self, start, past_list(linked + 4));
+}
+
 static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index, uint32_t at,
                                            uint32_t size) {
     enum { MOST_ADDED_WORDS = 5 };
@@ -194,6 +221,8 @@ static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index, uint32_
     self->program->stays_in_function &= words[0] != BC_GET_PARENT;
     if (flags & (BC_OPENS_LOOP | BC_CLOSES_LOOP | BC_IN_LOOP)) {
         link_loop(self, start);
+    } else if (words[0] == BC_CREATE_OP || words[0] == BC_BUILD_OP) {
+        return verify_creation(self, index, start);
     } else if (bc_opcodes[words[0]].fields[0].role == FIELD_NATIVE) {
         code->items[start + 1] = bind_native(self, index, words);
         return job_ok(self->job);
@@ -267,6 +296,7 @@ bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
     map_free(job, &self.bindings);
+    map_free(job, &self.attribute_uses);
     bc_verifier_free(&self.verifier);
     VEC_FREE(job, &self.targets);
     VEC_FREE(job, &self.cases);
