@@ -85,7 +85,7 @@ void text_add_excerpt(text *out, const char *data, size_t size, size_t most) {
 }
 
 const char *text_string(text *out) {
-    if (!out->data && !text_reserve(out, 0))
+    if (!out->capacity && !text_reserve(out, 0))
         return "";
     out->data[out->size] = '\0';
     return out->data;
