@@ -13,7 +13,9 @@ find $folder -name '*.gcda' -delete
 # Here the libraries also export the functions of gcov.
 ctest --test-dir $folder --parallel "$jobs" --output-on-failure --exclude-regex public_interface
 
-mkdir -p $folder/report
-gcovr -j "$jobs" --filter bytecode/ --filter src/ --exclude src/cli/ --sort-percentage \
-  --txt --html-details $folder/report/index.html --fail-under-line 90 \
-  $folder/CMakeFiles/pdlvm_objects.dir
+# gcov derives a few negative counts of branches, which gcovr cannot read. Lines do not need them.
+cd $folder
+mkdir -p report
+gcovr --root .. --filter ../bytecode/ --filter ../src/ --exclude ../src/cli/ --sort-percentage \
+  --gcov-ignore-parse-errors --txt --html-details report/index.html --fail-under-line 90 \
+  CMakeFiles/pdlvm_objects.dir
