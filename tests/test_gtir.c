@@ -16,11 +16,11 @@ typedef enum { GTIR, MLIR } notation;
 static pdlvm_status convert(fixture *test, const char *source, notation from, notation to) {
     pdlvm_input input = text_input("in", source);
     pdlvm_ir *ir = NULL;
-    pdlvm_status status = from == GTIR ? pdlvm_gtir_read(test->context, &input, &ir)
+    pdlvm_status status = from == GTIR ? pdlvm_gtir_read(test->context, &input, NULL, &ir)
                                        : pdlvm_ir_read(test->context, &input, NULL, &ir);
     buffer printed = {0};
     if (status == PDLVM_OK)
-        status = to == GTIR ? pdlvm_gtir_print(ir, buffer_write, &printed)
+        status = to == GTIR ? pdlvm_gtir_print(ir, NULL, buffer_write, &printed)
                             : pdlvm_ir_print(ir, NULL, buffer_write, &printed);
     pdlvm_ir_destroy(ir);
     buffer_clear(&test->output);
@@ -268,8 +268,31 @@ static void any_allocation_may_fail(void **state) {
     SWEEP(test, convert(test, shared_under_lambda, MLIR, GTIR));
 }
 
+static void flags_that_do_not_apply_are_refused(void **state) {
+    fixture *test = *state;
+    pdlvm_input input = text_input("in.gtir", "x");
+    pdlvm_read_options reading = {sizeof reading, PDLVM_READ_UNVERIFIED << 1};
+    pdlvm_ir *ir;
+    assert_int_equal(pdlvm_gtir_read(test->context, &input, &reading, &ir), PDLVM_ERR_ARGUMENT);
+    assert_reported(test, "a flag is set");
+    assert_null(ir);
+    reading.flags = PDLVM_READ_UNVERIFIED;
+    assert_ok(test, pdlvm_gtir_read(test->context, &input, &reading, &ir));
+
+    buffer printed = {0};
+    pdlvm_print_options printing = {sizeof printing, PDLVM_PRINT_GENERIC};
+    assert_int_equal(pdlvm_gtir_print(ir, &printing, buffer_write, &printed), PDLVM_ERR_ARGUMENT);
+    assert_reported(test, "a flag is set");
+    printing.flags = 0;
+    assert_ok(test, pdlvm_gtir_print(ir, &printing, buffer_write, &printed));
+    assert_string_equal(buffer_text(&printed), "x\n");
+    buffer_clear(&printed);
+    pdlvm_ir_destroy(ir);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(flags_that_do_not_apply_are_refused),
         FIXTURE_TEST(every_form_is_printed_as_it_was_read),
         FIXTURE_TEST(only_needed_parentheses_are_kept),
         FIXTURE_TEST(a_call_by_name_is_printed_as_its_operator),

@@ -378,7 +378,7 @@ static void missing_inputs_and_writers_are_refused(void **state) {
     const pdlvm_input *const inputs[] = {NULL, &(pdlvm_input){0}};
     for (size_t i = 0; i < LENGTH_OF(inputs); i++) {
         assert_misuse(test, pdlvm_ir_read(context, inputs[i], NULL, &ir), "input");
-        assert_misuse(test, pdlvm_gtir_read(context, inputs[i], &ir), "input");
+        assert_misuse(test, pdlvm_gtir_read(context, inputs[i], NULL, &ir), "input");
         assert_misuse(test, pdlvm_dialect_load(context, inputs[i]), "input");
         assert_misuse(test, pdlvm_program_load(context, inputs[i], 1, NULL, &program), "input");
     }

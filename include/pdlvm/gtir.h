@@ -3,20 +3,21 @@
 #ifndef PDLVM_GTIR_H
 #define PDLVM_GTIR_H
 
-#include "ir.h"
+#include "text.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* Reads declarations and one expression into a module that holds one `gtir.program`. The caller
- * owns the IR. */
+ * owns the IR. It is always valid, so PDLVM_READ_UNVERIFIED changes nothing. */
 PDLVM_API pdlvm_status pdlvm_gtir_read(pdlvm_context *context, const pdlvm_input *input,
-                                       pdlvm_ir **ir);
+                                       const pdlvm_read_options *options, pdlvm_ir **ir);
 
 /* Prints such a module, with values that are used more than once as lets. If the notation cannot
- * express it, this fails before anything is written. */
-PDLVM_API pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, pdlvm_writer writer, void *user);
+ * express it, this fails before anything is written. The flags of MLIR text are refused. */
+PDLVM_API pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, const pdlvm_print_options *options,
+                                        pdlvm_writer writer, void *user);
 
 #ifdef __cplusplus
 }

@@ -57,15 +57,14 @@ bool open_ir(workspace *work, uint64_t read_flags) {
     pdlvm_input input = {.name = work->options->input ? work->options->input : "<stdin>"};
     input.stream = work->options->input ? NULL : stdin;
     input = work->piece.text ? work->piece : input;
-    if (work->options->from == NOTATION_GTIR)
-        return pdlvm_gtir_read(work->context, &input, &work->ir) == PDLVM_OK;
     pdlvm_read_options chosen = {sizeof chosen, read_flags};
-    return pdlvm_ir_read(work->context, &input, &chosen, &work->ir) == PDLVM_OK;
+    return (work->options->from == NOTATION_GTIR ? pdlvm_gtir_read : pdlvm_ir_read)(
+               work->context, &input, &chosen, &work->ir) == PDLVM_OK;
 }
 
 bool print_ir(workspace *work, pdlvm_writer writer, void *user) {
     return (work->options->to == NOTATION_GTIR
-                ? pdlvm_gtir_print(work->ir, writer, user)
+                ? pdlvm_gtir_print(work->ir, NULL, writer, user)
                 : pdlvm_ir_print(work->ir, &work->options->print, writer, user)) == PDLVM_OK;
 }
 

@@ -250,12 +250,17 @@ static void write_program(printer *self) {
     }
 }
 
-pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, pdlvm_writer writer, void *user) {
+pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, const pdlvm_print_options *options, pdlvm_writer writer,
+                              void *user) {
     job job = context_job(ir->context);
+    pdlvm_print_options chosen;
+    if (!job_check_writer(&job, writer) ||
+        !job_read_options(&job, options, &chosen, sizeof chosen) ||
+        !job_check_flags(&job, chosen.flags, 0))
+        return job.status;
     printer self = {&job, ir, .out = {.job = &job, .writer = writer, .writer_user = user},
                     .spelling.job = &job};
-    if (job_check_writer(&job, writer) && (ir_is_known_valid(ir) || ir_verify(&job, ir)) &&
-        survey_module(&job, ir, &self.survey))
+    if ((ir_is_known_valid(ir) || ir_verify(&job, ir)) && survey_module(&job, ir, &self.survey))
         self.names = job_alloc_zeroed(&job, ir->next_node, sizeof *self.names);
     if (self.names)
         write_program(&self);

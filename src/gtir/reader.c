@@ -296,8 +296,14 @@ static bool read_program(reader *self) {
     return next == DONE && builder_finish(&self->build, declarations, self->value, at);
 }
 
-pdlvm_status pdlvm_gtir_read(pdlvm_context *context, const pdlvm_input *input, pdlvm_ir **ir) {
+pdlvm_status pdlvm_gtir_read(pdlvm_context *context, const pdlvm_input *input,
+                             const pdlvm_read_options *options, pdlvm_ir **ir) {
+    *ir = NULL;
     job job = context_job(context);
+    pdlvm_read_options chosen;
+    if (!job_read_options(&job, options, &chosen, sizeof chosen) ||
+        !job_check_flags(&job, chosen.flags, PDLVM_READ_UNVERIFIED))
+        return job.status;
     pdlvm_ir *read = ir_create_empty(&job);
     if (read && source_load(&job, input, &read->source)) {
         const source *text = &read->source;

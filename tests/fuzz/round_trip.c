@@ -78,7 +78,7 @@ void check_mlir_text(session *self, const pdlvm_input *input) {
     buffer text = {0};
     if (succeeded(self, pdlvm_ir_verify(ir))) {
         check_mlir_round_trip(self, ir);
-        (void)succeeded(self, pdlvm_gtir_print(ir, write_bounded, &text));
+        (void)succeeded(self, pdlvm_gtir_print(ir, NULL, write_bounded, &text));
     } else {
         print_mlir(self, ir, PDLVM_PRINT_LOCATIONS, &text);
     }
@@ -99,12 +99,13 @@ static const buffer *without_layout(buffer *text) {
 bool check_gtir_round_trip(session *self, pdlvm_ir *ir) {
     buffer text = {0}, again = {0};
     pdlvm_ir *copy = NULL;
-    pdlvm_status status = pdlvm_gtir_print(ir, write_bounded, &text);
+    pdlvm_status status = pdlvm_gtir_print(ir, NULL, write_bounded, &text);
     if (succeeded(self, status)) {
         pdlvm_input input = input_of(&text);
-        if (must_succeed(self, pdlvm_gtir_read(self->context, &input, &copy),
+        if (must_succeed(self, pdlvm_gtir_read(self->context, &input, NULL, &copy),
                          "printed GTIR can be read", &text) &&
-            must_succeed(self, pdlvm_gtir_print(copy, write_bounded, &again), "GTIR prints", &text))
+            must_succeed(self, pdlvm_gtir_print(copy, NULL, write_bounded, &again), "GTIR prints",
+                         &text))
             require_same(without_layout(&text), without_layout(&again),
                          "printed GTIR reads as the same expression");
     }

@@ -63,7 +63,7 @@ static void fuzz_pdll(pdlvm_input input) {
 static void fuzz_gtir(pdlvm_input input) {
     session *self = session_open();
     pdlvm_ir *ir;
-    if (succeeded(self, pdlvm_gtir_read(self->context, &input, &ir))) {
+    if (succeeded(self, pdlvm_gtir_read(self->context, &input, NULL, &ir))) {
         must_succeed(self, pdlvm_ir_verify(ir), "GTIR is read as valid IR", NULL);
         require(check_gtir_round_trip(self, ir), "GTIR that was read can be printed");
         apply_briefly(self, self->tuple_rules, ir);

@@ -52,8 +52,8 @@ void query_random_ir(caller *self) {
     pdlvm_region region = pick_region(self);
     assert_true(!pdlvm_region_first_block(ir, region).id || pdlvm_region_op(ir, region).id);
     ATTEMPT(self, pdlvm_ir_verify(ir));
-    ATTEMPT(self,
-            pdlvm_gtir_print(ir, picks_fault(self) ? NULL : buffer_write, &self->test->output));
+    ATTEMPT(self, pdlvm_gtir_print(ir, NULL, picks_fault(self) ? NULL : buffer_write,
+                                   &self->test->output));
 }
 
 static pdlvm_position pick_position(caller *self) {
