@@ -336,6 +336,36 @@ static void a_native_may_not_start_a_run_on_the_same_ir(void **state) {
     engine_close(&run);
 }
 
+/* It leaves a use before its definition, looks, and mends that. */
+static pdlvm_status verify_halfway(pdlvm_call *call, void *user) {
+    (void)user;
+    pdlvm_ir *ir = pdlvm_call_ir(call);
+    pdlvm_op root = pdlvm_call_root(call);
+    pdlvm_value operand = pdlvm_op_operand(ir, root, 1);
+    assert_int_equal(pdlvm_ir_verify(ir), PDLVM_OK);
+    pdlvm_op_set_operand(ir, root, 1, pdlvm_op_result(ir, root, 0));
+    assert_int_equal(pdlvm_ir_verify(ir), PDLVM_ERR_INVALID_IR);
+    return pdlvm_op_replace(ir, root, &operand, 1);
+}
+
+static pdlvm_status verify_before(const pdlvm_change *change, void *ir) {
+    (void)change;
+    return pdlvm_ir_verify(ir);
+}
+
+static void ir_halfway_through_a_rewrite_is_judged_as_it_stands(void **state) {
+    fixture *test = *state;
+    assert_ok(test, pdlvm_register_rewrite(test->context, "f", verify_halfway, NULL, NULL));
+    engine run = engine_open(test, MATCH_ROOT "rewrite %op with \"f\" }",
+                             "func.func @f() {\n" INPUT "\nreturn }");
+    pdlvm_run_options options = {sizeof options, .before_change = verify_before, .user = run.ir};
+    assert_int_equal(pdlvm_apply(run.vm, run.ir, &options), PDLVM_OK);
+    assert_reported(test, "dominate");
+    assert_int_equal(count_ops_named(run.ir, "t.root"), 0);
+    assert_ok(test, pdlvm_ir_verify(run.ir));
+    engine_close(&run);
+}
+
 static pdlvm_status load_and_run_elsewhere(pdlvm_call *call, void *user) {
     fixture *test = user;
     pdlvm_context *context = pdlvm_call_context(call);
@@ -415,6 +445,7 @@ int main(void) {
         FIXTURE_TEST(each_misuse_is_reported_and_undone),
         FIXTURE_TEST(a_constraint_may_not_change_the_ir_even_in_a_rewrite),
         FIXTURE_TEST(a_native_may_not_start_a_run_on_the_same_ir),
+        FIXTURE_TEST(ir_halfway_through_a_rewrite_is_judged_as_it_stands),
         FIXTURE_TEST(a_native_may_load_and_run_other_things),
         FIXTURE_TEST(missing_inputs_and_writers_are_refused),
     };

@@ -132,6 +132,12 @@ static pdlvm_status note_thread(pdlvm_call *call, void *user) {
     return PDLVM_NO_MATCH;
 }
 
+static pdlvm_status go_on(const pdlvm_report *so_far, void *user) {
+    (void)so_far, (void)user;
+    return PDLVM_OK;
+}
+
+/* Following the progress costs no thread. */
 static void only_a_native_that_is_declared_parallel_runs_on_other_threads(void **state) {
     fixture *test = *state;
     buffer input = {0};
@@ -147,12 +153,45 @@ static void only_a_native_that_is_declared_parallel_runs_on_other_threads(void *
                 "rules.pdll",
                 "Constraint Note(o: Op); Pattern { let r = op<t.other>; Note(r); erase r; }"),
             input.data);
-        assert_ok(test, pdlvm_apply(run.vm, run.ir,
-                                    &(pdlvm_run_options){sizeof(pdlvm_run_options), .jobs = 2}));
+        pdlvm_run_options options = {sizeof options, .on_progress = go_on, .jobs = 2};
+        assert_ok(test, pdlvm_apply(run.vm, run.ir, &options));
         assert_int_equal(seen.was_called_elsewhere, flags);
+        assert_int_equal(pdlvm_vm_report(run.vm)->why_one_thread == NULL, flags);
         engine_close(&run);
     }
     buffer_clear(&input);
+}
+
+static void the_report_says_what_kept_a_run_to_one_thread(void **state) {
+#define FUNCTION(name) "func.func @" name "() { return }\n"
+#define TWO FUNCTION("f") FUNCTION("g")
+#define LOCAL "Pattern => erase op<t.none>;"
+    static const struct {
+        const char *rules, *input;
+        uint64_t jobs, max_steps;
+        const char *reason;
+    } rows[] = {{LOCAL, TWO, 2, 0, NULL},
+                {LOCAL, FUNCTION("f"), 1, 0, NULL},
+                {LOCAL, FUNCTION("f"), 2, 0, "the scope holds only one op"},
+                {LOCAL, TWO, 2, 1000, "a budget that was set"},
+                {LOCAL, TWO "%c = \"t.value\"() : () -> i1", 2, 0, "'t.value' may share values"},
+                {"Pattern => erase op<> {gone};", TWO, 2, 0, "'func.func' may itself be the root"},
+                {"Pattern { let r = op<t.none>; parent(r) == op<t.none>; erase r; }", TWO, 2, 0,
+                 "'parent' is called by the rules"},
+                {"Pattern { let r = op<t.none> {f = f: Attr}; lookup_symbol(r, f); erase r; }", TWO,
+                 2, 0, "'lookup_symbol' is called by the rules"}};
+    for (size_t i = 0; i < LENGTH_OF(rows); i++) {
+        engine run =
+            engine_open_file(*state, text_input("rules.pdll", rows[i].rules), rows[i].input);
+        pdlvm_run_options options = {sizeof options, .max_steps = rows[i].max_steps,
+                                     .jobs = rows[i].jobs};
+        assert_ok(*state, pdlvm_apply(run.vm, run.ir, &options));
+        if (rows[i].reason)
+            assert_contains(pdlvm_vm_report(run.vm)->why_one_thread, rows[i].reason);
+        else
+            assert_null(pdlvm_vm_report(run.vm)->why_one_thread);
+        engine_close(&run);
+    }
 }
 
 static pdlvm_status cancel(const pdlvm_report *so_far, void *caller) {
@@ -180,6 +219,7 @@ int main(void) {
         FIXTURE_TEST(a_function_at_a_time_gives_what_the_whole_module_gives),
         FIXTURE_TEST(the_failure_is_the_one_that_a_single_thread_meets),
         FIXTURE_TEST(only_a_native_that_is_declared_parallel_runs_on_other_threads),
+        FIXTURE_TEST(the_report_says_what_kept_a_run_to_one_thread),
         FIXTURE_TEST(cancelling_stops_every_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

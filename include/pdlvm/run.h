@@ -37,6 +37,8 @@ typedef struct {
     const uint64_t *rule_counts; /* by rule: its rewrites, or after pdlvm_match its matches */
     bool changed;
     bool stopped_early; /* by PDLVM_RUN_STOP_AT_MAX_REWRITES */
+    /* For people: why pdlvm_apply kept to one thread though `jobs` allowed more. Otherwise NULL. */
+    const char *why_one_thread;
 } pdlvm_report;
 
 /* In place of a rule's number, as for a change that removes an unused op. */

@@ -4,10 +4,22 @@
 #include "driver/units.h"
 
 /* A host that counts or watches changes needs them one after another. */
-static bool may_use_threads(const pdlvm_run_options *options) {
-    return options->jobs > 1 && !listener_is_wanted(options) && !options->max_rewrites &&
-           !options->max_edits && !options->max_steps &&
-           !(options->flags & PDLVM_RUN_STOP_AT_MAX_REWRITES);
+static const char *why_in_order(const run *self) {
+    const pdlvm_run_options *options = &self->options;
+    if (watches_changes(options))
+        return "a trace or a listener needs the changes in order";
+    if (options->max_rewrites || options->max_edits || options->max_steps ||
+        stops_at_max_rewrites(self))
+        return "a budget that was set needs the changes in order";
+    return NULL;
+}
+
+static bool may_use_threads(run *self, uint32_t unit_count) {
+    if (self->options.jobs < 2)
+        return false;
+    self->vm->report.why_one_thread =
+        unit_count == 1 ? "the scope holds only one op" : why_in_order(self);
+    return !self->vm->report.why_one_thread;
 }
 
 static void apply(applier *self, id_vec *units) {
@@ -17,7 +29,7 @@ static void apply(applier *self, id_vec *units) {
     run->vm->report.ops = units->count;
     if (!units->count)
         settle_within(self, run->scope);
-    else if (units->count > 1 && may_use_threads(&run->options))
+    else if (may_use_threads(run, units->count))
         settle_in_parallel(run, VEC_SPAN(units));
     else
         for (uint32_t i = 0;
@@ -31,7 +43,8 @@ pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
     if (status != PDLVM_OK)
         return status;
     listener listener = {.run = &self.run};
-    self.listener = listener_is_wanted(&self.run.options) ? &listener : NULL;
+    if (watches_changes(&self.run.options) || self.run.options.on_progress)
+        self.listener = &listener;
     id_vec units = {0};
     apply(&self, &units);
     VEC_FREE(&vm->job, &units);

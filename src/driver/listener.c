@@ -124,8 +124,7 @@ bool listener_announce(listener *self, const ir_node *root, size_t rule) {
     pdlvm_ir *ir = self->run->ir;
     self->run->vm->root = NULL; /* what fails from here on is not the rule's fault */
     self->edit_count = ir->journal.edits.count;
-    if ((options->before_change || options->after_change || options->trace) &&
-        !summarize(self, root, rule))
+    if (watches_changes(options) && !summarize(self, root, rule))
         return false;
     if (options->trace && !trace_change(self))
         return false;

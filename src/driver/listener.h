@@ -16,9 +16,8 @@ typedef struct {
     VEC(pdlvm_replacement) replaced;
 } listener;
 
-static inline bool listener_is_wanted(const pdlvm_run_options *options) {
-    return options->before_change || options->after_change || options->trace ||
-           options->on_progress;
+static inline bool watches_changes(const pdlvm_run_options *options) {
+    return options->before_change || options->after_change || options->trace;
 }
 
 /* Comes just before the commit, which must not happen if this fails. */

@@ -89,6 +89,15 @@ bool run_note_work(run *self, uint32_t steps) {
     return vm_spend_steps(self->vm, steps);
 }
 
+bool run_keep_to_one_thread(run *self, const char *name, const char *reason) {
+    pdlvm_vm *vm = self->vm;
+    if (self->options.jobs > 1) {
+        snprintf(vm->why_one_thread, sizeof vm->why_one_thread, "'%.100s' %s", name, reason);
+        vm->report.why_one_thread = vm->why_one_thread;
+    }
+    return true;
+}
+
 bool is_rule_op(const pdlvm_ir *ir, const ir_node *op) {
     const char *name = ir_op_name(ir, op);
     if (op->name != ir->context->names.module)

@@ -26,6 +26,9 @@ static inline bool stops_at_max_rewrites(const run *self) {
     return self->options.flags & PDLVM_RUN_STOP_AT_MAX_REWRITES;
 }
 
+/* Puts the reason in the report, if the host asked for threads. Gives true. */
+bool run_keep_to_one_thread(run *self, const char *name, const char *reason);
+
 /* Whether PDLVM_RUN_SKIP_RULE_OPS skips it. */
 bool is_rule_op(const pdlvm_ir *ir, const ir_node *op);
 

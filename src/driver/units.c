@@ -3,23 +3,31 @@
 #include "ir/definition.h"
 #include "ir/walk.h"
 
-/* No value leads into it or out of it, and the op itself stays as it is. */
-static bool is_unit(const run *self, const ir_node *op) {
-    return !op->operand_count && !op->result_count && !ir_parent(self->ir, op)->argument_count &&
-           !sieve_root_of(&self->vm->program->sieve, op->name)->all &&
-           !op_has_trait(self->ir->context, op->name, TRAIT_PURE | TRAIT_RECURSIVELY_PURE);
+/* No value may lead into a unit or out of it, and the op itself must stay as it is. */
+static const char *why_no_unit(const run *self, const ir_node *op) {
+    if (op->operand_count || op->result_count || ir_parent(self->ir, op)->argument_count)
+        return "may share values with the ops beside it";
+    if (sieve_root_of(&self->vm->program->sieve, op->name)->all)
+        return "may itself be the root of a rule";
+    if (op_has_trait(self->ir->context, op->name, TRAIT_PURE | TRAIT_RECURSIVELY_PURE))
+        return "may itself be removed as unused";
+    return NULL;
 }
 
 bool find_units(run *self, id_vec *units) {
     const pdlvm_ir *ir = self->ir;
-    if (!self->vm->program->stays_in_function ||
-        (self->scope->parent && !op_has_trait(ir->context, self->scope->name, TRAIT_ISOLATED)))
-        return true;
+    if (self->vm->program->far_call)
+        return run_keep_to_one_thread(self, self->vm->program->far_call,
+                                      "is called by the rules, and may reach outside a function");
+    if (self->scope->parent && !op_has_trait(ir->context, self->scope->name, TRAIT_ISOLATED))
+        return run_keep_to_one_thread(self, ir_op_name(ir, self->scope),
+                                      "is the scope, and is not isolated");
     for (const ir_node *op = ir_first_nested(ir, self->scope); op->id;
          op = ir_next_sibling(ir, op)) {
-        if (!is_unit(self, op)) {
+        const char *obstacle = why_no_unit(self, op);
+        if (obstacle) {
             units->count = 0;
-            break;
+            return run_keep_to_one_thread(self, ir_op_name(ir, op), obstacle);
         }
         if (!VEC_PUSH(&self->vm->job, units, op->id))
             return false;

@@ -104,7 +104,8 @@ static uint32_t bind_native(linker *self, uint32_t index, const uint32_t *words)
         term_id name = self->constants[words[1]];
         const native *found = native_find(program->context, name, is_rewrite);
         native bound = found ? *found : declared_native(program->context, name);
-        program->stays_in_function &= bound.is_parallel;
+        if (!bound.is_parallel)
+            program->far_call = name_text(program->context, name);
         if (!bound.function)
             report_unbound(self, index, name, is_rewrite);
         if (!VEC_PUSH(self->job, &program->natives, bound))
@@ -218,9 +219,10 @@ static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index, uint32_
         return !branch.cases || link_cases(self, &branch);
     }
     link_words(self, words, tags, size);
-    self->program->stays_in_function &= words[0] != BC_GET_PARENT;
     if (flags & (BC_OPENS_LOOP | BC_CLOSES_LOOP | BC_IN_LOOP)) {
         link_loop(self, start);
+    } else if (words[0] == BC_GET_PARENT) {
+        self->program->far_call = "parent";
     } else if (words[0] == BC_CREATE_OP || words[0] == BC_BUILD_OP) {
         return verify_creation(self, index, start);
     } else if (bc_opcodes[words[0]].fields[0].role == FIELD_NATIVE) {
@@ -280,7 +282,7 @@ static bool link_function(linker *self, uint32_t function) {
 
 bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
     const bc_module *module = &program->module;
-    program->stays_in_function = true;
+
     linker self = {.job = job,
                    .program = program,
                    .allow_unbound = allow_unbound,

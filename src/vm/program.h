@@ -28,7 +28,7 @@ struct pdlvm_program {
     uint32_t matcher_registers, rewriter_registers,
         loop_depth; /* the most that any function needs */
     VEC(native) natives;
-    bool stays_in_function;    /* no rule looks or reaches outside the op that holds its root */
+    const char *far_call;      /* what the rules call that may reach outside a function, or NULL */
     id_vec instruction_starts; /* for errors */
     term_id *constants;        /* the terms of the module's that the code or a guard uses */
     pdlvm_context *context;

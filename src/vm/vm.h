@@ -85,6 +85,7 @@ struct pdlvm_vm {
     } observer;
 
     id_vec worklist; /* the driver's, kept for its memory */
+    char why_one_thread[200];
     pdlvm_report report;
     uint64_t rule_counts[];
 };
