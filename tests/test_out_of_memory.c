@@ -87,6 +87,30 @@ static void loading_a_dialect_file(void **state) {
     assert_true(pdlvm_dialect_defines_op(test->context, "dsp.add"));
 }
 
+static size_t count_live_handles(const pdlvm_ir *ir) {
+    size_t count = 0;
+    for (uint32_t id = 0; id < 1000; id++)
+        for (uint32_t generation = 0; generation < 4; generation++)
+            count += pdlvm_op_is_live(ir, (pdlvm_op){id, generation});
+    return count;
+}
+
+/* The operands are too many for the memory that the IR has at hand. */
+static void no_handle_names_a_half_built_op(void **state) {
+    enum { OPERANDS = 100000 };
+    static pdlvm_value operands[OPERANDS];
+    fixture *test = *state;
+    pdlvm_ir *ir = module_from_text(test, "%a = \"t.a\"() : () -> i1", 0);
+    for (size_t i = 0; i < OPERANDS; i++)
+        operands[i] = pdlvm_op_result(ir, pdlvm_block_first_op(ir, pdlvm_ir_body(ir)), 0);
+    pdlvm_op_spec spec = {sizeof spec, "t.b", operands, OPERANDS, .region_count = 1};
+    pdlvm_position end = {.block = pdlvm_ir_body(ir)};
+    while (SWEEP_ONCE(test, PDLVM_OK, pdlvm_op_create(ir, end, &spec, NULL)))
+        assert_int_equal(count_live_handles(ir), 2);
+    assert_int_equal(count_live_handles(ir), 3);
+    pdlvm_ir_destroy(ir);
+}
+
 /* Gives NULL for rules that are wrong. */
 static pdlvm_program *sweep_loading(fixture *test, const pdlvm_input *files, size_t count,
                                     uint64_t flags) {
@@ -269,9 +293,10 @@ static void rewriting_on_two_threads(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(loading_a_dialect_file),   FIXTURE_TEST(creating_a_context),
-        cmocka_unit_test(reading_and_printing), cmocka_unit_test(the_cases_of_the_tables),
-        FIXTURE_TEST(rules_that_include_files), FIXTURE_TEST(rewriting_on_two_threads),
+        FIXTURE_TEST(loading_a_dialect_file),          FIXTURE_TEST(creating_a_context),
+        cmocka_unit_test(reading_and_printing),        cmocka_unit_test(the_cases_of_the_tables),
+        FIXTURE_TEST(rules_that_include_files),        FIXTURE_TEST(rewriting_on_two_threads),
+        FIXTURE_TEST(no_handle_names_a_half_built_op),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
