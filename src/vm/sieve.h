@@ -76,7 +76,7 @@ static ALWAYS_INLINE guard_set sift_roughly(const sieve_root *root, const ir_nod
 }
 
 /* The second pass, by all other features. */
-guard_set sift_finely(const sieve *self, const sieve_root *root, const pdlvm_ir *ir,
+guard_set sift_finely(const sieve *filter, const sieve_root *root, const pdlvm_ir *ir,
                       const ir_node *op, guard_set left);
 
 static ALWAYS_INLINE guard_set sift(const sieve *self, const sieve_root *root, const pdlvm_ir *ir,
