@@ -20,7 +20,7 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-add_compile_definitions(_XOPEN_SOURCE=700)
+add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE) # the second is for madvise
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${PDLVM_WERROR}>:-Werror>)
 
 find_package(Threads REQUIRED)

@@ -1,17 +1,13 @@
 #include "bytecode/image_places.h"
 
-enum { BOOKMARK_STRIDE = 16 };
+#include <pthread.h>
+#include <string.h>
 
-struct bc_bookmark {
-    uint32_t offset; /* in the image */
-    uint32_t last;   /* what the next change applies to */
-};
+enum { LEAST_LINE_BYTES = 3, LEAST_EDITED_LINE_BYTES = 6 };
 
 typedef struct {
     uint32_t file, number;
-    uint32_t earlier; /* the line that has its text, plus 1; or 0 */
-    uint32_t size;
-    const char *text;
+    uint32_t start, size; /* in the text */
 } image_line;
 
 typedef struct {
@@ -19,82 +15,107 @@ typedef struct {
     uint32_t line;   /* an index */
 } image_point;
 
-/* These two step from one item to the next. */
-static ALWAYS_INLINE bool next_line(byte_reader *bytes, image_line *line) {
-    if (!leb_read(bytes, &line->file) || !leb_read_change(bytes, &line->number) ||
-        !leb_read(bytes, &line->earlier))
+/* The three tables follow in the same block. Memory costs no time until it is touched. */
+struct image_places {
+    pthread_mutex_t lock;
+    enum { PACKED, UNPACKED, MALFORMED } state;
+    byte_reader bytes;
+    image_place_counts counts;
+    uint32_t text_size; /* so far */
+    image_line *lines;
+    image_point *points;
+    char *text;
+};
+
+image_places *image_places_open(job *job, byte_reader packed, image_place_counts counts) {
+    uint64_t size = (uint64_t)(packed.end - packed.at);
+    if ((uint64_t)counts.lines * LEAST_LINE_BYTES + counts.places > size ||
+        counts.text_size > size + size / LEAST_EDITED_LINE_BYTES * IMAGE_MOST_SHARED)
+        return NULL;
+    size_t tables = counts.lines * sizeof(image_line) + counts.places * sizeof(image_point);
+    image_places *self = job_alloc(job, sizeof *self + tables + counts.text_size, 1);
+    if (!self)
+        return NULL;
+    *self = (image_places){PTHREAD_MUTEX_INITIALIZER, PACKED, packed, counts,
+                           .lines = (image_line *)(self + 1)};
+    self->points = (image_point *)(self->lines + counts.lines);
+    self->text = (char *)(self->points + counts.places);
+    return self;
+}
+
+void image_places_close(const job *job, image_places *self) {
+    if (self)
+        pthread_mutex_destroy(&self->lock);
+    job_free(job, self);
+}
+
+static void add_text(image_places *self, const void *part, uint32_t size) {
+    memcpy(self->text + self->text_size, part, size);
+    self->text_size += size;
+}
+
+/* The text is the start of `base`, bytes of its own, and the end of `base`. */
+static bool unpack_text(image_places *self, image_line base, image_line *line) {
+    byte_reader *bytes = &self->bytes;
+    uint32_t head, tail, middle;
+    if (!leb_read(bytes, &head) || !leb_read(bytes, &tail) || !leb_read(bytes, &middle) ||
+        head > base.size || tail > base.size || middle > (size_t)(bytes->end - bytes->at) ||
+        (uint64_t)head + middle + tail > self->counts.text_size - self->text_size)
         return false;
-    return line->earlier || (line->text = read_sized_string(bytes, &line->size));
+    line->start = self->text_size;
+    line->size = head + middle + tail;
+    add_text(self, self->text + base.start, head);
+    add_text(self, bytes->at, middle);
+    add_text(self, self->text + base.start + base.size - tail, tail);
+    bytes->at += middle;
+    return true;
 }
 
-static ALWAYS_INLINE bool next_point(byte_reader *bytes, image_point *point) {
-    return leb_read(bytes, &point->column) &&
-           (!point->column || leb_read_change(bytes, &point->line));
-}
-
-static struct bc_bookmark bookmark_at(const bc_module *module, byte_reader bytes, uint32_t last) {
-    return (struct bc_bookmark){(uint32_t)((const char *)bytes.at - module->image.text), last};
-}
-
-static byte_reader resume_at(const bc_module *module, struct bc_bookmark mark) {
-    const uint8_t *image = (const uint8_t *)module->image.text;
-    return (byte_reader){image + mark.offset, image + module->image.size};
-}
-
-bool image_pass_lines(job *job, bc_module *module, byte_reader *bytes, uint32_t count) {
-    if (!VEC_RESERVE(job, &module->line_marks, count / BOOKMARK_STRIDE + 1))
-        return false;
-    byte_reader in = *bytes;
+static bool unpack_lines(image_places *self, uint32_t source_count) {
     image_line line = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        if (i % BOOKMARK_STRIDE == 0)
-            module->line_marks.items[i / BOOKMARK_STRIDE] = bookmark_at(module, in, line.number);
-        if (!next_line(&in, &line) || line.file >= module->sources.count || line.earlier > i)
+    for (uint32_t i = 0, reference; i < self->counts.lines; self->lines[i++] = line) {
+        if (!leb_read(&self->bytes, &line.file) || line.file >= source_count ||
+            !leb_read_change(&self->bytes, &line.number) || !leb_read(&self->bytes, &reference) ||
+            reference / 2 > i)
+            return false;
+        image_line base = reference / 2 ? self->lines[i - reference / 2] : (image_line){0};
+        line.start = base.start;
+        line.size = base.size;
+        if (reference % 2 && !unpack_text(self, base, &line))
             return false;
     }
-    module->line_count = count;
-    *bytes = in;
     return true;
 }
 
-bool image_pass_places(job *job, bc_module *module, byte_reader *bytes, uint32_t count) {
-    if (!VEC_RESERVE(job, &module->place_marks, count / BOOKMARK_STRIDE + 1))
-        return false;
-    byte_reader in = *bytes;
+static bool unpack_points(image_places *self) {
     image_point point = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        if (i % BOOKMARK_STRIDE == 0)
-            module->place_marks.items[i / BOOKMARK_STRIDE] = bookmark_at(module, in, point.line);
-        if (!next_point(&in, &point) || (point.column && point.line >= module->line_count))
+    for (uint32_t i = 0; i < self->counts.places; self->points[i++] = point)
+        if (!leb_read(&self->bytes, &point.column) ||
+            (point.column &&
+             (!leb_read_change(&self->bytes, &point.line) || point.line >= self->counts.lines)))
             return false;
-    }
-    *bytes = in;
     return true;
 }
 
-static image_line find_line(const bc_module *module, uint32_t index) {
-    struct bc_bookmark mark = module->line_marks.items[index / BOOKMARK_STRIDE];
-    byte_reader in = resume_at(module, mark);
-    image_line line = {.number = mark.last};
-    for (uint32_t i = 0; i <= index % BOOKMARK_STRIDE; i++)
-        next_line(&in, &line);
-    return line;
+static bool unpack_once(image_places *self, uint32_t source_count) {
+    pthread_mutex_lock(&self->lock);
+    if (self->state == PACKED)
+        self->state =
+            unpack_lines(self, source_count) && unpack_points(self) ? UNPACKED : MALFORMED;
+    bool is_unpacked = self->state == UNPACKED;
+    pthread_mutex_unlock(&self->lock);
+    return is_unpacked;
 }
 
 pdlvm_place image_place(const bc_module *module, uint32_t number, uint32_t *file) {
-    struct bc_bookmark mark = module->place_marks.items[number / BOOKMARK_STRIDE];
-    byte_reader in = resume_at(module, mark);
-    image_point point = {.line = mark.last};
-    for (uint32_t i = 0; i <= number % BOOKMARK_STRIDE; i++)
-        next_point(&in, &point);
+    image_places *self = module->places;
     *file = UINT32_MAX;
-    if (!point.column)
+    if (!unpack_once(self, module->sources.count) || !self->points[number].column)
         return NOWHERE;
-    image_line line = find_line(module, point.line);
-    image_line shown = line.earlier ? find_line(module, line.earlier - 1) : line;
-    size_t size = shown.earlier ? 0 : shown.size;
+    image_point point = self->points[number];
+    image_line line = self->lines[point.line];
     size_t cut = (size_t)point.column - 1 + SOURCE_SHOWN_PAST_PLACE;
     *file = line.file;
     return (pdlvm_place){module->sources.items[line.file].source.name, line.number, point.column,
-                         shown.earlier ? "" : shown.text, size < cut ? size : cut};
+                         self->text + line.start, line.size < cut ? line.size : cut};
 }

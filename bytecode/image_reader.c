@@ -54,7 +54,7 @@ static inline char *take_string(image_reader *self, uint32_t *size) {
 /* Reads a table's count, and makes room for its items. */
 #define OPEN_TABLE(self, table, count, least_item_size) \
     ((count) = take_count((self), (least_item_size)),   \
-     (void)VEC_RESERVE((self)->job, (table), (count)),  \
+     (void)VEC_PREPARE((self)->job, (table), (count)),  \
      (count) = job_ok((self)->job) ? (count) : 0)
 
 static void read_definitions(image_reader *self) {
@@ -139,30 +139,26 @@ static void read_rules(image_reader *self) {
 static void read_sources(image_reader *self) {
     bc_module *module = self->module;
     uint32_t count, size;
-    for (OPEN_TABLE(self, &module->sources, count, 2); count; count--)
-        module->sources.items[module->sources.count++] =
-            (bc_source){.source.name = take_string(self, &size)};
-}
-
-static void read_lines(image_reader *self) {
-    uint32_t count = take_count(self, 3);
-    if (!image_pass_lines(self->job, self->module, &self->bytes, count))
-        give_up(self);
+    for (OPEN_TABLE(self, &module->sources, count, 3); count; count--) {
+        uint32_t index = module->sources.count++;
+        char *name = take_string(self, &size);
+        uint32_t includer = take_number(self);
+        module->sources.items[index] =
+            (bc_source){{.name = name}, includer != 0, {includer - 1, index}};
+    }
 }
 
 static void read_places(image_reader *self) {
     bc_module *module = self->module;
-    uint32_t source_count = module->sources.count;
-    if (!image_pass_places(self->job, module, &self->bytes,
-                           source_count + module->rules.count + module->origins.count)) {
+    uint32_t size, source_count = module->sources.count;
+    image_place_counts counts = {.places =
+                                     source_count + module->rules.count + module->origins.count};
+    counts.lines = take_number(self);
+    counts.text_size = take_number(self);
+    const uint8_t *packed = take_bytes(self, take_number(self), &size);
+    module->places = image_places_open(self->job, (byte_reader){packed, packed + size}, counts);
+    if (!module->places)
         give_up(self);
-        return;
-    }
-    for (uint32_t i = 0; i < source_count; i++) {
-        bc_source *file = &module->sources.items[i];
-        file->included_at = (origin){0, i};
-        file->is_included = bc_place(module, file->included_at).file != NULL;
-    }
     for (uint32_t i = 0; i < module->rules.count; i++)
         module->rules.items[i].origin = (origin){0, source_count + i};
 }
@@ -218,8 +214,7 @@ bool bc_read_image(job *job, bc_module *module) {
     } sections[] = {{"flags", read_flags},         {"definitions", read_definitions},
                     {"constants", read_constants}, {"functions", read_functions},
                     {"guards", read_guards},       {"rules", read_rules},
-                    {"sources", read_sources},     {"lines", read_lines},
-                    {"places", read_places}};
+                    {"sources", read_sources},     {"places", read_places}};
     if (!check_header(job, module->image.text, module->image.size))
         return false;
     const uint8_t *bytes = (const uint8_t *)module->image.text;

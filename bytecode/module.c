@@ -25,8 +25,7 @@ void bc_module_free(const job *job, bc_module *module) {
     VEC_FREE(job, &module->constants);
     VEC_FREE(job, &module->sources);
     VEC_FREE(job, &module->definitions);
-    VEC_FREE(job, &module->line_marks);
-    VEC_FREE(job, &module->place_marks);
+    image_places_close(job, module->places);
     source_free(job, &module->image);
 }
 
@@ -131,7 +130,7 @@ bool bc_decode(job *job, const bc_module *module, const bc_function *function,
 bool bc_note_includes(job *job, const bc_module *module, origin include) {
     for (;;) {
         (void)JOB_NOTE(job, bc_place(module, include), "included from here");
-        const bc_source *includer = &module->sources.items[bc_source_of(module, include)];
+        const bc_source *includer = &module->sources.items[include.file];
         if (!includer->is_included)
             return false;
         include = includer->included_at;

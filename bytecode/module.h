@@ -16,8 +16,8 @@ enum {
     BC_INCLUDE_DEPTH_LIMIT = INCLUDE_DEPTH_CEILING
 };
 
-/* A point in one of the module's sources. With an image, `offset` is the number of a place there.
- */
+/* A point in one of the module's sources. With an image, `offset` is the number of a place there,
+ * and only an `#include` has its `file`. */
 typedef struct {
     uint32_t file, offset;
 } origin;
@@ -73,8 +73,7 @@ typedef struct {
 
     /* If the module was read from an image, its code, registers and every text lie in that. */
     source image;
-    VEC(struct bc_bookmark) line_marks, place_marks;
-    uint32_t line_count;
+    struct image_places *places;
 } bc_module;
 
 /* A function's instructions as words, with each target the index of an instruction. */

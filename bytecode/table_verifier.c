@@ -20,7 +20,7 @@ static bool is_sound_function(const bc_module *module, const bc_function *functi
 /* Each file is included by an earlier one, so the way to it has an end. */
 static bool has_sound_includes(const bc_module *module, uint32_t file) {
     for (uint32_t depth = 0; module->sources.items[file].is_included; depth++) {
-        uint32_t includer = bc_source_of(module, module->sources.items[file].included_at);
+        uint32_t includer = module->sources.items[file].included_at.file;
         if (includer >= file || depth == BC_INCLUDE_DEPTH_LIMIT)
             return false;
         file = includer;

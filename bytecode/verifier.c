@@ -3,8 +3,6 @@
  */
 #include "bytecode/verifier.h"
 
-#include "bytecode/numbers.h"
-
 #include <string.h>
 
 /* The sets that wait at the targets of jumps may take 64 MiB, and more as the code grows. */
@@ -29,7 +27,7 @@ typedef struct {
 
 static COLD bool refuse(const bc_verifier *self, uint32_t index, const char *problem) {
     return BC_MALFORMED(self->job, "instruction %u (%s) %s", index,
-                        bc_opcodes[*bc_instruction(&self->listing, index)].mnemonic, problem);
+                        bc_opcodes[*self->words].mnemonic, problem);
 }
 
 static ALWAYS_INLINE void define(bc_verifier *self, uint32_t index) {
@@ -265,7 +263,7 @@ static ALWAYS_INLINE bool verify_instruction(bc_verifier *self, decoder *in, boo
     struct arrival arrival = self->arrivals.items[index];
     if (arrival.set) {
         if (arrival.first_jump < self->loops[self->depth].body)
-            return refuse(self, arrival.first_jump, "jumps into a loop");
+            return BC_MALFORMED(self->job, "instruction %u jumps into a loop", arrival.first_jump);
         merge_set(self, arrival.set);
     }
     uint32_t opcode;
@@ -295,24 +293,26 @@ static ALWAYS_INLINE bool verify_instruction(bc_verifier *self, decoder *in, boo
     return true;
 }
 
-static bool prepare(bc_verifier *self) {
+bool bc_verify_begin(bc_verifier *self, uint32_t index) {
     job *job = self->job;
-    const bc_function *function = self->function;
-    bc_listing *listing = &self->listing;
-    if ((uint64_t)function->code_start + function->code_size > self->module->code.count ||
+    const bc_module *module = self->module;
+    const bc_function *function = self->function = &module->functions.items[index];
+    if ((uint64_t)function->code_start + function->code_size > module->code.count ||
         function->instruction_count > function->code_size || !function->instruction_count)
         return BC_MALFORMED(job, "a function lies outside the code, or is empty");
-    listing->words.count = listing->starts.count = self->sets.count = 0;
-    self->free_set = self->depth = 0;
+    self->tags.count = self->sets.count = self->free_set = self->depth = self->index = 0;
     self->set_size = function->register_count / SET_WORD_BITS + 1;
     /* No word takes less than a byte. */
-    if (!VEC_RESERVE(job, &listing->words, function->code_size) ||
+    if (!VEC_RESERVE(job, &self->buffer, function->code_size) ||
         !VEC_RESERVE(job, &self->tags, function->code_size) ||
-        !VEC_RESERVE(job, &listing->starts, function->instruction_count) ||
         !VEC_RESERVE(job, &self->arrivals, function->instruction_count) ||
         !VEC_RESERVE(job, &self->sets, self->set_size))
         return false;
-    memset(self->arrivals.items, 0, function->instruction_count * sizeof(struct arrival));
+    const uint8_t *code = module->code.items + function->code_start;
+    self->bytes = (byte_reader){code, code + function->code_size};
+    self->words = self->buffer.items;
+    self->is_matcher = index == module->matcher;
+    zero_fresh(self->arrivals.items, function->instruction_count * sizeof(struct arrival));
     self->sets.count = self->set_size;
     fill_defined(self, 0);
     for (uint32_t i = 0; i < function->parameter_count; i++)
@@ -320,39 +320,36 @@ static bool prepare(bc_verifier *self) {
     return true;
 }
 
-bool bc_verify_function(bc_verifier *self, uint32_t function) {
-    const bc_module *module = self->module;
-    bc_listing *listing = &self->listing;
-    self->function = &module->functions.items[function];
-    if (!prepare(self))
-        return false;
-    const uint8_t *code = module->code.items + self->function->code_start;
-    decoder in = {{code, code + self->function->code_size},
-                  module->registers.items + self->function->first_register,
+bool bc_verify_next(bc_verifier *self) {
+    if (UNLIKELY(self->index == 1) && self->is_matcher)
+        self->words += self->tags.count;
+    decoder in = {self->bytes,
+                  self->module->registers.items + self->function->first_register,
                   self->function->register_count,
-                  listing->words.items,
-                  .tags = self->tags.items};
-    bool is_matcher = function == module->matcher;
-    uint32_t count = self->function->instruction_count;
-    for (; in.index < count; in.index++, in.words += in.size, in.tags += in.size) {
-        listing->starts.items[in.index] = (uint32_t)(in.words - listing->words.items);
-        if (!verify_instruction(self, &in, is_matcher))
-            return false;
-    }
-    listing->starts.count = count;
-    listing->words.count = (uint32_t)(in.words - listing->words.items);
-    if (in.bytes.at != in.bytes.end)
+                  self->words,
+                  self->tags.items,
+                  .index = self->index++};
+    if (!verify_instruction(self, &in, self->is_matcher))
+        return false;
+    self->bytes.at = in.bytes.at;
+    self->tags.count = (uint32_t)in.size;
+    return true;
+}
+
+bool bc_verify_end(bc_verifier *self) {
+    if (self->bytes.at != self->bytes.end)
         return BC_MALFORMED(self->job, "bytes follow a function's last instruction");
     if (self->depth)
-        return refuse(self, self->loops[self->depth].body - 1, "has no continue");
-    if (!opcode_is(*bc_instruction(listing, count - 1), BC_ENDS))
-        return refuse(self, count - 1, "runs off the end");
-    return !is_matcher ||
-           bc_verify_guards(self->job, module, bc_branch_of(listing->words.items).case_count);
+        return BC_MALFORMED(self->job, "the loop of instruction %u has no continue",
+                            self->loops[self->depth].body - 1);
+    if (!opcode_is(*self->words, BC_ENDS))
+        return refuse(self, self->index - 1, "runs off the end");
+    return !self->is_matcher ||
+           bc_verify_guards(self->job, self->module, bc_branch_of(self->buffer.items).case_count);
 }
 
 void bc_verifier_free(bc_verifier *self) {
-    bc_listing_free(self->job, &self->listing);
+    VEC_FREE(self->job, &self->buffer);
     VEC_FREE(self->job, &self->tags);
     VEC_FREE(self->job, &self->arrivals);
     VEC_FREE(self->job, &self->sets);

@@ -5,6 +5,7 @@
 #define PDLVM_BYTECODE_VERIFIER_H
 
 #include "bytecode/module.h"
+#include "bytecode/numbers.h"
 
 /* Says what a word of an instruction is. That of a register is its kind. */
 typedef uint8_t bc_tag;
@@ -14,10 +15,15 @@ enum { TAG_PLAIN = KIND_MASK + 1, TAG_CONSTANT, TAG_TARGET };
 typedef struct {
     job *job;
     const bc_module *module;
-    bc_listing listing; /* of the last function */
-    VEC(bc_tag) tags;   /* for each of its words */
+    /* The instruction last verified. The matcher's `select` also stays at the start of `buffer`. */
+    uint32_t *words;
+    VEC(bc_tag) tags; /* for each word */
 
     const bc_function *function;
+    bool is_matcher;
+    uint32_t index; /* of the next instruction */
+    byte_reader bytes;
+    id_vec buffer;
     VEC(struct arrival) arrivals; /* by instruction */
     VEC(uint64_t) sets;           /* of registers, as bits; the first is what is defined now */
     uint32_t set_size, free_set;  /* a free set starts with the place of the next, or 0 */
@@ -31,8 +37,11 @@ typedef struct {
 /* Verifies everything but the code. */
 bool bc_verify_tables(job *job, const bc_module *module);
 
-/* Decodes and verifies a function of a module with sound tables. */
-bool bc_verify_function(bc_verifier *self, uint32_t function);
+/* These decode and verify a function of a module with sound tables. The second is called for each
+ * instruction, so that no more than one is held as words. */
+bool bc_verify_begin(bc_verifier *self, uint32_t function);
+bool bc_verify_next(bc_verifier *self);
+bool bc_verify_end(bc_verifier *self);
 void bc_verifier_free(bc_verifier *self);
 
 /* For the verifier: checks the guards against a `select` with that many cases. */

@@ -69,8 +69,12 @@ static void check(fixture *test, const sample *self, const char *error) {
     job job = context_job(test->context);
     bc_verifier verifier = {.job = &job, .module = &self->module};
     bool is_sound = bc_verify_tables(&job, &self->module);
-    for (uint32_t function = 0; is_sound && function < FUNCTION_COUNT; function++)
-        is_sound = bc_verify_function(&verifier, function);
+    for (uint32_t function = 0; is_sound && function < FUNCTION_COUNT; function++) {
+        is_sound = bc_verify_begin(&verifier, function);
+        for (uint32_t i = 0; is_sound && i < self->functions[function].instruction_count; i++)
+            is_sound = bc_verify_next(&verifier);
+        is_sound = is_sound && bc_verify_end(&verifier);
+    }
     bc_verifier_free(&verifier);
     if (error)
         assert_reported(test, error);

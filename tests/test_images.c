@@ -70,6 +70,51 @@ static void an_image_loads_from_a_file_or_a_stream(void **state) {
     fclose(stream);
 }
 
+/* Lines are packed against earlier ones: these repeat, overlap, shrink and outgrow what is shared.
+ */
+static void every_line_comes_back_from_an_image(void **state) {
+    enum { RULES = 300 };
+    fixture *test = *state;
+    buffer rules = {0};
+    uint64_t seed = 1;
+    for (int i = 0; i < RULES; i++) {
+        buffer_add(&rules, "%*sPattern => erase op<t.a>; //", (int)random_below(&seed, 3), "");
+        for (uint32_t left = random_below(&seed, i % 2 ? 4 : 900); left; left--)
+            buffer_add(&rules, random_below(&seed, 200) ? "a" : "é");
+        buffer_add(&rules, "\n");
+    }
+    pdlvm_input input = text_input("rules.pdll", rules.data);
+    pdlvm_program *program, *loaded;
+    assert_ok(test, pdlvm_program_load(test->context, &input, 1, NULL, &program));
+    buffer image = image_of(test, program);
+    assert_ok(test, load_image(test, &image, 0, &loaded));
+    for (size_t rule = 0; rule < RULES; rule++) {
+        pdlvm_place wanted = pdlvm_program_rule_place(program, rule);
+        pdlvm_place got = pdlvm_program_rule_place(loaded, rule);
+        assert_int_equal(got.line, wanted.line);
+        assert_int_equal(got.column, wanted.column);
+        assert_int_equal(got.line_size, wanted.line_size);
+        assert_memory_equal(got.line_text, wanted.line_text, got.line_size);
+    }
+    pdlvm_program_destroy(program);
+    pdlvm_program_destroy(loaded);
+    buffer_clear(&image);
+    buffer_clear(&rules);
+}
+
+static void malformed_places_are_no_places(void **state) {
+    fixture *test = *state;
+    buffer image = compiled(test, text_input("rules.pdll", "Pattern Drop => erase op<t.a>;"));
+    image.data[image.size - 1] = (char)0x80;
+    bc_seal_image(image.data, (uint32_t)image.size);
+    pdlvm_program *program;
+    assert_ok(test, load_image(test, &image, 0, &program));
+    assert_string_equal(pdlvm_program_rule_name(program, 0), "Drop");
+    assert_null(pdlvm_program_rule_place(program, 0).file);
+    pdlvm_program_destroy(program);
+    buffer_clear(&image);
+}
+
 static void any_cut_or_changed_byte_is_refused(void **state) {
     buffer image = file_bytes(EVERY_SECTION);
     for (size_t at = 1; at < image.size; at++) {
@@ -224,6 +269,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_bytes_do_not_depend_on_the_context),
         FIXTURE_TEST(an_image_loads_from_a_file_or_a_stream),
+        FIXTURE_TEST(every_line_comes_back_from_an_image),
+        FIXTURE_TEST(malformed_places_are_no_places),
         FIXTURE_TEST(any_cut_or_changed_byte_is_refused),
         FIXTURE_TEST(the_version_1_images_use_all_its_opcodes),
         FIXTURE_TEST(any_allocation_may_fail),

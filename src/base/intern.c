@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <stddef.h>
 
-enum { FIRST_CAPACITY = 1024, TERM_COUNT_LIMIT = 1 << 30 };
+enum { FIRST_CAPACITY = 1024, TERM_COUNT_LIMIT = 1 << 30, SHORT_NAME_SIZE = 16 };
 
 static_assert(offsetof(term, children) % 8 == sizeof(term_id), "term_data aligns from here");
 
@@ -65,6 +65,11 @@ term_id interner_find(interner *table, const term_key *key) {
     return look_up(table, key);
 }
 
+void interner_prefetch(interner *table, const term_key *key) {
+    term_index *index = atomic_load_explicit(&table->index, memory_order_acquire);
+    PREFETCH((const void *)&index->slots[hash_key(key) & index->mask]);
+}
+
 static void index_add(term_index *index, uint64_t slot) {
     uint32_t at = (uint32_t)(slot >> 32);
     while (atomic_load_explicit(&index->slots[at & index->mask], memory_order_relaxed))
@@ -73,14 +78,24 @@ static void index_add(term_index *index, uint64_t slot) {
     index->count++;
 }
 
-static bool grow_index(job *job, interner *table) {
+static size_t capacity_for(size_t count) {
+    size_t capacity = FIRST_CAPACITY;
+    while (capacity < count)
+        capacity *= 2;
+    return capacity;
+}
+
+static bool make_room_in_index(job *job, interner *table, uint32_t more) {
     term_index *old = table->index;
-    size_t size = old ? ((size_t)old->mask + 1) * 2 : FIRST_CAPACITY;
+    size_t wanted = 2 * ((size_t)more + (old ? old->count : 0));
+    if (LIKELY(old && wanted <= (size_t)old->mask + 1))
+        return true;
+    size_t size = capacity_for(wanted);
     size_t bytes = sizeof *old + size * sizeof *old->slots;
     term_index *grown = pool_alloc(job, &table->storage, bytes);
     if (!grown)
         return false;
-    memset(grown, 0, bytes);
+    zero_fresh(grown, bytes);
     grown->mask = (uint32_t)size - 1;
     for (uint32_t i = 0; old && i <= old->mask; i++) {
         uint64_t slot = atomic_load_explicit(&old->slots[i], memory_order_relaxed);
@@ -91,17 +106,20 @@ static bool grow_index(job *job, interner *table) {
     return true;
 }
 
-static bool grow_terms(job *job, interner *table) {
-    if (table->capacity >= TERM_COUNT_LIMIT)
+static bool make_room_for_terms(job *job, interner *table, uint32_t more) {
+    size_t wanted = (size_t)table->count + more;
+    if (LIKELY(wanted <= table->capacity))
+        return true;
+    if (wanted > TERM_COUNT_LIMIT)
         return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE,
                         "the context is at its limit of %d names, types and attributes",
                         TERM_COUNT_LIMIT);
-    uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
+    uint32_t capacity = (uint32_t)capacity_for(wanted);
     term **terms = pool_alloc(job, &table->storage, capacity * sizeof *terms);
     if (!terms)
         return false;
     if (table->capacity)
-        memcpy(terms, table->terms, table->capacity * sizeof *terms);
+        memcpy(terms, table->terms, table->count * sizeof *terms);
     table->capacity = capacity;
     atomic_store_explicit(&table->terms, terms, memory_order_release);
     return true;
@@ -134,8 +152,7 @@ static bool measure(job *job, const interner *table, const term_key *key, term *
 
 static bool append(job *job, interner *table, const term_key *key) {
     term header;
-    if (!measure(job, table, key, &header) ||
-        (table->count == table->capacity && !grow_terms(job, table)))
+    if (!measure(job, table, key, &header) || !make_room_for_terms(job, table, 1))
         return false;
     size_t children_size = (header.child_count | 1) * sizeof(term_id);
     term *added = pool_alloc(job, &table->storage,
@@ -156,7 +173,7 @@ static bool append(job *job, interner *table, const term_key *key) {
 
 bool interner_init(job *job, interner *table, const limit_set *limits) {
     *table = (interner){.lock = PTHREAD_MUTEX_INITIALIZER, .limits = limits};
-    return grow_index(job, table) && append(job, table, &(term_key){0});
+    return make_room_in_index(job, table, 1) && append(job, table, &(term_key){0});
 }
 
 void interner_free(const job *job, interner *table) {
@@ -168,8 +185,7 @@ static term_id add_new(job *job, interner *table, const term_key *key) {
     term_id id = table->count;
     term *child = newest_child(table, key);
     bool is_indexed = !child || child->first_parent;
-    bool is_index_full = is_indexed && table->index->count > table->index->mask / 2;
-    if ((is_index_full && !grow_index(job, table)) || !append(job, table, key))
+    if (!make_room_in_index(job, table, is_indexed) || !append(job, table, key))
         return 0;
     if (is_indexed)
         index_add(table->index, (uint64_t)hash_key(key) << 32 | id);
@@ -184,4 +200,13 @@ term_id interner_add_missing(job *job, interner *table, const term_key *key) {
     id = id ? id : add_new(job, table, key);
     pthread_mutex_unlock(&table->lock);
     return id;
+}
+
+bool interner_reserve(job *job, interner *table, uint32_t count) {
+    pthread_mutex_lock(&table->lock);
+    uint32_t more = count > table->count ? count - table->count : 0;
+    bool ok = make_room_for_terms(job, table, more) && make_room_in_index(job, table, more) &&
+              pool_prepare(job, &table->storage, more * (sizeof(term) + SHORT_NAME_SIZE));
+    pthread_mutex_unlock(&table->lock);
+    return ok;
 }

@@ -44,8 +44,14 @@ typedef struct {
 bool interner_init(job *job, interner *table, const limit_set *limits);
 void interner_free(const job *job, interner *table);
 
+/* Makes room for `count` terms in all, which spares growing step by step. */
+bool interner_reserve(job *job, interner *table, uint32_t count);
+
 /* The id if the term exists, else 0. It allocates nothing. */
 term_id interner_find(interner *table, const term_key *key);
+
+/* For a key without children that will soon be looked for. */
+void interner_prefetch(interner *table, const term_key *key);
 
 /* Takes the lock and looks again, since another thread may have added the term meanwhile. */
 term_id interner_add_missing(job *job, interner *table, const term_key *key);

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
                 const char *format, ...) {
@@ -48,9 +49,25 @@ void *job_alloc(job *job, size_t count, size_t item_size) {
     return job_resize(job, NULL, count, item_size);
 }
 
+void expect_writes(void *block, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    enum { PAGE = 4096, LEAST_PAGES = 8 };
+    size_t skipped = -(uintptr_t)block % PAGE;
+    if (size >= (size_t)LEAST_PAGES * PAGE)
+        madvise((char *)block + skipped, (size - skipped) / PAGE * PAGE, MADV_POPULATE_WRITE);
+#else
+    (void)block, (void)size;
+#endif
+}
+
+void *zero_fresh(void *block, size_t size) {
+    expect_writes(block, size);
+    return memset(block, 0, size);
+}
+
 void *job_alloc_zeroed(job *job, size_t count, size_t item_size) {
     void *block = job_alloc(job, count, item_size);
-    return block ? memset(block, 0, count * item_size) : NULL;
+    return block ? zero_fresh(block, count * item_size) : NULL;
 }
 
 void job_free(const job *job, void *block) {

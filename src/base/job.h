@@ -60,6 +60,12 @@ COLD NOINLINE void job_report_no_memory(job *job);
 void *job_resize(job *job, void *block, size_t count, size_t item_size);
 void *job_alloc(job *job, size_t count, size_t item_size);
 void *job_alloc_zeroed(job *job, size_t count, size_t item_size);
+
+/* A hint that all of a new block is about to be written. Its pages then come in one call, not in a
+ * fault each. */
+void expect_writes(void *block, size_t size);
+void *zero_fresh(void *block, size_t size);
+
 void job_free(const job *job, void *block);
 
 /* Lists and pools seldom allocate, so few of the steps that can fail ever would in a test. Each

@@ -24,6 +24,13 @@ bool pool_add_page(job *job, pool *pool, size_t size) {
     return true;
 }
 
+bool pool_prepare(job *job, pool *pool, size_t size) {
+    if (size > pool->room && !pool_add_page(job, pool, size))
+        return false;
+    expect_writes(pool->next, size);
+    return true;
+}
+
 void *pool_copy(job *job, pool *pool, const void *data, size_t size) {
     void *copy = pool_alloc(job, pool, size);
     return copy && size ? memcpy(copy, data, size) : copy;

@@ -25,6 +25,9 @@ static inline void *pool_alloc(job *job, pool *pool, size_t size) {
     return block;
 }
 
+/* For when about that much will be taken next. */
+bool pool_prepare(job *job, pool *pool, size_t size);
+
 void *pool_copy(job *job, pool *pool, const void *data, size_t size);
 
 /* Empties the pool but keeps its newest page, so that steady use allocates nothing. */

@@ -35,6 +35,7 @@ static bool read_stream(job *job, FILE *file, source *loaded) {
         if (!text)
             return false;
         loaded->text = text;
+        expect_writes(text, loaded->size ? 0 : expected);
         size_t size = loaded->size + fread(text + loaded->size, 1, capacity - loaded->size, file);
         if (!fits(job, loaded->name, size))
             return false;
@@ -59,6 +60,7 @@ static bool copy_text(job *job, const pdlvm_input *input, source *loaded) {
     loaded->text = job_alloc(job, input->size + SOURCE_PADDING, 1);
     if (!loaded->text)
         return false;
+    expect_writes(loaded->text, input->size);
     memcpy(loaded->text, input->text, input->size);
     loaded->size = (uint32_t)input->size;
     return true;

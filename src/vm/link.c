@@ -44,7 +44,7 @@ static term_id read_constant(job *job, const bc_module *module, uint32_t index) 
     return type;
 }
 
-/* Names are interned when first needed, since those of rules never are. Gives 0 on failure. */
+/* A rule's name is interned only if the code uses it too. Gives 0 on failure. */
 static inline term_id term_of(linker *self, uint32_t constant) {
     if (UNLIKELY(!self->constants[constant]))
         self->constants[constant] = read_constant(self->job, &self->program->module, constant);
@@ -196,11 +196,11 @@ static bool verify_creation(linker *self, uint32_t index, uint32_t start) {
     return verify_attribute_names(self, start, past_list(linked + 4));
 }
 
-static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index, uint32_t at,
-                                           uint32_t size) {
+static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index) {
     enum { MOST_ADDED_WORDS = 5 };
-    const uint32_t *words = self->verifier.listing.words.items + at;
-    const bc_tag *tags = self->verifier.tags.items + at;
+    const uint32_t *words = self->verifier.words;
+    const bc_tag *tags = self->verifier.tags.items;
+    uint32_t size = self->verifier.tags.count;
     id_vec *code = &self->program->code;
     id_vec *starts = &self->program->instruction_starts;
     if (!VEC_RESERVE(self->job, code, size + MOST_ADDED_WORDS) ||
@@ -252,31 +252,64 @@ static bool link_function(linker *self, uint32_t function) {
     self->function = &program->module.functions.items[function];
     self->targets.count = 0;
     uint32_t first = program->instruction_starts.count;
-    const bc_listing *listing = &self->verifier.listing;
-    if (!bc_verify_function(&self->verifier, function) ||
-        !VEC_RESERVE(self->job, &program->instruction_starts, listing->starts.count))
+    uint32_t count = self->function->instruction_count;
+    bc_verifier *verifier = &self->verifier;
+    if (!bc_verify_begin(verifier, function) ||
+        !VEC_RESERVE(self->job, &program->instruction_starts, count))
         return false;
     program->entries.items[program->entries.count++] = program->code.count;
     bool is_matcher = function == program->module.matcher;
     self->is_observed = is_matcher && program->module.is_explainable;
-    if (is_matcher)
+    if (is_matcher) {
+        if (!bc_verify_next(verifier))
+            return false;
         program->instruction_starts.items[program->instruction_starts.count++] =
             program->code.count;
-    for (uint32_t index = is_matcher, count = listing->starts.count; index < count; index++) {
-        uint32_t at = listing->starts.items[index];
-        uint32_t end = index + 1 < count ? listing->starts.items[index + 1] : listing->words.count;
-        if (!link_instruction(self, index, at, end - at))
-            return false;
     }
+    for (uint32_t index = is_matcher; index < count; index++)
+        if (!bc_verify_next(verifier) || !link_instruction(self, index))
+            return false;
+    if (!bc_verify_end(verifier))
+        return false;
     for (uint32_t i = 0; i < self->targets.count; i++) {
         uint32_t *target = &program->code.items[self->targets.items[i]];
         *target = program->instruction_starts.items[first + *target];
     }
     if (is_matcher)
-        return link_select(self, bc_instruction(listing, 0),
-                           program->instruction_starts.items + first);
+        return link_select(self, verifier->buffer.items, program->instruction_starts.items + first);
     if (self->function->register_count > program->rewriter_registers)
         program->rewriter_registers = self->function->register_count;
+    return job_ok(self->job);
+}
+
+/* Two bytes of code in three, or more, become a word. Room that goes unused is never touched. */
+static bool make_room(job *job, pdlvm_program *program) {
+    const bc_module *module = &program->module;
+    uint32_t rule_names = module->rules.count < module->constants.count ? module->rules.count : 0;
+    if (!interner_reserve(job, &job->context->terms, module->constants.count - rule_names) ||
+        !VEC_PREPARE(job, &program->entries, module->functions.count) ||
+        !VEC_PREPARE(job, &program->instruction_starts, module->origins.count) ||
+        !VEC_RESERVE(job, &program->code, (size_t)module->code.count + module->code.count / 2))
+        return false;
+    expect_writes(program->code.items,
+                  (size_t)module->code.count * 2 / 3 * sizeof *program->code.items);
+    return true;
+}
+
+static bool read_constants(linker *self) {
+    enum { LEFT_OUT = 1, FETCHED_AHEAD = 16 };
+    const bc_module *module = &self->program->module;
+    for (uint32_t i = 0; i < module->rules.count; i++)
+        self->constants[module->rules.items[i].name] = LEFT_OUT;
+    for (uint32_t i = 0; i < module->constants.count && job_ok(self->job); i++) {
+        uint32_t soon = i + FETCHED_AHEAD;
+        if (soon < module->constants.count && self->constants[soon] != LEFT_OUT)
+            interner_prefetch(&self->job->context->terms,
+                              &(term_key){TERM_NAME, .data = bc_constant_text(module, soon),
+                                          .data_size = module->constants.items[soon].text_size});
+        self->constants[i] =
+            self->constants[i] == LEFT_OUT ? 0 : read_constant(self->job, module, i);
+    }
     return job_ok(self->job);
 }
 
@@ -289,12 +322,9 @@ bool program_link(job *job, pdlvm_program *program, bool allow_unbound) {
                    .verifier = {.job = job, .module = module}};
     self.constants = program->constants =
         job_alloc_zeroed(job, module->constants.count, sizeof(term_id));
-    bool ok = self.constants && bc_verify_tables(job, module) &&
-              VEC_RESERVE(job, &program->entries, module->functions.count) &&
-              VEC_RESERVE(job, &program->instruction_starts, module->origins.count) &&
-              VEC_RESERVE(job, &program->code, module->code.count + module->code.count / 2);
-    for (uint32_t i = 0; ok && i < module->constants.count; i++)
-        ok = module->constants.items[i].kind == KIND_NAME || term_of(&self, i);
+    bool ok = self.constants && bc_verify_tables(job, module) && make_room(job, program) &&
+              read_constants(&self);
+
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
     map_free(job, &self.bindings);

@@ -62,7 +62,9 @@ static bool make_tables(sieve_builder *self) {
     made->table = job_alloc_zeroed(
         self->job, ((size_t)1 << bits) + (size_t)FEATURE_COUNT * ROW_SIZE, sizeof(guard_set));
     self->by_root = job_alloc(self->job, self->guard_count, sizeof *self->by_root);
-    return job_ok(self->job) && VEC_PUSH(self->job, &self->census, (root_census){0}) &&
+    return job_ok(self->job) && VEC_RESERVE(self->job, &self->census, self->guard_count + 1) &&
+           VEC_RESERVE(self->job, &made->entries, self->guard_count) &&
+           VEC_PUSH(self->job, &self->census, (root_census){0}) &&
            VEC_PUSH(self->job, &made->details, (sieve_details){0});
 }
 
@@ -166,7 +168,7 @@ bool sieve_build(job *job, sieve *made, const bc_module *module, const uint32_t 
                  const uint32_t *starts, const term_id *constants) {
     sieve_builder self = {job, made, module, bc_branch_of(select), starts, .constants = constants};
     bool ok = make_tables(&self) && gather_by_root(&self) &&
-              VEC_RESERVE(job, &made->roots, self.census.count);
+              VEC_PREPARE(job, &made->roots, self.census.count);
     for (uint32_t i = 0; ok && i < self.census.count; i++)
         ok = add_root(&self, &self.census.items[i]);
     VEC_FREE(job, &self.census);
