@@ -3,7 +3,7 @@
 #include <assert.h>
 
 /* Runs up to EXACT_WORDS have a free list per size, and longer ones per power of two. */
-enum { CACHE_LINE = 64, EXACT_WORDS = 32, NULL_WORDS = 4 };
+enum { CACHE_LINE = 64, EXACT_WORDS = 32, NULL_WORDS = 4, ALLOCATIONS_OF_SMALL_IR = 4 };
 enum { LAST_GENERATION = UINT32_MAX >> IR_GENERATION_SHIFT };
 
 static_assert(sizeof(ir_node) == CACHE_LINE, "a node is one cache line");
@@ -15,6 +15,8 @@ static void *allocate_aligned(job *job, pdlvm_ir *ir, size_t size) {
     if (!block)
         return NULL;
     ir->allocations.items[ir->allocations.count++] = block;
+    if (ir->allocations.count > ALLOCATIONS_OF_SMALL_IR && size <= sizeof(ir_chunk))
+        expect_writes(block, size);
     return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);
 }
 
