@@ -10,6 +10,8 @@ uint32_t item_id(pdlvm_call *call, size_t argument, size_t index) {
         return pdlvm_call_value_at(call, argument, index).id;
     case PDLVM_KIND_TYPE:
         return pdlvm_call_type_at(call, argument, index).id;
+    case PDLVM_KIND_REGION:
+        return pdlvm_call_region(call, argument).id;
     default:
         return pdlvm_call_attr_at(call, argument, index).id;
     }

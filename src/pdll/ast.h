@@ -154,6 +154,10 @@ static inline bool is_register_kind(bc_kind kind) {
     return kind <= KIND_MASK;
 }
 
+static inline bool gives_nothing(pdll_type type) {
+    return type.kind == KIND_TUPLE && !type.count;
+}
+
 /* The kinds that an undeclared native takes as its argument `index`. */
 static inline kind_set accepted_kinds(const callable *callee, uint32_t index) {
     id_span kinds = callee->accepted.kinds;

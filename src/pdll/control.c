@@ -18,15 +18,15 @@ expr *parse_negation(parser *self) {
     self->here = outer;
     if (!operand)
         return NULL;
-    if (operand->form == EXPR_CALL) {
+    if (operand->form == EXPR_CALL && !operand->is_negated) {
         operand->is_negated = true;
         operand->type = NOTHING;
         return operand;
     }
-    if (operand->form != EXPR_SEQUENCE && operand->form != EXPR_SOME && operand->form != EXPR_ALL)
-        return REJECT(
-            self, operand->origin,
-            "`not` negates a constraint call, `some`, `all` or a block, and this is none of them");
+    if (operand->form != EXPR_SEQUENCE && !is_test(operand))
+        return REJECT(self, operand->origin,
+                      "`not` negates a constraint call, `some`, `all`, a block or a comparison in "
+                      "parentheses, and this is none of them");
     close_scope(self, scope);
     expr *negation = new_expr(self, EXPR_NOT, at, NOTHING);
     if (negation)
@@ -167,7 +167,7 @@ static bool type_yield(parser *self, expr *target, expr *value) {
         target->type = TYPE_OF_KIND(range_kind_of(value->type));
     }
     /* To a loop, `yield ()` adds nothing. */
-    if (is_loop && value->type.kind == KIND_TUPLE && !value->type.count)
+    if (is_loop && gives_nothing(value->type))
         return true;
     if (is_loop)
         return convert(self, value,
@@ -264,13 +264,21 @@ static bool parse_placed(parser *self, expr *made, const char *word) {
     return (made->body = parse_block(self)) != NULL;
 }
 
+static const struct {
+    const char *word;
+    expr_form form;
+} forms[] = {{"foreach", EXPR_EACH}, {"some", EXPR_SOME},     {"all", EXPR_ALL},
+             {"if", EXPR_IF},        {"region", EXPR_REGION}, {"before", EXPR_PLACED},
+             {"after", EXPR_PLACED}, {"inside", EXPR_PLACED}};
+
+bool is_control_word(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (strcmp(word, forms[i].word) == 0)
+            return true;
+    return false;
+}
+
 bool parse_control(parser *self, bool is_statement, expr **parsed) {
-    static const struct {
-        const char *word;
-        expr_form form;
-    } forms[] = {{"foreach", EXPR_EACH}, {"some", EXPR_SOME},     {"all", EXPR_ALL},
-                 {"if", EXPR_IF},        {"region", EXPR_REGION}, {"before", EXPR_PLACED},
-                 {"after", EXPR_PLACED}, {"inside", EXPR_PLACED}};
     if (*peek_past_word(self) != '(')
         return false;
     origin at = origin_here(self);

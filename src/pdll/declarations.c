@@ -2,6 +2,7 @@
 #include "pdll/parser.h"
 
 static bool parse_signature(parser *self, callable *declared, bool needs_names);
+static bool parse_body_or_code(parser *self, callable *declared, bool is_top_level);
 
 variable *new_variable(parser *self, term_id name, origin origin) {
     variable *made = job_ok(self->job) ? allocate(self, sizeof *made) : NULL;
@@ -22,6 +23,10 @@ static callable *new_callable(parser *self) {
                  : take_word(self, "Constraint") ? CALLABLE_CONSTRAINT
                                                  : CALLABLE_PATTERN;
     return made;
+}
+
+static bool peek_body(const parser *self) {
+    return *self->in->at == '{' || *self->in->at == '=';
 }
 
 static bool refine(parser *self, variable *constrained, pdll_type type, origin origin) {
@@ -64,18 +69,25 @@ static bool parse_type_constraint(parser *self, variable *constrained, bc_kind k
     return constrained->its_type && scan_expect(self->in, '>');
 }
 
-static bool parse_user_constraint(parser *self, variable *constrained, origin at) {
+/* A name, or a definition in place. */
+static expr *parse_constraint_reference(parser *self, origin at) {
+    if (slice_is(peek_word(self), "Constraint"))
+        return refer_to_callable(self, parse_callable(self, false), at);
     term_id name = expect_identifier(self, "a constraint");
     expr *reference = name ? resolve_name(self, name, at, "constraint") : NULL;
+    const callable *callee = reference ? reference->type.signature : NULL;
+    if (reference && (!callee || callee->role != CALLABLE_CONSTRAINT))
+        return REJECT(self, at, "'%s' is not a constraint", NAME_TEXT(self, name));
+    return reference;
+}
+
+static bool add_user_constraint(parser *self, variable *constrained, expr *reference, origin at) {
     if (!reference)
         return false;
     const callable *callee = reference->type.signature;
-    if (!callee || callee->role != CALLABLE_CONSTRAINT)
-        return PDLL_ERROR(self, at, "'%s' is not a constraint", NAME_TEXT(self, name));
+    term_id name = callee->name;
     if (!takes_argument_count(callee, 1))
-        return PDLL_ERROR(self, at,
-                          "a constraint on a variable must take one argument, and '%s' does not",
-                          NAME_TEXT(self, name));
+        return PDLL_ERROR(self, at, "a constraint on a variable must take one argument");
     if (!callee->is_undeclared)
         return refine(self, constrained, callee->parameters.items[0]->type, at) &&
                push_item(self, reference);
@@ -90,21 +102,33 @@ static bool parse_user_constraint(parser *self, variable *constrained, origin at
     return push_item(self, reference);
 }
 
+/* In a signature, it is the type of the parameter unless a body follows. */
+static bool parse_callable_type(parser *self, variable *constrained, origin at) {
+    callable *signature = new_callable(self);
+    if (!signature || !parse_signature(self, signature, false))
+        return false;
+    if (signature->role == CALLABLE_REWRITE || !(peek_body(self) || peek_string(self)))
+        return refine(self, constrained, (pdll_type){KIND_CALLABLE, .signature = signature}, at);
+    return parse_body_or_code(self, signature, false) &&
+           add_user_constraint(self, constrained, refer_to_callable(self, signature, at), at);
+}
+
 static bool parse_constraint(parser *self, variable *constrained, bool of_signature) {
     origin at = origin_here(self);
     slice word = peek_word(self);
-    if (of_signature && (slice_is(word, "Rewrite") || slice_is(word, "Constraint"))) {
-        callable *signature = new_callable(self);
-        return signature && parse_signature(self, signature, false) &&
-               refine(self, constrained, (pdll_type){KIND_CALLABLE, .signature = signature}, at);
-    }
+    if (of_signature && (slice_is(word, "Rewrite") || slice_is(word, "Constraint")) &&
+        *peek_past_word(self) == '(')
+        return parse_callable_type(self, constrained, at);
     pdll_type type = TYPE_OF_KIND(take_core_kind(self));
     if (!type.kind)
-        return parse_user_constraint(self, constrained, at);
+        return add_user_constraint(self, constrained, parse_constraint_reference(self, at), at);
     if (type.kind == PDLVM_KIND_OP && scan_take(self->in, '<')) {
         id_span names = {0};
         if (*self->in->at != '>' && !parse_op_names(self, &names))
             return false;
+        /* Two single names are compared as types. */
+        if ((uint64_t)names.count * constrained->op_names.count > 1)
+            return PDLL_ERROR(self, at, "the names of this op are already listed");
         type.op_name = names.count == 1 ? names.items[0] : 0;
         constrained->op_names = names.count ? names : constrained->op_names;
         return scan_expect(self->in, '>') && refine(self, constrained, type, at);
@@ -180,10 +204,9 @@ static bool type_results(parser *self, callable *declared) {
         if (fields[i].type.kind == KIND_CALLABLE)
             return PDLL_ERROR(self, results.items[i]->origin,
                               "a result cannot be a Constraint or a Rewrite");
-        for (uint32_t k = 0; fields[i].label && k < i; k++)
-            if (fields[k].label == fields[i].label)
-                return PDLL_ERROR(self, results.items[i]->origin, "two results are named '%s'",
-                                  NAME_TEXT(self, fields[i].label));
+        if (is_listed_again(self, results.items[0]->origin, fields[i].label))
+            return PDLL_ERROR(self, results.items[i]->origin, "two results are named '%s'",
+                              NAME_TEXT(self, fields[i].label));
     }
     if (fields && results.count == 1 && fields[0].label)
         return PDLL_ERROR(self, results.items[0]->origin, "a single result cannot have a name");
@@ -248,12 +271,12 @@ static bool parse_body(parser *self, callable *declared) {
 }
 
 static bool verify_results(parser *self, const callable *declared) {
-    bool gives_nothing = declared->result_type.kind == KIND_TUPLE && !declared->result_type.count;
-    if (!gives_nothing && !never_continues(declared->body))
+    bool has_result = !gives_nothing(declared->result_type);
+    if (has_result && !never_continues(declared->body))
         return PDLL_ERROR(self, declared->origin,
                           "this must return `%s`, but can end without `return`",
                           TYPE_TEXT(self, declared->result_type));
-    if (!gives_nothing && !declared->results.count &&
+    if (has_result && !declared->results.count &&
         (declared->is_recursive || declared->returns_early))
         return PDLL_ERROR(self, declared->origin,
                           "a Rewrite that calls itself or returns early must declare its results");
@@ -321,6 +344,10 @@ static bool parse_definition(parser *self, callable *declared, bool is_top_level
     return ok && (!is_top_level || !is_lambda || scan_expect(self->in, ';'));
 }
 
+static bool parse_body_or_code(parser *self, callable *declared, bool is_top_level) {
+    return (peek_body(self) ? parse_definition : parse_native)(self, declared, is_top_level);
+}
+
 callable *parse_callable(parser *self, bool is_top_level) {
     callable *declared = new_callable(self);
     bool has_name = is_top_level || peek_word(self).size;
@@ -330,9 +357,7 @@ callable *parse_callable(parser *self, bool is_top_level) {
     }
     if (!declared || !job_ok(self->job) || !parse_signature(self, declared, true))
         return NULL;
-    bool has_body = *self->in->at == '{' || *self->in->at == '=';
-    bool ok = has_body ? parse_definition(self, declared, is_top_level)
-                       : parse_native(self, declared, is_top_level);
+    bool ok = parse_body_or_code(self, declared, is_top_level);
     return ok && (!has_name ||
                   declare(self, (symbol){declared->name, declared->origin, .callable = declared}))
                ? declared

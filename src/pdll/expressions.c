@@ -1,6 +1,12 @@
 /* Comparisons, postfix expressions and conversions. */
 #include "pdll/parser.h"
 
+bool is_test(const expr *tested) {
+    return gives_nothing(tested->type) &&
+           (tested->form == EXPR_SAME || tested->form == EXPR_NOT || tested->form == EXPR_CALL ||
+            tested->form == EXPR_SOME || tested->form == EXPR_ALL);
+}
+
 expr *convert(parser *self, expr *value, pdll_type type) {
     if (!value)
         return NULL;
@@ -96,6 +102,12 @@ static expr *parse_comparison(parser *self, expr *left, bool is_negated, origin 
     return job_ok(self->job) ? comparison : NULL;
 }
 
+/* An operand must follow, since a `>` may also close a type. */
+static bool peek_foreign_operator(const parser *self) {
+    const char *at = self->in->at;
+    return *at && strchr("<>+*%&|", *at) && char_is(at[strspn(at, "<>+*%&|= ")], CHAR_WORD);
+}
+
 expr *parse_expression(parser *self) {
     if (slice_is(peek_word(self), "not"))
         return parse_negation(self);
@@ -103,6 +115,10 @@ expr *parse_expression(parser *self) {
     origin at = origin_here(self);
     bool is_negated = *self->in->at == '!';
     if (left && (scan_take_text(self->in, "==") || scan_take_text(self->in, "!=")))
-        return parse_comparison(self, left, is_negated, at);
+        left = parse_comparison(self, left, is_negated, at);
+    if (left && peek_foreign_operator(self))
+        return REJECT(self, origin_here(self),
+                      "the only operators are `==` and `!=`: call a built-in such as `less` or "
+                      "`add`, and list conditions one after another");
     return left;
 }

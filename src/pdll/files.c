@@ -111,6 +111,7 @@ static bool compile_pattern(parser *self) {
 
 static bool parse_top_level(parser *self) {
     slice word = peek_word(self);
+    map_free(self->job, &self->listed);
     if (scan_take_text(self->in, "#include"))
         return parse_include(self);
     if (slice_is(word, "Constraint") || slice_is(word, "Rewrite"))
@@ -218,6 +219,7 @@ void pdll_close(pdll_reader *reader) {
     VEC_FREE(job, &reader->stack);
     VEC_FREE(job, &reader->ids);
     VEC_FREE(job, &reader->symbols);
+    map_free(job, &reader->listed);
     map_free(job, &reader->included);
     map_free(job, &reader->visible);
     map_free(job, &reader->literals);

@@ -81,28 +81,32 @@ static expr *numbered_member(parser *self, expr *subject, origin at) {
                   kind_in(type.kind, KINDS_RANGE) ? "; a range is indexed with `[]`" : "");
 }
 
-static expr *region_member(parser *self, expr *region, term_id name, spelling *search, origin at) {
-    static const struct {
-        const char *name;
-        bc_opcode opcode;
-        bc_kind kind;
-        const char *complaint;
-    } members[] = {
-        {"arguments", BC_GET_ARGUMENTS, PDLVM_KIND_VALUES, "the region has no block"},
-        {"terminator", BC_GET_TERMINATOR, PDLVM_KIND_OP,
-         "the region is not one block with a terminator"},
-        {"ops", BC_GET_OPS, PDLVM_KIND_OPS, NULL},
-    };
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
-        spelling_consider(search, members[i].name);
-        if (strcmp(members[i].name, NAME_TEXT(self, name)) != 0)
-            continue;
-        expr *member = new_instruction(self, members[i].opcode, members[i].kind, at, region);
-        if (member)
-            member->complaint = members[i].complaint;
-        return member;
-    }
-    return NULL;
+static const struct {
+    const char *name;
+    bc_opcode opcode;
+    bc_kind kind;
+    const char *complaint;
+} region_members[] = {
+    {"arguments", BC_GET_ARGUMENTS, PDLVM_KIND_VALUES, "the region has no block"},
+    {"terminator", BC_GET_TERMINATOR, PDLVM_KIND_OP,
+     "the region is not one block with a terminator"},
+    {"ops", BC_GET_OPS, PDLVM_KIND_OPS, NULL},
+};
+
+static expr *reject_member(parser *self, pdll_type type, term_id name, origin at) {
+    const op_definition *definition = definition_of(self->job->context, type.op_name);
+    spelling search = {.written = NAME_TEXT(self, name)};
+    for (uint32_t i = 0; i < type.count; i++)
+        if (type.fields[i].label)
+            spelling_consider(&search, NAME_TEXT(self, type.fields[i].label));
+    for (uint32_t i = 0; definition && i < definition->part_count; i++)
+        spelling_consider(&search, NAME_TEXT(self, definition->parts[i].name));
+    for (size_t i = 0; type.kind == PDLVM_KIND_REGION && i < COUNT_OF(region_members); i++)
+        spelling_consider(&search, region_members[i].name);
+    return REJECT(
+        self, at, "`%s` has no member '%s'%s%s%s%s", TYPE_TEXT(self, type), search.written,
+        type.kind == PDLVM_KIND_OP && !definition ? ", as no definition of the op is known" : "",
+        SPELLING_HINT(search));
 }
 
 expr *parse_member(parser *self, expr *subject) {
@@ -113,27 +117,23 @@ expr *parse_member(parser *self, expr *subject) {
     if (!name)
         return NULL;
     pdll_type type = subject->type;
-    spelling search = {.written = NAME_TEXT(self, name)};
-    for (uint32_t i = 0; i < type.count; i++) {
+    for (uint32_t i = 0; i < type.count; i++)
         if (type.fields[i].label == name)
             return part_of(self, EXPR_FIELD, subject, i, type.fields[i].type, at);
-        spelling_consider(&search, NAME_TEXT(self, type.fields[i].label));
-    }
     const op_definition *definition = definition_of(self->job->context, type.op_name);
-    for (uint32_t i = 0; definition && i < definition->part_count; i++) {
+    for (uint32_t i = 0; definition && i < definition->part_count; i++)
         if (definition->parts[i].name == name)
             return defined_part(self, subject, definition, &definition->parts[i], at);
-        spelling_consider(&search, NAME_TEXT(self, definition->parts[i].name));
+    for (size_t i = 0; type.kind == PDLVM_KIND_REGION && i < COUNT_OF(region_members); i++) {
+        if (strcmp(region_members[i].name, NAME_TEXT(self, name)) != 0)
+            continue;
+        expr *member =
+            new_instruction(self, region_members[i].opcode, region_members[i].kind, at, subject);
+        if (member)
+            member->complaint = region_members[i].complaint;
+        return member;
     }
-    expr *member =
-        type.kind == PDLVM_KIND_REGION ? region_member(self, subject, name, &search, at) : NULL;
-    return member ? member
-                  : REJECT(self, at, "`%s` has no member '%s'%s%s%s%s", TYPE_TEXT(self, type),
-                           search.written,
-                           type.kind == PDLVM_KIND_OP && !definition
-                               ? ", as no definition of the op is known"
-                               : "",
-                           SPELLING_HINT(search));
+    return reject_member(self, type, name, at);
 }
 
 static expr *parse_bound(parser *self) {

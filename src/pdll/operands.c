@@ -66,7 +66,7 @@ static expr *parse_string(parser *self, origin at) {
     return new_constant(self, PDLVM_KIND_ATTR, name ? attr_string(self->job, name) : 0, at);
 }
 
-static bool parse_field(parser *self, uint32_t first_label) {
+static bool parse_field(parser *self, origin tuple, bool is_first) {
     origin at = origin_here(self);
     const char *next = peek_past_word(self);
     term_id label = 0;
@@ -74,13 +74,13 @@ static bool parse_field(parser *self, uint32_t first_label) {
         label = expect_identifier(self, "a label");
         take_equals(self);
     }
-    for (uint32_t i = first_label; label && i < self->ids.count; i++)
-        if (self->ids.items[i] == label)
-            return PDLL_ERROR(self, at, "the label '%s' is used twice in this tuple",
-                              NAME_TEXT(self, label));
+    if (is_listed_again(self, tuple, label))
+        return PDLL_ERROR(self, at, "the label '%s' is used twice in this tuple",
+                          NAME_TEXT(self, label));
     expr *value =
         job_ok(self->job) && VEC_PUSH(self->job, &self->ids, label) ? parse_expression(self) : NULL;
-    if (value && !is_register_kind(value->type.kind))
+    bool is_alone = is_first && !label && *self->in->at == ')';
+    if (value && !is_register_kind(value->type.kind) && !(is_alone && is_test(value)))
         return PDLL_ERROR(self, value->origin, "a tuple cannot hold a `%s`",
                           TYPE_TEXT(self, value->type));
     return push_item(self, value);
@@ -91,7 +91,7 @@ static expr *parse_tuple(parser *self, origin at) {
     uint32_t first_label = self->ids.count;
     if (*self->in->at != ')') {
         do {
-            if (!parse_field(self, first_label))
+            if (!parse_field(self, at, self->stack.count == mark))
                 return NULL;
         } while (scan_take(self->in, ','));
     }
@@ -106,7 +106,7 @@ static expr *parse_tuple(parser *self, origin at) {
         fields[i] = (tuple_field){self->ids.items[first_label + i], items.items[i]->type};
     self->ids.count = first_label;
     tuple->list = items;
-    return tuple;
+    return items.count == 1 && is_test(items.items[0]) ? items.items[0] : tuple;
 }
 
 /* `name: constraints` or `_: constraints`, at the name. */

@@ -23,12 +23,13 @@ static term_id parse_op_name(parser *self) {
 
 bool parse_op_names(parser *self, id_span *names) {
     uint32_t mark = self->ids.count;
+    origin list = origin_here(self);
     do {
         origin at = origin_here(self);
         term_id name = parse_op_name(self);
-        for (uint32_t i = mark; i < self->ids.count; i++)
-            if (self->ids.items[i] == name)
-                return PDLL_ERROR(self, at, "'%s' is listed twice", NAME_TEXT(self, name));
+        bool is_alone = self->ids.count == mark && *self->in->at != '|'; /* as most are */
+        if (!is_alone && is_listed_again(self, list, name))
+            return PDLL_ERROR(self, at, "'%s' is listed twice", NAME_TEXT(self, name));
         if (!name || !VEC_PUSH(self->job, &self->ids, name))
             return false;
     } while (scan_take(self->in, '|'));
@@ -105,7 +106,7 @@ static bool parse_operands(parser *self, operation *op) {
     return !op->is_commutative || scan_expect(self->in, ')');
 }
 
-static attribute_entry *parse_attribute(parser *self, uint32_t mark) {
+static attribute_entry *parse_attribute(parser *self, origin list) {
     origin at = origin_here(self);
     attribute_entry *entry = allocate(self, sizeof *entry);
     if (!entry)
@@ -123,9 +124,8 @@ static attribute_entry *parse_attribute(parser *self, uint32_t mark) {
     }
     if (self->here.is_rewrite && entry->mode == ATTRIBUTE_ABSENT)
         return REJECT(self, at, "an op that is created lacks whatever attribute it is not given");
-    for (uint32_t i = mark; entry->name && i < self->stack.count; i++)
-        if (((attribute_entry *)self->stack.items[i])->name == entry->name)
-            return REJECT(self, at, "attribute '%s' is given twice", NAME_TEXT(self, entry->name));
+    if (is_listed_again(self, list, entry->name))
+        return REJECT(self, at, "attribute '%s' is given twice", NAME_TEXT(self, entry->name));
     if (entry->mode == ATTRIBUTE_OPTIONAL && !take_equals(self))
         return REJECT_TOKEN(self, "'='");
     if (entry->mode == ATTRIBUTE_ABSENT)
@@ -138,9 +138,10 @@ static attribute_entry *parse_attribute(parser *self, uint32_t mark) {
 
 static bool parse_attributes(parser *self, operation *op) {
     uint32_t mark = self->stack.count;
+    origin list = origin_here(self);
     if (*self->in->at != '}') {
         do {
-            if (!push_item(self, parse_attribute(self, mark)))
+            if (!push_item(self, parse_attribute(self, list)))
                 return false;
         } while (scan_take(self->in, ','));
     }

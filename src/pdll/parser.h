@@ -34,6 +34,7 @@ typedef struct parser {
     pool other_storage; /* swapped with it around each pattern, whose tree need not outlast it */
     VEC(void *) stack;  /* the items of the lists being parsed */
     id_vec ids;
+    id_map listed; /* by a list's offset and a name, for one declaration at a time */
 
     scanner *in;
     uint32_t file, include_depth, nesting;
@@ -123,6 +124,9 @@ bool push_item(parser *self, void *item);
 expr_list take_exprs(parser *self, uint32_t mark);
 variable_list take_variables(parser *self, uint32_t mark);
 
+/* Notes a name, unless it is 0, as part of the list that starts there. */
+bool is_listed_again(parser *self, origin list, term_id name);
+
 /* scope.c */
 
 /* NULL if the name is not declared. The pointer lasts until the next declaration. */
@@ -178,6 +182,9 @@ expr *parse_postfix(parser *self);
 /* Up to and including `close`. */
 bool parse_expression_list(parser *self, char close, expr_list *list);
 
+/* Whether it only holds or fails, and has no value. Parentheses around it make no tuple. */
+bool is_test(const expr *tested);
+
 /* These pass NULL through. */
 expr *convert(parser *self, expr *value, pdll_type type);
 expr *convert_to_range(parser *self, expr *value);
@@ -214,6 +221,7 @@ expr *parse_operation(parser *self);
 /* If an `if`, loop, quantifier, region or placement is next: parses it into `parsed`, which is NULL
  * on failure, and gives true. */
 bool parse_control(parser *self, bool is_statement, expr **parsed);
+bool is_control_word(const char *word);
 expr *parse_yield(parser *self, origin at);
 expr *parse_negation(parser *self);
 

@@ -101,6 +101,13 @@ static expr *reject_unknown(parser *self, term_id name, origin origin, const cha
     if (is_intrinsic((slice){search.written, strlen(search.written)}))
         return REJECT(self, origin, "'%s' is part of the language, and can only be called",
                       search.written);
+    if (is_control_word(search.written))
+        return REJECT(self, origin, "unknown %s '%s'; as a keyword, it needs '(' after it", what,
+                      search.written);
+    const callable *owner = self->here.owner;
+    if (owner && owner->name == name && owner->role != CALLABLE_PATTERN)
+        return REJECT(self, origin, "'%s' cannot call itself: only a Rewrite at the top level can",
+                      search.written);
     return REJECT(self, origin, "unknown %s '%s'%s%s%s", what, search.written,
                   SPELLING_HINT(search));
 }

@@ -41,8 +41,7 @@ expr *new_return(parser *self, expr *value, origin origin) {
     callable *owner = self->here.owner;
     if (value->type.kind == KIND_CALLABLE)
         return REJECT(self, origin, "a Constraint or a Rewrite cannot be returned");
-    bool gives_nothing = value->type.kind == KIND_TUPLE && !value->type.count;
-    if (!owner->results.count && !gives_nothing)
+    if (!owner->results.count && !gives_nothing(value->type))
         owner->result_type = value->type;
     owner->returns_early |= self->here.is_nested;
     expr *statement = new_expr(self, EXPR_RETURN, origin, NOTHING);

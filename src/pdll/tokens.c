@@ -113,3 +113,8 @@ variable_list take_variables(parser *self, uint32_t mark) {
     self->stack.count = mark;
     return list;
 }
+
+bool is_listed_again(parser *self, origin list, term_id name) {
+    uint32_t *times = name ? map_cell(self->job, &self->listed, map_key(list.offset, name)) : NULL;
+    return times && ++*times > 1;
+}

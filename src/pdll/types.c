@@ -143,9 +143,19 @@ static bool widen_fields(job *job, pool *storage, pdll_type *type, pdll_type oth
     return fields != NULL;
 }
 
+static bool is_grouped_attr(pdll_type tuple, pdll_type beside) {
+    return tuple.kind == KIND_TUPLE && tuple.count == 1 &&
+           tuple.fields[0].type.kind == PDLVM_KIND_ATTR && beside.kind == PDLVM_KIND_ATTR;
+}
+
 bool widen_type(job *job, pool *storage, pdll_type *type, pdll_type other) {
     if (type->kind == KIND_TUPLE && other.kind == KIND_TUPLE && type->count == other.count)
         return widen_fields(job, storage, type, other);
+    /* Parentheses that only group must not turn the attribute beside them into its elements. */
+    if (is_grouped_attr(*type, other) || is_grouped_attr(other, *type)) {
+        *type = TYPE_OF_KIND(PDLVM_KIND_ATTR);
+        return true;
+    }
     if (type->kind == other.kind && is_register_kind(other.kind)) {
         type->op_name = type->op_name == other.op_name ? other.op_name : 0;
         return true;
