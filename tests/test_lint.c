@@ -103,6 +103,28 @@ static void rules_that_overlap(void **state) {
     assert_lints(*state, cases, LENGTH_OF(cases));
 }
 
+#define RIVALS(first, second) TO_X("A", 1, "let r = " first) TO_X("B", 1, "let r = " second)
+
+static void rules_that_differ_by_another_way_to_one_thing(void **state) {
+    static const lint_case cases[] = {
+        {RIVALS(ADD "(x: Value, op<t.a>.0);", ADD "(x: Value, op<t.a>.1);"), NULL},
+        {RIVALS(ADD "(x: Value, op<t.a> -> (_: Type));", ADD "(x: Value, op<t.a>.1);"), NULL},
+        {RIVALS(ADD "(x: Value, op<t.a>);", ADD "(x: Value, op<t.a>.1);"), NULL},
+        {RIVALS(ADD "(x: Value, op<t.a>);", ADD "(x: Value, _: Value, op<t.b>.0);"), NULL},
+        {RIVALS(ADD "(x: Value<type<\"i1\">>);", ADD "(x: Value); x == op<t.a> -> (type<\"i2\">);"),
+         NULL},
+        {RIVALS(ADD "(x: Value) {n = 1};", ADD "(x: Value) {n = _: Attr<type<\"i1\">>};"), NULL},
+        {RIVALS(ADD "(x: Value);", ADD "(x: Value, _: ValueRange); length(operands(r)) == 2;"),
+         NULL},
+        {RIVALS(ADD "(x: Value, op<t.a>.0);", ADD "(x: Value, _: ValueRange, op<t.b>.0);"), NULL},
+        {RIVALS(ADD "(x: Value, op<t.a>.1) {m};", ADD "(x: Value, op<t.a>.1) {n};"), "overlaps"},
+        {RIVALS(ADD "(x: Value, " ZERO ");", ADD "(" ZERO ", x: Value);"), "overlaps"},
+        {RIVALS(ADD "(x: Value<t: Type>, x) -> (t);", ADD "(x: Value<t: Type>, op<t.a> -> (t));"),
+         "overlaps"},
+    };
+    assert_lints(*state, cases, LENGTH_OF(cases));
+}
+
 static void rules_that_match_their_own_output(void **state) {
     static const lint_case cases[] = {
         {"Pattern Swap => replace " ADD "(x: Value, y: Value)\nwith " ADD "(y, x);",
@@ -136,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(rules_that_can_never_win),
         FIXTURE_TEST(rules_that_overlap),
+        FIXTURE_TEST(rules_that_differ_by_another_way_to_one_thing),
         FIXTURE_TEST(rules_that_match_their_own_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,5 @@
 /* Patterns are taken in the order in which they win, and each is compared with earlier ones. A trie
  * of their answers finds the few that are worth comparing. */
-#include "compile/implication.h"
 #include "compile/lint.h"
 
 #include <stdlib.h>
@@ -109,11 +108,6 @@ static void stack_answers(rivalry *self, uint32_t question, bool any_will_do) {
         (void)VEC_PUSH(job, &self->stack, at);
 }
 
-static bool overlap(compiler *self, test_list a, test_list b) {
-    return tests_imply(self, b, a) ||
-           (tests_are_alike_in_opacity(self, a, b) && !find_contradiction(self, a, b));
-}
-
 /* Finds an earlier pattern that overlaps this one; or else that matches wherever it does. */
 static const tree_rule *search(rivalry *self, uint32_t root, const tree_rule *rule,
                                bool for_overlap) {
@@ -125,8 +119,8 @@ static const tree_rule *search(rivalry *self, uint32_t root, const tree_rule *ru
         for (uint32_t at = node->first_holder; at; at = self->holders.items[at - 1].next) {
             const tree_rule *rival = self->holders.items[at - 1].rule;
             if (rival->rule != rule->rule &&
-                (for_overlap ? overlap : tests_imply)(compiler, tests_of(compiler, rule),
-                                                      tests_of(compiler, rival)))
+                (for_overlap ? lint_overlap : tests_imply)(compiler, tests_of(compiler, rule),
+                                                           tests_of(compiler, rival)))
                 return rival;
         }
         for (uint32_t at = node->first_child; at; at = self->nodes.items[at].next_sibling)
