@@ -80,6 +80,19 @@ static void extensions_count_in_either_case(void **state) {
     assert_prints(*state, "pdlvm apply -p unroll_tuple_maps IN.GTIR", "1\n");
 }
 
+static void slips_of_usage_are_named(void **state) {
+    write_inputs();
+    assert_refused(*state, 2, "pdlvm apply rules.pdll", "'rules.pdll' holds rules, not IR");
+    assert_refused(*state, 2, "pdlvm match -p in.mlir r.pdlbc", "give it with -p");
+    assert_refused(*state, 1, "cat rules.pdll | pdlvm check /dev/stdin", "name ends in .pdll");
+    assert_refused(*state, 2, "pdlvm apply in.mlir -split-input-file",
+                   "unknown option -split-input-file; did you mean --split-input-file?");
+    assert_refused(*state, 2, "pdlvm apply --max=3", "did you mean --max-rewrites?");
+    assert_refused(*state, 2, "pdlvm apply -\xC3\xA9", "unknown option -\xC3\xA9\n");
+    assert_refused(*state, 1, "pdlvm compile rules -o rules.pdll", "would replace the rules");
+    assert_contains(assert_runs(*state, EXPLAIN "--line 2"), "other names; --rule NAME");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(explain_cites_the_test_the_rule_and_the_op),
@@ -88,6 +101,7 @@ int main(void) {
         SHELL_TEST(disasm_shows_source_lines_and_keeps_names_as_text),
         SHELL_TEST(the_drawing_has_a_node_for_each_root_name),
         SHELL_TEST(extensions_count_in_either_case),
+        SHELL_TEST(slips_of_usage_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,6 +94,40 @@ static void rules_beside_the_ir_stay_and_are_not_rewritten(void **state) {
                         "pdlvm apply --embedded-rules own.mlir | cmp - wanted");
 }
 
+static void rules_that_would_silently_do_nothing_are_warned_of(void **state) {
+    shell_write("own.mlir", OP("z") RENAMING("b"));
+    static const char hint[] =
+        "own.mlir:2:1: warning: the rules in the input are applied only with "
+        "--embedded-rules";
+    assert_contains(assert_runs(*state, "pdlvm apply own.mlir 2>&1"), hint);
+    assert_contains(assert_runs(*state, "pdlvm apply -p ab.pdll own.mlir 2>&1"), hint);
+    assert_prints(*state, "pdlvm apply --embedded-rules own.mlir 2>&1 >out.mlir", "");
+    assert_refused(*state, 2, "pdlvm match own.mlir", "--embedded-rules");
+    assert_contains(assert_runs(*state, "pdlvm apply --embedded-rules in.mlir 2>&1"),
+                    "in.mlir: warning: this file holds no patterns");
+    assert_contains(assert_runs(*state, "pdlvm match -p in.mlir own.mlir 2>&1"),
+                    "in.mlir: warning: this file holds no patterns");
+    assert_refused(*state, 2, "pdlvm apply --embedded-rules --from gtir", "GTIR cannot hold rules");
+}
+
+static void explain_reads_the_piece_that_holds_its_line(void **state) {
+    shell_write("bad.mlir", "?\n" CUT OP("a") CUT "?");
+    assert_contains(
+        assert_runs(*state, "pdlvm explain --split-input-file -p ab.pdll bad.mlir --line 3"),
+        "bad.mlir:3:1: note: rule 'AB' is the one");
+    assert_refused(*state, 1, "pdlvm explain --split-input-file -p ab.pdll in.mlir --line 9",
+                   "the nearest is at 5:1");
+}
+
+static void explain_knows_where_embedded_rules_are_tried(void **state) {
+    shell_write("both.mlir",
+                OP("a") "module @ir {" OP("a") "} module @patterns {" RENAMING("b") "}");
+    assert_contains(assert_runs(*state, "pdlvm explain --embedded-rules both.mlir --line 1"),
+                    "it is outside module @ir");
+    assert_runs(*state, "pdlvm explain --embedded-rules both.mlir --line 2:13 -o told\n"
+                        "grep -q 'is the one' told; ! grep outside told");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         COMMAND_TEST(pieces_are_rewritten_and_joined_however_the_file_is_saved),
@@ -103,6 +137,9 @@ int main(void) {
         COMMAND_TEST(check_takes_each_piece_as_a_rule_set),
         COMMAND_TEST(a_module_of_patterns_is_applied_to_the_module_of_ir),
         COMMAND_TEST(rules_beside_the_ir_stay_and_are_not_rewritten),
+        COMMAND_TEST(rules_that_would_silently_do_nothing_are_warned_of),
+        COMMAND_TEST(explain_reads_the_piece_that_holds_its_line),
+        COMMAND_TEST(explain_knows_where_embedded_rules_are_tried),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

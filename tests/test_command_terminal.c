@@ -61,13 +61,14 @@ static void control_characters_of_the_input_never_reach_it(void **state) {
 }
 
 /* The comment overfills the pipe, so the command has started before the pause does. */
-#define SLOW_INPUT "{ yes // | head -100000; sleep 1.1; echo '\"t.a\"() : () -> ()'; } | "
+#define SLOW_INPUT "{ yes // | head -100000; sleep 1.5; echo '\"t.a\"() : () -> ()'; } | "
 #define SPIN "pdlvm apply -p spin.pdll --max-rewrites 30000"
 
 static void progress_shows_after_a_second_and_is_erased(void **state) {
     shell_write("spin.pdll", "Pattern with recursion => replace op<t.a> with op<t.a>;");
     const char *shown = shown_by(*state, 1, "export NO_COLOR=1; " SLOW_INPUT SPIN);
     assert_memory_equal(shown, ERASE "pdlvm: ", strlen(ERASE "pdlvm: "));
+    assert_contains(shown, " s, reading the IR" ERASE);
     assert_contains(shown, " s, ops: 1, rewrites: ");
     assert_contains(shown, ERASE "<stdin>:100001:1: error: ");
     assert_null(strchr(strstr(shown, "error: "), '\033'));

@@ -93,10 +93,17 @@ static void other_failures_keep_the_ir_and_the_exit_status(void **state) {
     assert_refused(sh, 1, "echo '(' | pdlvm apply --keep-partial", "<stdin>:1:1: error");
 }
 
+static void an_escaped_quote_does_not_end_a_string(void **state) {
+    shell_write("quote.mlir", "\"t.drop\"() ({ \"t.a\"() {a = #t<\"\\\"\">} : () -> ()\n"
+                              "%kept = \"t.b\"() : () -> i8 }) : () -> ()");
+    assert_contains(assert_runs(*state, TRACE("drop.pdll", "quote.mlir")), "%kept = ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         COMMAND_TEST(names_carry_over_from_the_input_and_from_one_rewrite_to_the_next),
         COMMAND_TEST(groups_of_results_arguments_and_strings_are_told_apart),
+        COMMAND_TEST(an_escaped_quote_does_not_end_a_string),
         COMMAND_TEST(what_is_big_is_elided),
         COMMAND_TEST(gtir_is_traced_with_its_own_names),
         COMMAND_TEST(a_run_can_be_cut_after_any_rewrite),

@@ -71,11 +71,25 @@ static void flush_stats(application *self, const pdlvm_program *program) {
     self->total = (pdlvm_report){0};
 }
 
+static void warn_of_rules_in_input(const pdlvm_ir *ir) {
+    pdlvm_op root = pdlvm_ir_root(ir);
+    for (pdlvm_op op = root; (op = pdlvm_walk_preorder(ir, root, op)).id;) {
+        const char *name = pdlvm_op_name(ir, op);
+        if (strcmp(name, "pdl.pattern") == 0 || strcmp(name, "pdl_interp.func") == 0) {
+            warn_at(pdlvm_op_place(ir, op),
+                    "the rules in the input are applied only with --embedded-rules");
+            return;
+        }
+    }
+}
+
 static bool rewrite(application *self, workspace *work, const pdlvm_run_options *run) {
     const cli_options *options = work->options;
     /* With no rules, even unused ops stay. */
     bool has_rules = options->rules.count || options->embedded_rules;
     bool ok = !has_rules || pdlvm_apply(work->vm, work->ir, run) == PDLVM_OK;
+    if (ok && !options->embedded_rules && !pdlvm_vm_report(work->vm)->rewrites)
+        warn_of_rules_in_input(work->ir);
     if (options->stats)
         ok = count_run(self, work) && ok;
     if (options->embedded_rules)

@@ -60,8 +60,8 @@ bool run_with_enough_stack(workspace *work, bool (*run)(workspace *work));
 
 /* Opens the rules and the IR of each piece of the input in turn, or of all of it if it is not
  * split, and calls `use` with the options for a run. If they cannot be opened, `run` is NULL. Every
- * piece is tried, and the result is whether all succeeded. The IR of an unsplit input stays open.
- */
+ * piece is tried, and the result is whether all succeeded. With --line, only the piece that holds
+ * it is. The IR of an unsplit input stays open. */
 typedef bool piece_user(workspace *work, pdlvm_run_options *run, void *user);
 bool for_each_piece(workspace *work, uint64_t load_flags, piece_user *use, void *user);
 
@@ -70,6 +70,10 @@ bool print_ir(workspace *work, pdlvm_writer writer, void *user);
 
 /* Prints `subject: error: cause`, and gives false. `subject` is a file, or NULL for the command. */
 bool complain(const char *subject, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void warn_at(pdlvm_place place, const char *message);
+
+/* In either case, as the library reads it. `name` may be NULL. */
+bool ends_in(const char *name, const char *extension);
 
 /* Standard error. On a terminal it has colour, and a progress line once the command has run for a
  * second. Whoever writes to it or to standard output during a run first erases that line. */
@@ -77,6 +81,9 @@ void terminal_open(void);
 bool terminal_choose_color(const char *when);
 bool output_has_color(const cli_options *options);
 void terminal_erase_progress(void);
+
+/* Has the progress line name work that reports nothing itself, until a call with NULL. */
+void terminal_show_activity(const char *activity);
 
 /* Sets the options that show a run's progress and, if asked, its trace. */
 void terminal_watch(pdlvm_run_options *run, bool with_trace);

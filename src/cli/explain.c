@@ -8,8 +8,8 @@
 typedef struct {
     workspace *work;
     held_output held;
-    json_t *entries; /* NULL unless JSON is asked for */
-    pdlvm_op op;
+    json_t *entries;          /* NULL unless JSON is asked for */
+    pdlvm_op op, scope;       /* the scope is none unless rules are embedded for one module */
     size_t told, passed_over; /* rules, for the current op */
 } account;
 
@@ -26,6 +26,14 @@ static void say(const account *self, pdlvm_place place, const char *format, ...)
         &(pdlvm_diagnostic){PDLVM_NOTE, PDLVM_OK, message, place}, self->held.stream);
 }
 
+static bool is_in_scope(const account *self) {
+    pdlvm_op around = self->op;
+    do
+        around = pdlvm_op_parent(self->work->ir, around);
+    while (around.id && around.id != self->scope.id);
+    return around.id == self->scope.id;
+}
+
 static void introduce_op(const account *self, size_t winner) {
     const workspace *work = self->work;
     pdlvm_place place = pdlvm_op_place(work->ir, self->op);
@@ -35,9 +43,11 @@ static void introduce_op(const account *self, size_t winner) {
     else
         say(self, place, "rule '%s' is the one for this '%s'",
             pdlvm_program_rule_name(work->program, winner), name);
-    if (pdlvm_op_is_dead(work->ir, self->op))
-        say(self, (pdlvm_place){place.file, place.line, place.column, NULL, 0},
-            "it is pure and unused, so a greedy driver removes it and tries no rule");
+    place.line_text = NULL;
+    if (!is_in_scope(self))
+        say(self, place, "it is outside module @ir, so no rule is tried on it");
+    else if (pdlvm_op_is_dead(work->ir, self->op))
+        say(self, place, "it is pure and unused, so a greedy driver removes it and tries no rule");
 }
 
 static void tell_as_text(const account *self, const pdlvm_explanation *told, const char *rule) {
@@ -103,10 +113,11 @@ static bool explain_op(account *self, pdlvm_op op) {
     if (self->entries)
         return true;
     if (!pdlvm_program_rule_count(work->program))
-        introduce_op(self, SIZE_MAX);
+        introduce_op(self, PDLVM_NO_RULE);
     if (self->passed_over)
-        fprintf(self->held.stream, "%zu %srule%s for ops of other names.\n", self->passed_over,
-                self->told ? "more " : "", self->passed_over == 1 ? " is" : "s are");
+        fprintf(self->held.stream, "%zu %srule%s for ops of other names%s.\n", self->passed_over,
+                self->told ? "more " : "", self->passed_over == 1 ? " is" : "s are",
+                self->told ? "" : "; --rule NAME shows which one a rule wants");
     return true;
 }
 
@@ -148,7 +159,11 @@ static bool has_rule(const pdlvm_program *program, const char *name) {
 
 static bool explain_input(workspace *work, pdlvm_run_options *run, void *user) {
     const char *rule = work->options->rule;
-    return run && (!rule || has_rule(work->program, rule)) && explain_line(user);
+    account *self = user;
+    if (!run || (rule && !has_rule(work->program, rule)))
+        return false;
+    self->scope = run->scope;
+    return explain_line(self);
 }
 
 bool run_explain(workspace *work) {

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     const char *name, *arguments, *summary;
@@ -52,12 +51,16 @@ static bool print_help(workspace *work, FILE *file, void *user) {
     return true;
 }
 
-static void choose_notations(cli_options *options) {
-    const char *ending = options->input ? strrchr(options->input, '.') : NULL;
+static bool choose_notations(cli_options *options) {
+    const char *input = options->input;
+    if (!options->from && (ends_in(input, ".pdll") || ends_in(input, ".pdlbc")))
+        return complain(NULL, "'%s' holds rules, not IR; give it with -p", input);
     if (!options->from)
-        options->from = ending && strcasecmp(ending, ".gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
+        options->from = ends_in(input, ".gtir") ? NOTATION_GTIR : NOTATION_MLIR;
     if (!options->to)
         options->to = options->from;
+    return !options->embedded_rules || options->from == NOTATION_MLIR ||
+           complain(NULL, "--embedded-rules needs MLIR text, as GTIR cannot hold rules");
 }
 
 /* Leaves `found` NULL if none is named. */
@@ -84,10 +87,13 @@ static bool assign_words(command_line *line, const command *chosen) {
         return complain(NULL, "%s takes one IR file; give rule files with -p", chosen->name);
     else if (line->words.count == 2 && strcmp(line->words.items[1], "-") != 0)
         options->input = line->words.items[1];
-    choose_notations(options);
+    if (!choose_notations(options))
+        return false;
     return options->rules.count || options->embedded_rules || chosen->bit == APPLY ||
-           complain(NULL, "%s needs a rule file: pdlvm %s %s", chosen->name, chosen->name,
-                    chosen->arguments);
+           complain(NULL, "%s needs a rule file: pdlvm %s %s%s", chosen->name, chosen->name,
+                    chosen->arguments,
+                    chosen->bit & (MATCH | EXPLAIN) ? "; or --embedded-rules, if the IR holds them"
+                                                    : "");
 }
 
 static bool extend_and_run(workspace *work) {

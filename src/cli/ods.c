@@ -48,10 +48,7 @@ static void write_op(importer *self, record op, const char *td_path, FILE *file)
     } else if (!self->is_out_of_memory) {
         const char *message = format(self, "the op '%s' is left without a definition: %s", name,
                                      declaration ? self->refusal : "it has too many parts");
-        terminal_report(&(pdlvm_diagnostic){.severity = PDLVM_WARNING,
-                                            .message = message,
-                                            .place.file = td_path},
-                        NULL);
+        warn_at((pdlvm_place){.file = td_path}, message);
     }
 }
 

@@ -54,7 +54,7 @@ static const flag flags[] = {
     {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
     {"embedded-rules", NULL, EMBEDDED, APPLY | MATCH | EXPLAIN,
      "take the pdl and pdl_interp rules from the IR file itself"},
-    {"split-input-file", "[=MARKER]", SPLIT, APPLY | MATCH | CHECK,
+    {"split-input-file", "[=MARKER]", SPLIT, APPLY | MATCH | EXPLAIN | CHECK,
      "cut the input at each // ----- or MARKER"},
     {"from", "NOTATION", FROM, RUNS_RULES, "read mlir or gtir, whatever the file's name ends in"},
     {"to", "NOTATION", TO, APPLY | BENCH, "print mlir or gtir, whatever was read"},
@@ -238,8 +238,12 @@ static bool reject_flag(const char *word) {
     const flag *known = find_flag(optopt);
     if (known)
         return complain(NULL, "--%s takes no argument", known->name);
-    return optopt ? complain(NULL, "unknown option -%c", optopt)
-                  : complain(NULL, "unknown option %s", word);
+    const char *name = word + strspn(word, "-");
+    size_t size = strcspn(name, "=");
+    for (const flag *each = flags; size > 1 && each < flags + FLAG_COUNT; each++)
+        if (strncmp(each->name, name, size) == 0)
+            return complain(NULL, "unknown option %s; did you mean --%s?", word, each->name);
+    return complain(NULL, "unknown option %s", word);
 }
 
 static int argument_need(const flag *each) {
@@ -254,13 +258,14 @@ bool read_flags(command_line *line, int argc, char **argv) {
         table[i] = (struct option){flags[i].name, argument_need(&flags[i]), NULL, flags[i].key};
     /* The leading `-` has getopt give the other words as key 1, so that rule files keep their
      * order. */
-    for (int key; (key = getopt_long(argc, argv, "-:p:I:o:h", table, NULL)) != -1;) {
+    for (int key, at = optind; (key = getopt_long(argc, argv, "-:p:I:o:h", table, NULL)) != -1;
+         at = optind) {
         if (key == 1)
             add_word(&line->words, optarg);
         else if (key == ':')
-            return complain(NULL, "%s needs an argument", argv[optind - 1]);
+            return complain(NULL, "%s needs an argument", argv[at]);
         else if (key == '?')
-            return reject_flag(argv[optind - 1]);
+            return reject_flag(argv[at]);
         else if (!take_flag(line, find_flag(key), optarg))
             return false;
     }

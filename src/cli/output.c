@@ -20,6 +20,7 @@ static const FILE *terminal_output; /* the output, if it is a terminal */
 
 static void remove_temporary_and_stop(int number) {
     unlink(temporary);
+    terminal_erase_progress();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -95,8 +96,10 @@ static bool replace_file(workspace *work, mode_t mode, output_producer *produce,
     if (descriptor < 0)
         return fail_to_write(name);
     fchmod(descriptor, mode);
+    terminal_show_activity("writing the output");
     bool ok = fill(work, fdopen(descriptor, "wb"), name, produce, user) &&
               (rename(temporary, path) == 0 || fail_to_write(name));
+    terminal_show_activity(NULL);
     if (!ok)
         unlink(temporary);
     return ok;

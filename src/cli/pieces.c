@@ -2,6 +2,7 @@
 #include "cli/splitter.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* None if the root holds no module of that name. */
 static pdlvm_op find_module(pdlvm_ir *ir, const char *reference) {
@@ -21,33 +22,63 @@ static bool set_rules_aside(pdlvm_ir *ir, pdlvm_run_options *run) {
     return !run->scope.id || pdlvm_op_erase(ir, patterns) == PDLVM_OK;
 }
 
+static void warn_if_no_rules(const workspace *work, const char *file) {
+    if (!pdlvm_program_rule_count(work->program))
+        warn_at((pdlvm_place){.file = file}, "this file holds no patterns, so nothing can match");
+}
+
+/* A line that is being typed must not be drawn over. */
+static void show_reading(const cli_options *options) {
+    terminal_show_activity(options->input || !isatty(STDIN_FILENO) ? "reading the IR" : NULL);
+}
+
 static bool use_piece(workspace *work, uint64_t load_flags, piece_user *use, void *user) {
     const cli_options *options = work->options;
     pdlvm_run_options run = options->run;
     terminal_watch(&run, options->trace);
     pdlvm_ir_destroy(work->ir);
     work->ir = NULL;
+    show_reading(options);
     bool is_open = options->embedded_rules
                        ? open_program_with(work, &options->rules, &work->piece, load_flags) &&
                              open_ir(work, 0) && set_rules_aside(work->ir, &run)
                        : open_ir(work, 0);
+    terminal_show_activity(NULL);
+    if (is_open && options->embedded_rules && !options->marker)
+        warn_if_no_rules(work, work->piece.name);
     bool ok = use(work, is_open ? &run : NULL, user);
     terminal_erase_progress();
     return ok;
 }
 
+static bool open_given_rules(workspace *work, uint64_t load_flags) {
+    terminal_show_activity("loading the rules");
+    bool ok = open_program(work, load_flags);
+    terminal_show_activity(NULL);
+    if (ok && work->options->rules.count)
+        warn_if_no_rules(work, work->options->rules.items[0]);
+    return ok;
+}
+
 bool for_each_piece(workspace *work, uint64_t load_flags, piece_user *use, void *user) {
     const cli_options *options = work->options;
-    if (!options->embedded_rules && !open_program(work, load_flags))
+    if (!options->embedded_rules && !open_given_rules(work, load_flags))
         return false;
     if (!options->embedded_rules && !options->marker)
         return use_piece(work, load_flags, use, user);
     splitter input;
-    if (!splitter_open(&input, options->input, options))
+    show_reading(options);
+    bool ok = splitter_open(&input, options->input, options);
+    terminal_show_activity(NULL);
+    if (!ok)
         return false;
-    bool ok = true;
-    while (splitter_next(&input, &work->piece))
+    while (splitter_next(&input, &work->piece)) {
+        if (splitter_is_before(&input, options->line))
+            continue;
         ok = use_piece(work, load_flags, use, user) && ok;
+        if (options->line)
+            break;
+    }
     splitter_close(&input);
     work->piece = (pdlvm_input){0};
     return ok;

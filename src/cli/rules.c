@@ -64,9 +64,9 @@ typedef struct {
 static pdlvm_status import_included(const char *name, const char *includer, pdlvm_input *found,
                                     void *user) {
     importer *self = user;
-    const char *extension = strrchr(name, '.');
-    if (!extension || strcmp(extension, ".td") != 0)
+    if (!ends_in(name, ".td"))
         return PDLVM_NO_MATCH;
+    const char *extension = strrchr(name, '.');
     const char *slash = strrchr(includer, '/');
     file_path folder;
     file_path dialect_name;
@@ -84,6 +84,17 @@ static pdlvm_status import_included(const char *name, const char *includer, pdlv
     folders->items[0] = NULL;
     found->text = self->dialect_text;
     return status;
+}
+
+/* A pipe has a name that says nothing. */
+static void note_unclear_names(const pdlvm_input *inputs, size_t count) {
+    for (const pdlvm_input *each = inputs; each < inputs + count; each++)
+        if (!each->text && !ends_in(each->name, ".pdll") && !ends_in(each->name, ".mlir"))
+            terminal_report(&(pdlvm_diagnostic){PDLVM_NOTE, PDLVM_OK,
+                                                "rules are read as PDLL only if their file's name "
+                                                "ends in .pdll",
+                                                .place.file = each->name},
+                            NULL);
 }
 
 /* Beside the -I folders: the including file's before them, and the current one and that of the rule
@@ -111,6 +122,8 @@ static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_co
     pdlvm_status status = pdlvm_program_load(work->context, inputs + options->preludes.count,
                                              rule_file_count, &chosen, &work->program);
     free(importer.dialect_text);
+    if (status == PDLVM_ERR_SYNTAX)
+        note_unclear_names(inputs + options->preludes.count, rule_file_count);
     return status == PDLVM_OK && pdlvm_vm_create(work->program, &work->vm) == PDLVM_OK;
 }
 

@@ -89,10 +89,7 @@ static void scan_piece(splitter *self, size_t from) {
         from = at;
         pdlvm_place place = {self->name, (uint32_t)self->line_count + 1,
                              (uint32_t)self->line_size + 1, NULL, 0};
-        terminal_report(
-            &(pdlvm_diagnostic){PDLVM_WARNING, PDLVM_OK,
-                                "this is nearly the marker, but does not split the input", place},
-            NULL);
+        warn_at(place, "this is nearly the marker, but does not split the input");
     }
     count_lines(self, from, self->given);
 }

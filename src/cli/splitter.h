@@ -21,4 +21,9 @@ void splitter_close(splitter *self);
  * puts its text on the column that it has in the file. */
 bool splitter_next(splitter *self, pdlvm_input *piece);
 
+/* Whether the last piece ends before that line, and another follows. */
+static inline bool splitter_is_before(const splitter *self, uint32_t line) {
+    return self->line_count + 1 < line && self->given < self->size;
+}
+
 #endif

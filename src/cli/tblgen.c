@@ -196,6 +196,7 @@ static json_t *run_tool(const char *tool, json_t *words, const char *td_path) {
         complain(td_path, "cannot run %s: %s", tool, strerror(errno));
         return NULL;
     }
+    terminal_show_activity(NULL); /* the tool writes to the terminal itself */
     pid_t child = 0;
     int error = start_tool(tool, words, pipe_ends, &child);
     close(pipe_ends[1]);

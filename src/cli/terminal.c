@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 
 #include <inttypes.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +18,18 @@ static const char erase_line[] = "\r\033[K";
 static bool is_terminal, has_color, color_is_auto;
 static int64_t started_ms, next_draw_ms;
 static volatile sig_atomic_t shows_progress;
+static sem_t activity_is_done;
 
 static int64_t now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void erase_progress_and_stop(int number) {
+    terminal_erase_progress();
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
 void terminal_open(void) {
@@ -29,6 +38,9 @@ void terminal_open(void) {
     is_terminal = isatty(STDERR_FILENO) && kind && *kind && strcmp(kind, "dumb") != 0;
     started_ms = now_ms();
     next_draw_ms = started_ms + QUIET_MS;
+    if (is_terminal && signal(SIGINT, erase_progress_and_stop) == SIG_IGN)
+        signal(SIGINT, SIG_IGN);
+    sem_init(&activity_is_done, 0, 0);
     terminal_choose_color("auto");
 }
 
@@ -50,12 +62,6 @@ void terminal_erase_progress(void) {
         shows_progress = false;
 }
 
-static void erase_progress_and_stop(int number) {
-    terminal_erase_progress();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 /* A line that wrapped could not be erased. */
 static int usable_width(void) {
     struct winsize size = {0};
@@ -63,22 +69,58 @@ static int usable_width(void) {
     return size.ws_col ? size.ws_col - 1 : 79;
 }
 
-static pdlvm_status draw_progress(const pdlvm_report *so_far, void *user) {
-    (void)user;
+static void draw_line(const char *state) {
     int64_t now = now_ms();
     if (now < next_draw_ms)
-        return PDLVM_OK;
+        return;
     next_draw_ms = now + REDRAW_MS;
-    if (signal(SIGINT, erase_progress_and_stop) == SIG_IGN)
-        signal(SIGINT, SIG_IGN);
     char line[128];
-    snprintf(line, sizeof line, "pdlvm: %.1f s, ops: %" PRIu64 ", %s: %" PRIu64,
-             (double)(now - started_ms) / 1000, so_far->ops,
-             so_far->matches ? "matches" : "rewrites", so_far->matches + so_far->rewrites);
+    snprintf(line, sizeof line, "pdlvm: %.1f s, %s", (double)(now - started_ms) / 1000, state);
+    flockfile(stderr);
     shows_progress = true;
     fprintf(stderr, "%s%.*s", erase_line, usable_width(), line);
     fflush(stderr);
+    funlockfile(stderr);
+}
+
+static pdlvm_status draw_progress(const pdlvm_report *so_far, void *user) {
+    (void)user;
+    char state[64];
+    snprintf(state, sizeof state, "ops: %" PRIu64 ", %s: %" PRIu64, so_far->ops,
+             so_far->matches ? "matches" : "rewrites", so_far->matches + so_far->rewrites);
+    draw_line(state);
     return PDLVM_OK;
+}
+
+static void *draw_until_done(void *activity) {
+    for (struct timespec until;; draw_line(activity)) {
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_nsec += REDRAW_MS * 1000000L;
+        until.tv_sec += until.tv_nsec / 1000000000;
+        until.tv_nsec %= 1000000000;
+        if (sem_timedwait(&activity_is_done, &until) == 0)
+            return NULL;
+    }
+}
+
+/* The thread takes no signals, since whoever writes a file must be able to hold them back. */
+void terminal_show_activity(const char *activity) {
+    static pthread_t drawer;
+    static bool is_drawing;
+    if (is_drawing) {
+        sem_post(&activity_is_done);
+        pthread_join(drawer, NULL);
+        next_draw_ms = shows_progress ? 0 : next_draw_ms;
+        terminal_erase_progress();
+    }
+    is_drawing = false;
+    if (!activity || !is_terminal)
+        return;
+    sigset_t all, blocked;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &blocked);
+    is_drawing = pthread_create(&drawer, NULL, draw_until_done, (void *)activity) == 0;
+    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
 }
 
 static pdlvm_status print_trace(const char *data, size_t size, void *user) {
@@ -95,8 +137,10 @@ void terminal_watch(pdlvm_run_options *run, bool with_trace) {
 
 void terminal_report(const pdlvm_diagnostic *diagnostic, void *user) {
     (void)user;
+    flockfile(stderr);
     terminal_erase_progress();
     (has_color ? pdlvm_print_diagnostic_in_color : pdlvm_print_diagnostic)(diagnostic, stderr);
+    funlockfile(stderr);
 }
 
 void write_visibly(FILE *file, const char *data, size_t size) {

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool complain(const char *subject, const char *format, ...) {
     char message[1024];
@@ -15,6 +16,15 @@ bool complain(const char *subject, const char *format, ...) {
     va_end(arguments);
     terminal_report(&(pdlvm_diagnostic){.message = message, .place.file = subject}, NULL);
     return false;
+}
+
+void warn_at(pdlvm_place place, const char *message) {
+    terminal_report(&(pdlvm_diagnostic){PDLVM_WARNING, PDLVM_OK, message, place}, NULL);
+}
+
+bool ends_in(const char *name, const char *extension) {
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 static bool open_plugin(pdlvm_context *context, const char *name, void **library) {

@@ -246,6 +246,8 @@ const char *sketch_op(op_sketcher *self, const ir_node *op, bool with_regions) {
             add_value_name(&self->names, &self->named, value);
         } else {
             is_in_string ^= *at == '"';
+            if (is_in_string && at[0] == '\\' && at[1])
+                text_add_char(&self->named, *at++);
             text_add_char(&self->named, *at++);
         }
     }
