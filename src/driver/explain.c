@@ -12,6 +12,7 @@ typedef struct {
     text words;             /* of the last time that it did */
     uint64_t time;
     uint32_t tries; /* the rounds of the search that it was part of, once that has run out */
+    bool says_all;
 } finding;
 
 /* A jump that was not taken. */
@@ -70,7 +71,7 @@ static void note_outcome(explainer *self, uint32_t test, uint32_t next) {
     found->words.job = &self->vm->job;
     found->words.size = found->tries = 0;
     found->time = self->time;
-    found->subject = phrase_finding(&phraser, test, has_failed);
+    found->subject = phrase_finding(&phraser, test, has_failed, &found->says_all);
     facts->tests_root_name = (words[0] == BC_CHECK_NAME || words[0] == BC_SWITCH_NAME) &&
                              !self->readings[self->matcher.starts.items[test] + 1].writer;
 }
@@ -203,7 +204,8 @@ static void describe_miss(explainer *self, miss obstacle, text *reason, pdlvm_ex
         wants_failure(self, obstacle) || !facts->failed.subject ? facts->passed : facts->failed;
     phraser phraser = phraser_into(self, reason);
     text_add_bytes(reason, found.words.data, found.words.size);
-    phrase_wish(&phraser, test, obstacle.target);
+    if (!found.says_all)
+        phrase_wish(&phraser, test, obstacle.target);
     if (found.tries > 1)
         text_add_format(reason, "; the best of %u tries", found.tries);
     told->verdict = facts->tests_root_name ? PDLVM_RULE_ELSEWHERE : PDLVM_RULE_FAILS;

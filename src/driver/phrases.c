@@ -230,6 +230,11 @@ static bool add_as_numbered(const phraser *self, const reading *value, uint32_t 
     return true;
 }
 
+/* A value has no name to end a path with, so it gets one more step, to its op. */
+static bool is_too_far(const reading *input, uint32_t steps) {
+    return steps >= LONGEST_PATH + (uint32_t)(input->kind == PDLVM_KIND_VALUE);
+}
+
 static void add_path(const phraser *self, const reading *input, uint32_t steps) {
     const uint32_t *words = writer_of(self, input);
     if (!input->writer) {
@@ -240,7 +245,7 @@ static void add_path(const phraser *self, const reading *input, uint32_t steps) 
         else
             text_add(self->out, "the result");
         add_template(self, " of '$1'", words, steps);
-    } else if (steps >= LONGEST_PATH || !path_phrases[words[0]]) {
+    } else if (is_too_far(input, steps) || !path_phrases[words[0]]) {
         add_content(self, input);
     } else if (!add_as_numbered(self, input, steps)) {
         add_template(self, path_phrases[words[0]], words, steps);
@@ -272,9 +277,13 @@ static bool lacks_segments(const phraser *self, const reading *absent) {
 }
 
 /* Null spreads along a path, so the step to tell of is the first that gave it. */
-static void add_absence(const phraser *self, const reading *input) {
+static const reading *first_absent(const phraser *self, const reading *input) {
     while (source_of(self, input) && is_null(source_of(self, input)))
         input = source_of(self, input);
+    return input;
+}
+
+static void add_absence(const phraser *self, const reading *input) {
     uint32_t opcode = *writer_of(self, input);
     if (opcode == BC_GET_DEFINING_OP) {
         add_path(self, source_of(self, input), 0);
@@ -291,6 +300,15 @@ static void add_absence(const phraser *self, const reading *input) {
         if (lacks_segments(self, input))
             text_add(self->out, " (several ranges in one list need segment sizes on the op)");
     }
+}
+
+/* Whether what a test wants can be said of the step that gave null. A value may stand for its type
+ * or its producer. */
+static bool can_be_wished_for(const phraser *self, const reading *tested, const reading *absent) {
+    uint32_t step = *writer_of(self, tested);
+    return tested == absent ||
+           (source_of(self, tested) == absent &&
+            (step == BC_GET_TYPE || step == BC_GET_TYPES || step == BC_GET_DEFINING_OP));
 }
 
 static const ir_node *op_concerned(const phraser *self, const reading *input) {
@@ -352,8 +370,10 @@ static void add_present(const phraser *self, uint32_t opcode, const reading *inp
     }
 }
 
-const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed) {
+const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed,
+                              bool *says_all) {
     const uint32_t *words = words_at(self, index);
+    *says_all = false;
     if (words[0] == BC_CALL_CONSTRAINT)
         return add_call(self, words, has_failed);
     const reading *input = input_of(self, words, words[0] == BC_FOREACH ? 2 : 1);
@@ -361,7 +381,12 @@ const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_fail
     const reading *other = compares ? input_of(self, words, 2) : input;
     if (is_null(input) || is_null(other)) {
         other = is_null(input) ? input : other;
-        add_absence(self, other);
+        const reading *absent = first_absent(self, other);
+        add_absence(self, absent);
+        *says_all = has_failed &&
+                    (words[0] == BC_CHECK_NOT_NULL || !can_be_wished_for(self, other, absent));
+        if (*says_all && *writer_of(self, absent) == BC_GET_DEFINING_OP)
+            text_add(self->out, ", not the result of an op");
     } else if (compares) {
         bool is_swapped = is_constant(self, input);
         add_path_and_content(self, is_swapped ? other : input);

@@ -21,8 +21,9 @@ typedef struct {
 } phraser;
 
 /* What the test or loop at `index` has just met: "operand 1 is produced by arith.muli". Gives the
- * op concerned. `has_failed` is whether it went to its first target, or found no element. */
-const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed);
+ * op concerned. `has_failed` is whether it went to its first target, or found no element. Sets
+ * `says_all` if the test never came to its subject, so that no wish may follow. */
+const ir_node *phrase_finding(const phraser *self, uint32_t index, bool has_failed, bool *says_all);
 
 /* What would have taken it to `target` instead, to follow the finding: ", wanted arith.constant".
  */
