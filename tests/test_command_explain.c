@@ -32,6 +32,13 @@ static void explain_cites_the_test_the_rule_and_the_op(void **state) {
     assert_contains(assert_runs(*state, EXPLAIN "--line 3 --color always"), "\033[");
 }
 
+static void a_long_path_starts_at_an_op(void **state) {
+    shell_write("deep.pdll", "Pattern => erase op<t.a>(op<t.a>(op<t.a>(op<t.a>(op<t.a> {k}))));");
+    shell_write("ring.mlir", "%0 = \"t.a\"(%0) : (i1) -> i1");
+    assert_contains(assert_runs(*state, "pdlvm explain -p deep.pdll ring.mlir --line 1"),
+                    "of operand 0 of the t.a at 1:6 does not exist");
+}
+
 static void explain_refuses_what_names_nothing(void **state) {
     write_inputs();
     assert_refused(*state, 1, EXPLAIN "--line 5", "the nearest is at 6:3");
@@ -96,6 +103,7 @@ static void slips_of_usage_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(explain_cites_the_test_the_rule_and_the_op),
+        SHELL_TEST(a_long_path_starts_at_an_op),
         SHELL_TEST(explain_refuses_what_names_nothing),
         SHELL_TEST(check_warns_and_finds_the_libraries_sound),
         SHELL_TEST(disasm_shows_source_lines_and_keeps_names_as_text),

@@ -1,17 +1,5 @@
-/* Patterns, Constraints, Rewrites, and the constraint lists of variables. */
+/* Patterns, Constraints and Rewrites. */
 #include "pdll/parser.h"
-
-static bool parse_signature(parser *self, callable *declared, bool needs_names);
-static bool parse_body_or_code(parser *self, callable *declared, bool is_top_level);
-
-variable *new_variable(parser *self, term_id name, origin origin) {
-    variable *made = job_ok(self->job) ? allocate(self, sizeof *made) : NULL;
-    if (made) {
-        made->name = name;
-        made->origin = origin;
-    }
-    return made;
-}
 
 static callable *new_callable(parser *self) {
     callable *made = allocate(self, sizeof *made);
@@ -27,162 +15,6 @@ static callable *new_callable(parser *self) {
 
 static bool peek_body(const parser *self) {
     return *self->in->at == '{' || *self->in->at == '=';
-}
-
-static bool refine(parser *self, variable *constrained, pdll_type type, origin origin) {
-    pdll_type *known = &constrained->type;
-    if (known->kind && (known->kind != type.kind || type.kind == KIND_CALLABLE ||
-                        !type_converts(self->job->context, *known, type)))
-        return PDLL_ERROR(self, origin, "the constraint `%s` does not agree with the earlier `%s`",
-                          TYPE_TEXT(self, type), TYPE_TEXT(self, *known));
-    type.op_name = type.op_name ? type.op_name : known->op_name;
-    *known = type;
-    return true;
-}
-
-/* The word of a core constraint. Those that PDLL lacks are not reserved. */
-static bc_kind take_core_kind(parser *self) {
-    for (bc_kind kind = 1; is_register_kind(kind); kind++) {
-        const char *word = type_word(kind);
-        if (word && slice_is(peek_word(self), word) &&
-            (is_keyword(peek_word(self)) ||
-             !find_symbol(self, name_find(self->job->context, word))) &&
-            take_word(self, word))
-            return kind;
-    }
-    return PDLVM_KIND_NONE;
-}
-
-static bool parse_type_constraint(parser *self, variable *constrained, bc_kind kind,
-                                  bool of_signature) {
-    origin at = origin_here(self);
-    if (of_signature)
-        return PDLL_ERROR(self, at, "a parameter or result cannot have a type in `<>`");
-    if (constrained->its_type)
-        return PDLL_ERROR(self, at, "the type of this variable is already constrained");
-    bc_kind wanted = kind_is_range(kind) ? PDLVM_KIND_TYPES : PDLVM_KIND_TYPE;
-    expr *type = parse_postfix(self);
-    if (type && is_register_kind(type->type.kind) && type->type.kind != wanted)
-        return PDLL_ERROR(self, at, "expected a `%s` here, but this is `%s`", type_word(wanted),
-                          TYPE_TEXT(self, type->type));
-    constrained->its_type = convert(self, type, TYPE_OF_KIND(wanted));
-    return constrained->its_type && scan_expect(self->in, '>');
-}
-
-/* A name, or a definition in place. */
-static expr *parse_constraint_reference(parser *self, origin at) {
-    if (slice_is(peek_word(self), "Constraint"))
-        return refer_to_callable(self, parse_callable(self, false), at);
-    term_id name = expect_identifier(self, "a constraint");
-    expr *reference = name ? resolve_name(self, name, at, "constraint") : NULL;
-    const callable *callee = reference ? reference->type.signature : NULL;
-    if (reference && (!callee || callee->role != CALLABLE_CONSTRAINT))
-        return REJECT(self, at, "'%s' is not a constraint", NAME_TEXT(self, name));
-    return reference;
-}
-
-static bool add_user_constraint(parser *self, variable *constrained, expr *reference, origin at) {
-    if (!reference)
-        return false;
-    const callable *callee = reference->type.signature;
-    term_id name = callee->name;
-    if (!takes_argument_count(callee, 1))
-        return PDLL_ERROR(self, at, "a constraint on a variable must take one argument");
-    if (!callee->is_undeclared)
-        return refine(self, constrained, callee->parameters.items[0]->type, at) &&
-               push_item(self, reference);
-    kind_set kinds = accepted_kinds(callee, 0);
-    bc_kind kind = constrained->type.kind;
-    for (bc_kind only = 1; !kind && only <= KIND_MASK; only++)
-        kind = kinds == 1U << only ? only : kind;
-    if (!choose_kind(self->job->context, TYPE_OF_KIND(kind), kinds))
-        return PDLL_ERROR(self, at, "'%s' takes %s: list that first, as in `[Value, %s]`",
-                          NAME_TEXT(self, name), describe_kinds(kinds).text, NAME_TEXT(self, name));
-    constrained->type.kind = kind;
-    return push_item(self, reference);
-}
-
-/* In a signature, it is the type of the parameter unless a body follows. */
-static bool parse_callable_type(parser *self, variable *constrained, origin at) {
-    callable *signature = new_callable(self);
-    if (!signature || !parse_signature(self, signature, false))
-        return false;
-    if (signature->role == CALLABLE_REWRITE || !(peek_body(self) || peek_string(self)))
-        return refine(self, constrained, (pdll_type){KIND_CALLABLE, .signature = signature}, at);
-    return parse_body_or_code(self, signature, false) &&
-           add_user_constraint(self, constrained, refer_to_callable(self, signature, at), at);
-}
-
-static bool parse_constraint(parser *self, variable *constrained, bool of_signature) {
-    origin at = origin_here(self);
-    slice word = peek_word(self);
-    if (of_signature && (slice_is(word, "Rewrite") || slice_is(word, "Constraint")) &&
-        *peek_past_word(self) == '(')
-        return parse_callable_type(self, constrained, at);
-    pdll_type type = TYPE_OF_KIND(take_core_kind(self));
-    if (!type.kind)
-        return add_user_constraint(self, constrained, parse_constraint_reference(self, at), at);
-    if (type.kind == PDLVM_KIND_OP && scan_take(self->in, '<')) {
-        id_span names = {0};
-        if (*self->in->at != '>' && !parse_op_names(self, &names))
-            return false;
-        /* Two single names are compared as types. */
-        if ((uint64_t)names.count * constrained->op_names.count > 1)
-            return PDLL_ERROR(self, at, "the names of this op are already listed");
-        type.op_name = names.count == 1 ? names.items[0] : 0;
-        constrained->op_names = names.count ? names : constrained->op_names;
-        return scan_expect(self->in, '>') && refine(self, constrained, type, at);
-    }
-    if (kind_in(type.kind, KINDS_ATTR | KINDS_VALUE | KINDS_VALUES) && scan_take(self->in, '<') &&
-        !parse_type_constraint(self, constrained, type.kind, of_signature))
-        return false;
-    return refine(self, constrained, type, at);
-}
-
-bool parse_constraints(parser *self, variable *constrained, bool of_signature) {
-    uint32_t mark = self->stack.count;
-    bool is_list = scan_take(self->in, '[');
-    if (!nest(self))
-        return false;
-    do {
-        if (!parse_constraint(self, constrained, of_signature))
-            return false;
-    } while (is_list && scan_take(self->in, ','));
-    unnest(self);
-    constrained->constraints = take_exprs(self, mark);
-    return (!is_list || scan_expect(self->in, ']')) && job_ok(self->job);
-}
-
-static bool initialise(parser *self, variable *declared) {
-    expr *value = parse_expression(self);
-    if (!value)
-        return false;
-    if (declared->its_type)
-        return PDLL_ERROR(
-            self, declared->origin,
-            "a variable with a value cannot have a type in `<>`: compare its type_of instead");
-    if (value->type.kind == KIND_CALLABLE)
-        return PDLL_ERROR(self, value->origin,
-                          "a variable cannot hold a `%s`: give that a name of its own",
-                          TYPE_TEXT(self, value->type));
-    if (!declared->type.kind)
-        declared->type = value->type;
-    else if (declared->type.kind == value->type.kind && !declared->type.op_name)
-        declared->type.op_name = value->type.op_name;
-    declared->initial = convert(self, value, declared->type);
-    return declared->initial != NULL;
-}
-
-variable *parse_variable(parser *self, const char *what) {
-    origin at = origin_here(self);
-    variable *declared = new_variable(self, expect_identifier(self, what), at);
-    if (!declared || (scan_take(self->in, ':') && !parse_constraints(self, declared, false)) ||
-        (take_equals(self) && !initialise(self, declared)))
-        return NULL;
-    if (!declared->type.kind)
-        return REJECT(self, at, "'%s' needs a constraint or a value, to give it a type",
-                      NAME_TEXT(self, declared->name));
-    return declared;
 }
 
 /* `name: constraints`, or without `needs_name` also the constraints alone. */
@@ -362,6 +194,14 @@ callable *parse_callable(parser *self, bool is_top_level) {
                   declare(self, (symbol){declared->name, declared->origin, .callable = declared}))
                ? declared
                : NULL;
+}
+
+callable *parse_callable_type(parser *self, bool *is_defined) {
+    callable *declared = new_callable(self);
+    if (!declared || !parse_signature(self, declared, false))
+        return NULL;
+    *is_defined = declared->role == CALLABLE_CONSTRAINT && (peek_body(self) || peek_string(self));
+    return !*is_defined || parse_body_or_code(self, declared, false) ? declared : NULL;
 }
 
 /* `recursion` changes nothing, since every pattern may match its own output. */

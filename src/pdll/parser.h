@@ -151,6 +151,11 @@ callable *parse_pattern(parser *self);
 /* At `Constraint` or `Rewrite`. */
 callable *parse_callable(parser *self, bool is_top_level);
 
+/* The same within a signature, where it has no name, and a body only if `is_defined` says so. */
+callable *parse_callable_type(parser *self, bool *is_defined);
+
+/* variables.c */
+
 /* What follows the colon. With `of_signature`, `Value<t>` is refused and a callable allowed. */
 bool parse_constraints(parser *self, variable *constrained, bool of_signature);
 variable *new_variable(parser *self, term_id name, origin origin);
