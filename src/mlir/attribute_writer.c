@@ -68,18 +68,20 @@ static void write_strided(text *out, const term *strided) {
 }
 
 /* It keeps its own number, which dialect bodies may cite, unless another one has taken it. */
-static uint32_t number_distinct(term_writer *writer, term_id distinct, uint64_t own_number) {
-    enum { NUMBER_OF_TERM = 1, IS_TAKEN };
-    id_map *numbers = &writer->distinct_numbers;
-    uint32_t known = map_get(numbers, map_key(NUMBER_OF_TERM, distinct));
+static uint64_t number_distinct(term_writer *writer, term_id distinct, uint64_t own_number) {
+    term_id owner = map_get(&writer->distinct_owners, own_number + 1);
+    if (!owner)
+        map_put(writer->out->job, &writer->distinct_owners, own_number + 1, distinct);
+    if (!owner || owner == distinct)
+        return own_number;
+    uint32_t known = map_get(&writer->spare_numbers, distinct);
     if (known)
         return known - 1;
-    uint32_t number = own_number < UINT32_MAX ? (uint32_t)own_number : 0;
-    while (map_get(numbers, map_key(IS_TAKEN, number)))
-        number = writer->spare_number++;
-    map_put(writer->out->job, numbers, map_key(IS_TAKEN, number), true);
-    map_put(writer->out->job, numbers, map_key(NUMBER_OF_TERM, distinct), number + 1);
-    return number;
+    while (map_get(&writer->distinct_owners, writer->next_spare_number + 1))
+        writer->next_spare_number++;
+    map_put(writer->out->job, &writer->distinct_owners, writer->next_spare_number + 1, distinct);
+    map_put(writer->out->job, &writer->spare_numbers, distinct, writer->next_spare_number + 1);
+    return writer->next_spare_number;
 }
 
 static void write_distinct(term_writer *writer, term_id distinct) {

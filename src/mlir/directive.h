@@ -127,6 +127,11 @@ static inline uint32_t implied_region_count(const pdlvm_context *context, term_i
     return regions.count - regions.flexible_count;
 }
 
+/* Whether a reader takes the op for the end of a region that `ends_in` the op `implied`. */
+static inline bool ends_region(const pdlvm_context *context, const ir_node *op, term_id implied) {
+    return op->name == implied || op_has_trait(context, op->name, TRAIT_TERMINATOR);
+}
+
 static inline index_range range_between(uint32_t first, uint32_t end) {
     return (index_range){first, end - first};
 }

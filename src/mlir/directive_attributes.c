@@ -42,13 +42,8 @@ static term_id read_enum_case(op_reader *reader, const attribute_form *form) {
     term_id attribute = case_of_word(context, form, word);
     if (attribute)
         return attribute;
-    text *cases = &reader->spelling;
-    cases->size = 0;
-    for (uint32_t i = 0; i < form->cases.count; i += 2)
-        text_add_format(cases, "%s %s", i ? "," : "one of",
-                        name_text(context, form->cases.items[i]));
     in->at = at;
-    return SCAN_EXPECTED(in, text_string(cases));
+    return report_expected_case(in, form->cases);
 }
 
 /* The size of the `<a, b>` at `at`, or 0 if it is anything else. */
@@ -252,10 +247,8 @@ static bool read_inherent(op_reader *reader, op_draft *draft, const format_step 
     return attribute != 0;
 }
 
-static bool inherent_fits(op_view *view, const format_step *step) {
-    const pdlvm_context *context = view->printer->context;
-    const attribute_form *form = &step_part(view->definition, step, 0)->form;
-    term_id attribute = view_attribute(view, step, 0);
+bool attribute_has_form(const pdlvm_context *context, term_id attribute,
+                        const attribute_form *form) {
     switch (form->kind) {
     case FORM_TYPED:
         return is_number(context, attribute, form->detail);
@@ -280,6 +273,11 @@ static bool inherent_fits(op_view *view, const format_step *step) {
     default:
         return attribute != 0;
     }
+}
+
+static bool inherent_fits(op_view *view, const format_step *step) {
+    return attribute_has_form(view->printer->context, view_attribute(view, step, 0),
+                              &step_part(view->definition, step, 0)->form);
 }
 
 static void write_inherent(op_view *view, const format_step *step) {

@@ -21,8 +21,8 @@ static bool skip_literal(scanner *in, survey *found) {
     int64_t lists = 0, pairs = 0;
     for (slice string; *in->at != '>' && (*in->at != ',' || lists > 0 || pairs > 0);) {
         char mark = *in->at;
-        if (scan_at_end(in))
-            return SCAN_EXPECTED(in, "'>'");
+        if (mark == ':' || mark == '}' || scan_at_end(in))
+            return SCAN_EXPECTED(in, pairs > 0 ? "')'" : lists > 0 ? "']'" : "'>'");
         if (lists == 1 && !pairs && (mark == ',' || (!found->length && mark != ']')))
             found->length++;
         lists += (mark == '[') - (mark == ']');

@@ -18,7 +18,17 @@ const flag_set *find_flag_set(const pdlvm_context *context, slice dialect, slice
     return NULL;
 }
 
-static bool read_flag(scanner *in, const flag_set *set, uint32_t *bits, text *scratch) {
+bool report_expected_case(scanner *in, id_span cases) {
+    text words = {.job = in->job};
+    for (uint32_t i = 0; i < cases.count; i += 2)
+        text_add_format(&words, "%s %s", i ? "," : "one of",
+                        name_text(in->job->context, cases.items[i]));
+    scan_report_expected(in, text_string(&words));
+    text_finish(&words);
+    return false;
+}
+
+static bool read_flag(scanner *in, const flag_set *set, uint32_t *bits) {
     const pdlvm_context *context = in->job->context;
     slice word = scan_peek_word(in);
     for (uint32_t i = 0; i < set->cases.count; i += 2)
@@ -27,10 +37,7 @@ static bool read_flag(scanner *in, const flag_set *set, uint32_t *bits, text *sc
             scan_resume(in, word.data + word.size);
             return true;
         }
-    for (uint32_t i = 0; i < set->cases.count; i += 2)
-        text_add_format(scratch, "%s %s", i ? "," : "one of",
-                        name_text(context, set->cases.items[i]));
-    return SCAN_EXPECTED(in, text_string(scratch));
+    return report_expected_case(in, set->cases);
 }
 
 /* Takes each word that adds to what is written so far. The word for no bits stands only alone. */
@@ -55,7 +62,7 @@ bool read_flag_spelling(scanner *in, const flag_set *set, text *spelling) {
     if (!scan_expect(in, '<'))
         return false;
     do {
-        if (!read_flag(in, set, &bits, spelling))
+        if (!read_flag(in, set, &bits))
             return false;
     } while (scan_take(in, ','));
     text_add(spelling, name_text(in->job->context, set->name));

@@ -15,6 +15,9 @@ typedef struct flag_set {
 const flag_set *flag_set_named(const pdlvm_context *context, term_id name);
 const flag_set *find_flag_set(const pdlvm_context *context, slice dialect, slice mnemonic);
 
+/* Reports that one of the words of a flag set or an enum was expected. Gives false. */
+COLD bool report_expected_case(scanner *in, id_span cases);
+
 /* Reads `<a, b>`, and sets `spelling` to the attribute's text after its `#`. */
 bool read_flag_spelling(scanner *in, const flag_set *set, text *spelling);
 

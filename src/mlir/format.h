@@ -33,6 +33,10 @@ typedef struct format_step {
  * The result lies in the context's storage. Gives NULL on failure. */
 const format_step *format_compile(term_reader *reader, const op_definition *definition);
 
+/* In directive_attributes.c. Whether custom syntax can write the attribute in that form. */
+bool attribute_has_form(const pdlvm_context *context, term_id attribute,
+                        const attribute_form *form);
+
 /* Moves to that `;` without looking at what the format means. */
 bool format_skip(scanner *in);
 

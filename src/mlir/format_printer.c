@@ -51,9 +51,9 @@ static bool region_fits(const op_view *view, const ir_node *region) {
 }
 
 /* A reader would add the part's terminator to a region that has none. */
-static bool ends_in_terminator(const pdlvm_ir *ir, const ir_node *region) {
+static bool has_its_terminator(const pdlvm_ir *ir, const op_part *part, const ir_node *region) {
     const ir_node *last = ir_get(ir, ir_get(ir, region->last_child)->last_child);
-    return op_has_trait(ir->context, last->name, TRAIT_TERMINATOR);
+    return !part->terminator || ends_region(ir->context, last, part->terminator);
 }
 
 /* The region's last op if it is just what a reader would add in its place; otherwise 0. */
@@ -64,7 +64,7 @@ static ir_id elided_terminator(const op_view *view, const op_part *part, ir_id r
     if (!part->elides_terminator || view->op->result_count || block->next ||
         last->name != part->terminator || last->operand_count || last->result_count ||
         last->properties || last->attributes || ir_successors(ir, last).count ||
-        op_has_trait(ir->context, ir_get(ir, last->prev)->name, TRAIT_TERMINATOR))
+        ends_region(ir->context, ir_get(ir, last->prev), part->terminator))
         return 0;
     id_span regions = ir_regions(ir, last);
     for (uint32_t i = 0; i < regions.count; i++) {
@@ -85,7 +85,7 @@ static bool regions_fit(op_view *view, const format_step *step) {
     for (uint32_t i = 0; i < regions.count; i++) {
         const ir_node *region = ir_get(ir, regions.items[i]);
         if (!region_fits(view, region) ||
-            (step_part(view->definition, step, 0)->terminator && !ends_in_terminator(ir, region)))
+            !has_its_terminator(ir, step_part(view->definition, step, 0), region))
             return false;
         view->declared_region = view->arguments_named = 0;
     }

@@ -20,12 +20,22 @@ static bool step_is_next(op_reader *reader, const op_draft *draft, const format_
     return step->directive->is_next(reader, step_part(draft->definition, step, 0));
 }
 
-static bool read_literal(scanner *in, slice literal) {
-    if (UNLIKELY(!literal_is_next(in, literal))) {
-        scan_report_expected_token(in, literal.data);
-        return false;
-    }
-    scan_resume(in, in->at + literal.size);
+static COLD bool report_missing_literal(op_reader *reader, const op_draft *draft,
+                                        const format_step *step) {
+    if (*reader->in->at == ',' && step > draft->definition->format &&
+        step[-1].directive == &operands_directive &&
+        step_part(draft->definition, step - 1, 0)->arity == ARITY_VARIADIC &&
+        draft_part_of(draft, step - 1, 0)->items.count)
+        return report_missing_use(reader);
+    scan_report_expected_token(reader->in, step->literal.data);
+    return false;
+}
+
+static bool read_literal(op_reader *reader, const op_draft *draft, const format_step *step) {
+    scanner *in = reader->in;
+    if (UNLIKELY(!literal_is_next(in, step->literal)))
+        return report_missing_literal(reader, draft, step);
+    scan_resume(in, in->at + step->literal.size);
     return true;
 }
 
@@ -49,7 +59,7 @@ static bool follow_format(op_reader *reader, op_draft *draft) {
         bool is_read = true;
         switch (step->kind) {
         case STEP_LITERAL:
-            is_read = read_literal(reader->in, step->literal);
+            is_read = read_literal(reader, draft, step);
             break;
         case STEP_DIRECTIVE:
             is_read = step->directive->read(reader, draft, step);
@@ -181,15 +191,48 @@ static bool gather_part(op_reader *reader, op_draft *draft, uint32_t index) {
     }
 }
 
+/* How many items the text has given a part that is no attribute. */
+static uint32_t size_of_group(op_reader *reader, const op_draft *draft, uint32_t index) {
+    const op_part *part = &draft->definition->parts[index];
+    return part->role == ROLE_RESULT
+               ? implied_result_count(part, types_of_part(reader, draft, index))
+               : draft->parts.items[index].items.count;
+}
+
+/* Without segment sizes, the op could not keep groups of different sizes apart. */
+static NOINLINE bool check_equal_groups(op_reader *reader, const op_draft *draft, part_role role) {
+    const pdlvm_context *context = reader->ir->context;
+    const op_definition *definition = draft->definition;
+    if (definition_segments_name(context, definition, role))
+        return true;
+    part_range range = definition->roles[role];
+    const op_part *first = NULL;
+    uint32_t first_size = 0;
+    for (uint32_t i = range.first; i < part_range_end(range); i++) {
+        const op_part *part = &definition->parts[i];
+        if (part->arity == ARITY_ONE)
+            continue;
+        uint32_t size = size_of_group(reader, draft, i);
+        if (first && size != first_size)
+            return SCAN_FAIL(reader->in, draft->at,
+                             "'%s' has %u %s%s in '%s' and %u in '%s', but with no segment sizes "
+                             "its groups must be of one size",
+                             name_text(context, draft->name), first_size, role_noun(role),
+                             PLURAL(first_size), name_text(context, first->name), size,
+                             name_text(context, part->name));
+        first = part;
+        first_size = size;
+    }
+    return true;
+}
+
 static bool set_segment_sizes(op_reader *reader, op_draft *draft, part_role role) {
     const op_definition *definition = draft->definition;
     term_id name = definition_segments_name(reader->ir->context, definition, role);
     part_range range = definition->roles[role];
     uint32_t sizes[PART_LIMIT];
-    for (uint32_t i = 0, index = range.first; i < range.count; i++, index++)
-        sizes[i] = role == ROLE_OPERAND ? draft->parts.items[index].items.count
-                                        : implied_result_count(&definition->parts[index],
-                                                               types_of_part(reader, draft, index));
+    for (uint32_t i = 0; i < range.count; i++)
+        sizes[i] = size_of_group(reader, draft, range.first + i);
     term_id attribute =
         attr_dense_array(reader->job, reader->i32_type, sizes, range.count * sizeof *sizes);
     draft->parts.items[definition_find_attribute(definition, name) - definition->parts].attribute =
@@ -207,6 +250,10 @@ static NOINLINE bool complete_draft(op_reader *reader, op_draft *draft) {
         return false;
     for (uint32_t i = 0; i < draft->definition->roles[ROLE_ATTRIBUTE].first; i++)
         if (!gather_part(reader, draft, i))
+            return false;
+    for (part_role role = 0; role < ROLE_ATTRIBUTE; role++)
+        if (UNLIKELY(draft->definition->roles[role].flexible_count > 1) &&
+            !check_equal_groups(reader, draft, role))
             return false;
     return job_ok(reader->job);
 }

@@ -41,12 +41,14 @@ static NOINLINE bool ensure_terminator(op_reader *reader, const op_draft *draft,
                                        term_id name) {
     pdlvm_ir *ir = reader->ir;
     ir_node *block = ir_get(ir, ir_get(ir, region)->last_child);
-    if (op_has_trait(ir->context, ir_get(ir, block->last_child)->name, TRAIT_TERMINATOR))
+    if (ends_region(ir->context, ir_get(ir, block->last_child), name))
         return true;
     ir_id regions[PART_LIMIT];
     ir_op_parts parts = {.name = name,
                          .location = ir_location_at(scan_offset(reader->in, draft->at)),
                          .regions = {regions, implied_region_count(ir->context, name)}};
+    if (!op_divide_attributes(reader->job, name, NULL, 0, &parts.properties, &parts.attributes))
+        return false;
     for (uint32_t i = 0; i < parts.regions.count; i++) {
         ir_node *inner = ir_region_build(reader->job, ir);
         ir_node *entry = inner ? ir_block_build(reader->job, ir) : NULL;

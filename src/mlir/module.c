@@ -145,7 +145,6 @@ pdlvm_ir *mlir_load_text(job *job, const pdlvm_input *input) {
 bool mlir_read_module(job *job, pdlvm_ir *ir) {
     op_reader reader;
     op_reader_open(&reader, job, ir);
-
     bool is_read = job_ok(job) && read_file(&reader);
     op_reader_close(&reader);
     return is_read;

@@ -22,8 +22,7 @@ static const char *skip_all(const char *at, unsigned classes) {
     return at;
 }
 
-static const char *skip_fraction(const char *point) {
-    const char *at = skip_all(point + 1, CHAR_DIGIT);
+static const char *skip_exponent(const char *at) {
     if (*at != 'e' && *at != 'E')
         return at;
     const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
@@ -43,7 +42,9 @@ static bool scan_literal(scanner *in, number_literal *literal) {
     const char *end = skip_all(first, literal->form == HEX_INTEGER ? CHAR_HEX : CHAR_DIGIT);
     if (*end == '.' && literal->form == DECIMAL_INTEGER) {
         literal->form = FRACTION;
-        end = skip_fraction(end);
+        end = skip_exponent(skip_all(end + 1, CHAR_DIGIT));
+    } else if (UNLIKELY(skip_exponent(end) != end)) {
+        return SCAN_FAIL(in, literal->start, "a float needs a decimal point, as in 1.0e5");
     }
     literal->digits = (slice){first, (size_t)(end - first)};
     scan_resume(in, end);

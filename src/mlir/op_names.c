@@ -92,6 +92,10 @@ static COLD bool report_unknown(op_reader *reader, const char *dialect, slice wo
         else if (definition->format)
             spelling_consider(&search, name);
     }
+    /* A word of no dialect is a slip, which generic syntax would not cure. */
+    if (!memchr(word.data, '.', word.size))
+        return SCAN_FAIL(reader->in, word.data, "expected an op, found '%.*s'%s%s%s",
+                         SLICE_ARGS(word), SPELLING_HINT(search));
     (void)SCAN_FAIL(reader->in, word.data,
                     "'%.*s' is not an op whose custom syntax pdlvm knows%s%s%s", SLICE_ARGS(word),
                     SPELLING_HINT(search));

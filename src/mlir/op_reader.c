@@ -164,12 +164,25 @@ bool read_uses(op_reader *reader, op_draft *draft) {
     return true;
 }
 
+bool report_missing_use(op_reader *reader) {
+    scan_take(reader->in, ',');
+    return scope_read_value_use(&reader->names, &(value_name){0});
+}
+
 bool read_op_attributes(op_reader *reader, term_id *attributes) {
     if (*reader->in->at != '{')
         return SCAN_EXPECTED(reader->in, "'{'");
     term_id dictionary = read_attribute(&reader->terms);
     *attributes = term_get(reader->ir->context, dictionary)->child_count ? dictionary : 0;
     return dictionary != 0;
+}
+
+static bool read_operand_list(op_reader *reader, op_draft *draft) {
+    scanner *in = reader->in;
+    if (!scan_expect(in, '(') || (*in->at != ')' && !read_uses(reader, draft)))
+        return false;
+    return scan_take(in, ')') ||
+           (*in->at == ',' ? report_missing_use(reader) : scan_expect(in, ')'));
 }
 
 static bool read_successors(op_reader *reader, op_draft *draft) {
@@ -229,8 +242,8 @@ static bool read_types_and_resolve(op_reader *reader, op_draft *draft) {
 
 static bool read_generic_op(op_reader *reader, op_draft *draft) {
     scanner *in = reader->in;
-    return scan_expect(in, '(') && (*in->at == ')' || read_uses(reader, draft)) &&
-           scan_expect(in, ')') && (!scan_take(in, '[') || read_successors(reader, draft)) &&
+    return read_operand_list(reader, draft) &&
+           (!scan_take(in, '[') || read_successors(reader, draft)) &&
            (!scan_take(in, '<') || read_properties(reader, draft)) &&
            (!scan_take(in, '(') || read_regions(reader, draft)) &&
            (*in->at != '{' || read_op_attributes(reader, &draft->attributes)) &&

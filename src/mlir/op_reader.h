@@ -91,6 +91,9 @@ ir_id read_region(op_reader *reader, op_draft *owner);
 /* Reads one or more uses with commas between them, into the draft's `uses`. */
 bool read_uses(op_reader *reader, op_draft *draft);
 
+/* For a comma that follows those, where the syntax has none of its own. Gives false. */
+COLD bool report_missing_use(op_reader *reader);
+
 /* Reads the `loc(...)` that may follow the op or argument that starts at `start`. */
 bool read_location(op_reader *reader, const char *start, ir_location *location);
 

@@ -45,18 +45,38 @@ const char *scan_past_comment(const scanner *in, const char *at) {
     return at;
 }
 
-static void report_end_of_input(scanner *in, const char *what) {
-    const char *at = in->at;
-    while (at > in->source->text && char_is(at[-1], CHAR_SPACE))
-        at--;
-    (void)SCAN_FAIL(in, at, "expected %s, found the end of the input", what);
+/* Where the tokens between the start of a line and `end` stop, or NULL if there are none. */
+static const char *end_of_tokens(const char *line, const char *end) {
+    const char *found = NULL;
+    bool in_string = false;
+    for (const char *at = line; at < end && (in_string || at[0] != '/' || at[1] != '/'); at++) {
+        in_string ^= *at == '"';
+        at += in_string && *at == '\\' && at + 1 < end;
+        found = char_is(*at, CHAR_SPACE) ? found : at + 1;
+    }
+    return found;
+}
+
+static const char *end_of_previous_token(const scanner *in) {
+    const char *text = in->source->text;
+    for (const char *end = in->at; end > text;) {
+        const char *line = end - 1;
+        while (line > text && line[-1] != '\n' && line[-1] != '\r')
+            line--;
+        const char *found = end_of_tokens(line, end);
+        if (found)
+            return found;
+        end = line;
+    }
+    return text;
 }
 
 void scan_report_expected(scanner *in, const char *what) {
     const char *at = in->at;
     unsigned char first = (unsigned char)*at;
     if (scan_at_end(in)) {
-        report_end_of_input(in, what);
+        (void)SCAN_FAIL(in, end_of_previous_token(in), "expected %s, found the end of the input",
+                        what);
     } else if (first < ' ' || first > '~') {
         (void)SCAN_FAIL(in, at, "expected %s, found %s", what, describe_character(at).text);
     } else {
@@ -69,9 +89,15 @@ void scan_report_expected(scanner *in, const char *what) {
 }
 
 void scan_report_expected_token(scanner *in, const char *token) {
+    if (!job_ok(in->job))
+        return;
     char quoted[LONGEST_QUOTED_TOKEN + 3];
     snprintf(quoted, sizeof quoted, "'%s'", token);
     scan_report_expected(in, quoted);
+    const char *before = end_of_previous_token(in);
+    if (!scan_at_end(in) && memchr(before, '\n', (size_t)(in->at - before)))
+        (void)JOB_NOTE(in->job, SCAN_PLACE(in, before),
+                       "it may be missing at the end of this line");
 }
 
 /* Adds the character that the escape at `at` stands for, and gives the escape's size or 0. */

@@ -13,7 +13,8 @@ void term_writer_open(term_writer *writer, text *out) {
 
 void term_writer_close(term_writer *writer) {
     map_free(writer->out->job, &writer->aliases);
-    map_free(writer->out->job, &writer->distinct_numbers);
+    map_free(writer->out->job, &writer->distinct_owners);
+    map_free(writer->out->job, &writer->spare_numbers);
     text_finish(&writer->draft);
 }
 

@@ -16,9 +16,10 @@ typedef struct {
 
 typedef struct {
     text *out;
-    id_map aliases; /* those defined in the output so far */
-    id_map distinct_numbers;
-    uint32_t spare_number;
+    id_map aliases;         /* those defined in the output so far */
+    id_map distinct_owners; /* by a number plus 1: the distinct attribute that is written with it */
+    id_map spare_numbers;   /* by one whose own was taken: the number it got, plus 1 */
+    uint32_t next_spare_number;
     uint32_t alias_depth;     /* of the values of the aliases that are being followed */
     uint64_t expanded_weight; /* of all that were written in place of their names */
     text draft; /* where a small term is written first, since `out` may drain at any time */

@@ -49,7 +49,6 @@ static void write_shaped(term_writer *writer, const char *keyword, term_id type)
 }
 
 void spell_type(term_writer *writer, term_id type) {
-
     static const char *const integer_prefixes[] = {
         [PDLVM_SIGNLESS] = "i", [PDLVM_SIGNED] = "si", [PDLVM_UNSIGNED] = "ui"};
     const pdlvm_context *context = writer_context(writer);
