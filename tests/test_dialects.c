@@ -79,6 +79,37 @@ static void groups_are_sized_by_segments_or_equally(void **state) {
                           PDLVM_ERR_INVALID_IR, "its 2 variadic groups cannot share equally");
 }
 
+static void groups_of_different_sizes_are_not_dealt_out_anew(void **state) {
+    assert_ok(*state, load(*state, "version 1;\n"
+                                   "op my.in { variadic operand a : i8; variadic operand b : i8; "
+                                   "format $a `|` $b attr-dict; }\n"
+                                   "op my.out {\n"
+                                   "  variadic result a; variadic result b;\n"
+                                   "  format result-types($a) `|` result-types($b) attr-dict;\n"
+                                   "}\n"
+                                   "op my.jump { variadic successor a; variadic successor b; "
+                                   "format $a `|` $b attr-dict; }\n"));
+    assert_module_refused(*state, "my.in %x, %x |", PDLVM_ERR_SYNTAX,
+                          "1:1: error: 'my.in' has 2 operands in 'a' and 0 in 'b'");
+    assert_module_refused(*state, "my.out i8 | (i8, i8, i8)", PDLVM_ERR_SYNTAX,
+                          "'my.out' has 1 result in 'a' and 3 in 'b'");
+    assert_module_refused(*state, "my.jump | ^x, ^x", PDLVM_ERR_SYNTAX,
+                          "'my.jump' has 0 successors in 'a' and 2 in 'b'");
+}
+
+static void an_implied_terminator_is_added_once_and_has_its_defaults(void **state) {
+    assert_ok(*state,
+              load(*state, "version 1;\n"
+                           "op my.a { region r ends_in my.unknown; format $r attr-dict; }\n"
+                           "op my.b { region r ends_in elided my.end; format $r attr-dict; }\n"
+                           "op my.end { attribute k default 1; traits terminator; }\n"));
+    const char *once = "  my.a {\n    \"my.unknown\"() : () -> ()\n  }\n";
+    assert_contains(module_reprinted(*state, once, 0), once);
+    assert_contains(module_reprinted(*state, "my.a {}", 0), once);
+    assert_contains(module_reprinted(*state, "my.b {}", PDLVM_PRINT_GENERIC),
+                    "\"my.end\"() <{k = 1 : i64}>");
+}
+
 static void a_later_definition_replaces_an_earlier_one(void **state) {
     assert_ok(*state, load(*state, "version 1; op func.return { format `home` attr-dict; }"));
     assert_contains(module_reprinted(*state, "\"func.return\"() : () -> ()", 0),
@@ -112,6 +143,20 @@ static void errors_are_located(void **state) {
          "1:29: error: the shape 's' is already declared\nmy.dialect:1:18: note:"},
         {"version 1; shape s { use s; }", "1:26: error: no shape named 's' is declared above"},
         {"version 1; enum e : f32 { a }", "1:21: error: an enum's type must be an integer type"},
+        {"version 1; enum e : i8 { a, b, a }", "1:32: error: this is already in the list"},
+        {"version 1; flags my.f { a = 1, a = 2 }", "1:32: error: this is already in the list"},
+        {"version 1; table t { i1 -> i8, i1 -> i9 }", "1:32: error: this is already in the list"},
+        {"version 1; enum e : i8 { a = 255, b }", "1:35: error: the value of 'b' does not fit"},
+        {"version 1; enum e : si8 { a = 127, b }", "1:36: error: the value of 'b' does not fit"},
+        {"version 1; enum e : i32 { a } op my.a {\nattribute x as enum(e) default 0; }",
+         "2:32: error: this default does not have the attribute's form; give a case's value"},
+        {OP("attribute x : i32 default \"s\";"), "2:27: error: this default does not have the"},
+        {OP("attribute x alias y; attribute y;"), "2:32: error: 'y' is already declared"},
+        {OP("attribute y; attribute x alias y;"), "2:24: error: 'y' is already declared"},
+        {OP("attribute operandSegmentSizes; traits operand_segments;"),
+         "2:39: error: 'operandSegmentSizes' is already declared"},
+        {OP("attribute \"\";"), "2:11: error: a name cannot be empty"},
+        {OP("region r ends_in \"a\\00\";"), "2:18: error: a name cannot be empty or hold a NUL"},
         {OP("traits pur;"),
          "2:8: error: expected a trait, found the unknown word 'pur'; did you mean 'pure'?"},
         {OP("operand x where y;"), "2:11: error: expected ';', found 'where'"},
@@ -156,6 +201,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_definition_gives_syntax_and_properties),
         FIXTURE_TEST(groups_are_sized_by_segments_or_equally),
+        FIXTURE_TEST(groups_of_different_sizes_are_not_dealt_out_anew),
+        FIXTURE_TEST(an_implied_terminator_is_added_once_and_has_its_defaults),
         FIXTURE_TEST(a_later_definition_replaces_an_earlier_one),
         FIXTURE_TEST(a_file_with_an_error_defines_nothing),
         FIXTURE_TEST(errors_are_located),

@@ -1,8 +1,7 @@
-/* The statements within a shape or an op, and the definition that they make. */
+/* The statements within a shape or an op. */
 #include "dialects/dialect_reader.h"
 
 #include "ir/elements.h"
-#include "ir/inference.h"
 #include "mlir/format.h"
 
 enum {
@@ -40,20 +39,33 @@ static const char *const form_words[] = {
     [FORM_ENUM] = "enum",        [FORM_FLAGS] = "flags",
     [FORM_ARRAY_OF] = "array_of"};
 
-static const char *spelled(const dialect_reader *reader, term_id name) {
-    return name_text(reader->job->context, name);
+/* A word, or a string that MLIR text can hold as the name of an attribute or an op. */
+static term_id read_usable_name(scanner *in, const char *what) {
+    const char *at = in->at;
+    term_id name = scan_expect_name(in, what);
+    pdlvm_string text = name_string(in->job->context, name);
+    if (!text.size || strlen(text.data) != text.size)
+        return SCAN_FAIL(in, at, "a name cannot be empty or hold a NUL");
+    return name;
 }
 
-/* `at` is the statement that brings the part in. */
-static bool add_part(dialect_reader *reader, op_body *body, const declared_part *added,
-                     const char *at) {
+/* A name or alias that both have, or 0. */
+static term_id shared_name(const op_part *one, const op_part *other) {
+    if (one->name == other->name || one->name == other->alias)
+        return one->name;
+    return one->alias == other->name || one->alias == other->alias ? one->alias : 0;
+}
+
+bool add_part(dialect_reader *reader, op_body *body, const declared_part *added, const char *at) {
     scanner *in = reader->in;
-    for (uint32_t i = 0; i < body->part_count; i++)
-        if (body->parts[i].part.name == added->part.name) {
-            (void)SCAN_FAIL(in, at, "'%s' is already declared", spelled(reader, added->part.name));
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        term_id taken = shared_name(&body->parts[i].part, &added->part);
+        if (taken) {
+            (void)SCAN_FAIL(in, at, "'%s' is already declared", name_text(in->job->context, taken));
             return JOB_NOTE(reader->job, SCAN_PLACE(in, body->parts[i].at),
                             "it is first declared here");
         }
+    }
     if (body->part_count == PART_LIMIT)
         return JOB_FAIL(reader->job, PDLVM_ERR_LIMIT, SCAN_PLACE(in, at),
                         "an op may have at most %d groups and attributes", PART_LIMIT);
@@ -118,19 +130,27 @@ static bool read_named_form(dialect_reader *reader, attribute_form *form) {
     return job_ok(reader->job) && scan_expect(in, ')');
 }
 
+static bool read_default(dialect_reader *reader, op_part *part) {
+    const char *at = reader->in->at;
+    part->arity = ARITY_OPTIONAL;
+    part->default_value = part->form.kind == FORM_TYPED
+                              ? read_attribute_of_type(&reader->terms, part->form.detail)
+                              : read_attribute(&reader->terms);
+    return attribute_has_form(reader->job->context, part->default_value, &part->form) ||
+           SCAN_FAIL(reader->in, at, "this default does not have the attribute's form%s",
+                     part->form.kind == FORM_ENUM ? "; give a case's value, with the enum's type"
+                                                  : "");
+}
+
 static bool read_attribute_clauses(dialect_reader *reader, op_part *part) {
     scanner *in = reader->in;
     if (scan_take(in, ':') ? !read_number_form(reader, &part->form)
                            : scan_take_text(in, "as") && !read_named_form(reader, &part->form))
         return false;
-    if (scan_take_text(in, "default")) {
-        part->arity = ARITY_OPTIONAL;
-        part->default_value = part->form.kind == FORM_TYPED
-                                  ? read_attribute_of_type(&reader->terms, part->form.detail)
-                                  : read_attribute(&reader->terms);
-    }
-    if (job_ok(reader->job) && scan_take_text(in, "alias"))
-        part->alias = scan_expect_name(in, "a name");
+    if (scan_take_text(in, "default") && !read_default(reader, part))
+        return false;
+    if (scan_take_text(in, "alias"))
+        part->alias = read_usable_name(in, "a name");
     return job_ok(reader->job);
 }
 
@@ -142,7 +162,7 @@ static bool read_region_clauses(dialect_reader *reader, op_part *part) {
     if (!scan_take_text(in, "ends_in"))
         return true;
     part->elides_terminator = scan_take_text(in, "elided");
-    part->terminator = scan_expect_name(in, "the name of an op");
+    part->terminator = read_usable_name(in, "the name of an op");
     return part->terminator != 0;
 }
 
@@ -174,7 +194,7 @@ static bool read_part(dialect_reader *reader, op_body *body, int said) {
     }
     declared.part.role = (part_role)said;
     declared.at = in->at;
-    declared.part.name = scan_expect_name(in, "a name");
+    declared.part.name = read_usable_name(in, "a name");
     return declared.part.name && read_clauses(reader, &declared) &&
            add_part(reader, body, &declared, declared.at);
 }
@@ -188,6 +208,7 @@ static bool read_used_shape(dialect_reader *reader, op_body *body) {
         if (!add_part(reader, body, &used->shape.parts[i], at))
             return false;
     body->traits |= used->shape.traits;
+    body->traits_at = used->shape.traits ? at : body->traits_at;
     if (used->shape.default_dialect)
         body->default_dialect = used->shape.default_dialect;
     if (used->shape.names_at) {
@@ -201,6 +222,7 @@ static bool read_used_shape(dialect_reader *reader, op_body *body) {
 }
 
 static bool read_trait(dialect_reader *reader, op_body *body) {
+    body->traits_at = reader->in->at;
     int bit = read_choice(reader, trait_words, COUNT_OF(trait_words), "a trait");
     body->traits |= bit < 0 ? 0 : 1U << bit;
     return bit >= 0;
@@ -268,99 +290,4 @@ bool read_body(dialect_reader *reader, op_body *body) {
         if (!read_statement(reader, body) || !scan_expect(reader->in, ';'))
             return false;
     return true;
-}
-
-/* Segment sizes are an inherent attribute that a trait declares. */
-static bool add_segment_sizes(dialect_reader *reader, op_body *body, uint32_t trait, term_id name,
-                              const char *older_name) {
-    if (!(body->traits & trait))
-        return true;
-    declared_part sizes = {
-        .part = {.name = name, .role = ROLE_ATTRIBUTE, .alias = name_of(reader->job, older_name)},
-        .at = reader->in->at};
-    return add_part(reader, body, &sizes, sizes.at);
-}
-
-static bool resolve_source(dialect_reader *reader, const op_definition *definition, op_part *part,
-                           const declared_part *declared) {
-    const op_part *source = definition_find_part(definition, declared->source);
-    if (!source)
-        return SCAN_FAIL(reader->in, declared->source_at, "'%s' has nothing named '%s'",
-                         spelled(reader, definition->name), spelled(reader, declared->source));
-    if (source == part || source->role == ROLE_SUCCESSOR)
-        return SCAN_FAIL(
-            reader->in, declared->source_at, "the type of '%s' cannot follow from the %s '%s'",
-            spelled(reader, part->name), role_noun(source->role), spelled(reader, source->name));
-    part->type.source = (uint32_t)(source - definition->parts);
-    return true;
-}
-
-/* Orders the parts by role, and notes in `origins` where each was declared. */
-static void lay_out_parts(const op_body *body, op_definition *definition, op_part *parts,
-                          const declared_part **origins) {
-    for (part_role role = 0; role < ROLE_COUNT; role++) {
-        part_range *range = &definition->roles[role];
-        range->first = definition->part_count;
-        for (uint32_t i = 0; i < body->part_count; i++) {
-            if (body->parts[i].part.role != role)
-                continue;
-            origins[definition->part_count] = &body->parts[i];
-            op_part *part = &parts[definition->part_count++];
-            *part = body->parts[i].part;
-            part->flexible_before = range->flexible_count;
-            range->flexible_count += part->arity != ARITY_ONE;
-            range->count++;
-        }
-    }
-}
-
-static bool compile_format(dialect_reader *reader, op_definition *definition, const char *at) {
-    const char *after_body = reader->in->at;
-    reader->in->at = at;
-    definition->format = format_compile(&reader->terms, definition);
-    reader->in->at = after_body;
-    return definition->format != NULL;
-}
-
-static bool check_result_names(dialect_reader *reader, const op_definition *definition,
-                               const char *at) {
-    term_id attribute = definition->naming_attribute;
-    if (attribute && !definition_is_inherent(definition, attribute))
-        return SCAN_FAIL(reader->in, at, "'%s' has no attribute named '%s'",
-                         spelled(reader, definition->name), spelled(reader, attribute));
-    uint32_t count = attribute ? 1 : definition->result_names.count;
-    part_range results = definition->roles[ROLE_RESULT];
-    return (results.count == count && !results.flexible_count) ||
-           SCAN_FAIL(reader->in, at, "'%s' must have exactly %u single result%s to be named so",
-                     spelled(reader, definition->name), count, PLURAL(count));
-}
-
-op_definition *define_op(dialect_reader *reader, term_id name, op_body *body) {
-    job *job = reader->job;
-    pdlvm_context *context = job->context;
-    if (!add_segment_sizes(reader, body, TRAIT_OPERAND_SEGMENTS,
-                           context->names.operand_segment_sizes, "operand_segment_sizes") ||
-        !add_segment_sizes(reader, body, TRAIT_RESULT_SEGMENTS, context->names.result_segment_sizes,
-                           "result_segment_sizes"))
-        return NULL;
-    op_definition *definition = pool_alloc(job, &context->storage, sizeof *definition);
-    op_part *parts = pool_alloc(job, &context->storage, body->part_count * sizeof *parts);
-    if (!definition || !parts)
-        return NULL;
-    *definition = (op_definition){.name = name,
-                                  .traits = body->traits,
-                                  .parts = parts,
-                                  .default_dialect = body->default_dialect,
-                                  .result_names = body->result_names,
-                                  .naming_attribute = body->naming_attribute};
-    const declared_part *origins[PART_LIMIT];
-    lay_out_parts(body, definition, parts, origins);
-    for (uint32_t i = 0; i < definition->part_count; i++)
-        if (rule_has_source(&parts[i].type) &&
-            !resolve_source(reader, definition, &parts[i], origins[i]))
-            return NULL;
-    if (body->names_at && !check_result_names(reader, definition, body->names_at))
-        return NULL;
-    return !body->format_at || compile_format(reader, definition, body->format_at) ? definition
-                                                                                   : NULL;
 }

@@ -2,6 +2,7 @@
 #include "dialects/dialect_reader.h"
 
 #include "base/spelling.h"
+#include "ir/bits.h"
 #include "pdlvm/dialects.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -51,12 +52,17 @@ term_id read_attribute_name(dialect_reader *reader) {
     return name_intern(reader->job, name.data, name.size);
 }
 
-static bool add_pair(dialect_reader *reader, term_id first, term_id second) {
-    return first && second &&
-           id_vec_append(reader->job, &reader->ids, (id_span){(term_id[]){first, second}, 2});
+bool add_pair(dialect_reader *reader, const char *at, term_id key, uint32_t value) {
+    if (!job_ok(reader->job))
+        return false;
+    if (map_get(&reader->pair_keys, key))
+        return SCAN_FAIL(reader->in, at, "this is already in the list");
+    return map_put(reader->job, &reader->pair_keys, key, true) &&
+           id_vec_append(reader->job, &reader->ids, WORDS(key, value));
 }
 
 bool keep_pairs(dialect_reader *reader, id_span *pairs) {
+    map_free(reader->job, &reader->pair_keys);
     pairs->count = reader->ids.count;
     pairs->items = pool_copy(reader->job, &reader->job->context->storage, reader->ids.items,
                              pairs->count * sizeof(term_id));
@@ -72,7 +78,11 @@ static bool read_case(dialect_reader *reader, term_id type, uint64_t *number) {
     if (type && scan_take(reader->in, '=') && !scan_expect_number(reader->in, UINT32_MAX, number))
         return false;
     term_id name = name_intern(job, word.data, word.size);
-    return add_pair(reader, name,
+    scalar_type scalar = type_as_scalar(job->context, type);
+    if (type && *number > low_bits(scalar.width) >> (scalar.signedness == PDLVM_SIGNED))
+        return SCAN_FAIL(reader->in, word.data, "the value of '%.*s' does not fit the enum's type",
+                         SLICE_ARGS(word));
+    return add_pair(reader, word.data, name,
                     type ? attr_integer(job, type, (int64_t)(*number)++) : attr_string(job, name));
 }
 
@@ -100,9 +110,10 @@ static bool read_table(dialect_reader *reader, id_span *rows) {
     if (!scan_expect(in, '{'))
         return false;
     do {
+        const char *at = in->at;
         term_id from = read_type(&reader->terms);
         if (!from || !scan_expect_text(in, "->") ||
-            !add_pair(reader, from, read_type(&reader->terms)))
+            !add_pair(reader, at, from, read_type(&reader->terms)))
             return false;
     } while (scan_take(in, ','));
     return scan_expect(in, '}') && keep_pairs(reader, rows);
@@ -249,6 +260,7 @@ static bool load(job *job, const pdlvm_input *input, bool keeps_earlier) {
     VEC_FREE(job, &reader.declarations);
     map_free(job, &reader.declaration_by_name);
     VEC_FREE(job, &reader.ids);
+    map_free(job, &reader.pair_keys);
     job_free(job, (void *)reader.definitions.items);
     job_free(job, (void *)reader.constraints.items);
     VEC_FREE(job, &reader.tests);

@@ -19,6 +19,7 @@ typedef struct {
     declared_part *parts;
     uint32_t part_count;
     uint32_t traits;
+    const char *traits_at; /* the last statement that gave any */
     term_id default_dialect;
     id_span result_names;
     term_id naming_attribute;
@@ -43,6 +44,7 @@ typedef struct {
     VEC(declaration) declarations;
     id_map declaration_by_name; /* keyed by kind too, and counted from 1 */
     id_vec ids;
+    id_map pair_keys; /* the first of each pair in `ids` */
     VEC(op_definition *) definitions;
     VEC(const dialect_constraint *) constraints;
     VEC(condition) tests; /* of the condition being read */
@@ -65,6 +67,9 @@ const declaration *read_reference(dialect_reader *reader, declaration_kind kind)
 /* Reads `dialect.name`. Gives 0 on failure. */
 term_id read_attribute_name(dialect_reader *reader);
 
+/* Adds a case or a row, which was written at `at`, to the reader's `ids`. No two have one key. */
+bool add_pair(dialect_reader *reader, const char *at, term_id key, uint32_t value);
+
 /* Copies the reader's `ids` to the context's storage. */
 bool keep_pairs(dialect_reader *reader, id_span *pairs);
 
@@ -77,7 +82,10 @@ bool read_flag_set(dialect_reader *reader);
 /* In body.c. Reads `{ ... }`. `body->parts` must have room for PART_LIMIT parts. */
 bool read_body(dialect_reader *reader, op_body *body);
 
-/* Builds a definition in the context's storage. Gives NULL on failure. */
+/* Adds a part that the statement at `at` brings in, unless its name is taken. */
+bool add_part(dialect_reader *reader, op_body *body, const declared_part *added, const char *at);
+
+/* In define_op.c. Builds a definition in the context's storage. Gives NULL on failure. */
 op_definition *define_op(dialect_reader *reader, term_id name, op_body *body);
 
 #endif

@@ -24,8 +24,7 @@ static bool read_flag_case(dialect_reader *reader) {
         return SCAN_EXPECTED(in, "a word");
     term_id name = name_intern(reader->job, word.data, word.size);
     return name && scan_expect(in, '=') && scan_expect_number(in, UINT32_MAX, &bits) &&
-           VEC_PUSH(reader->job, &reader->ids, name) &&
-           VEC_PUSH(reader->job, &reader->ids, (uint32_t)bits);
+           add_pair(reader, word.data, name, (uint32_t)bits);
 }
 
 bool read_flag_set(dialect_reader *reader) {
