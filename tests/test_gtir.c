@@ -88,6 +88,8 @@ static void a_call_by_name_is_printed_as_its_operator(void **state) {
     static const example examples[] = {
         {"multiplies(plus(a, b), deref(c))", "(a + b) × ·c"},
         {"if_(p, make_tuple(a), tuple_get(1, t))", "if p then {a} else t[1]"},
+        {"tuple_get(9223372036854775807, t)", "t[9223372036854775807]"},
+        {"tuple_get(9223372036854775808, t)", NULL},
         {"named_range(Iₕ, 0, 1)", "Iₕ: [0, 1["},
         {"{plus(a), if_(a, b), tuple_get(i, t), plus, make_tuple}", NULL},
         {"{named_range(i, 0, 1), named_range(-1, 0, 1), named_range(Iₕ→Jₕ, 0, 1)}", NULL},
@@ -138,6 +140,9 @@ static void a_syntax_error_is_located(void **state) {
         {"a +\xC2\xA0"
          "b",
          "in:1:4: error: expected an expression, found the character U+00A0"},
+        {"a − b", "in:1:3: error: expected the end of the program, found the character U+2212"},
+        {"a \xFF", "found the byte 0xFF, so the text is not UTF-8"},
+        {"a + ⟫", "found '⟫'"},
         {"\x1B[0ma", "found the character U+001B"},
         {"a : f32\na : f32\na", "in:2:1: error: 'a' is declared twice"},
         {"a : f32 -1", "in:1:9: error: expected the end of the line, found '-'"},
@@ -216,6 +221,29 @@ static void what_the_notation_lacks_is_refused(void **state) {
         {DECLARING("[[\"make_tuple\", tuple<>]]"), "a declaration hides the function"},
     };
     assert_all_fail(*state, examples, COUNT(examples), MLIR);
+}
+
+static void ops_that_a_dialect_file_has_reshaped_are_refused(void **state) {
+    fixture *test = *state;
+    pdlvm_input dialect = text_input(
+        "my.dialect",
+        "version 1; op lambda.call, tuple.if, tuple.get, lambda.func, gtir.program {\n"
+        "  variadic operand operands; variadic result results; variadic region regions;\n"
+        "}\n");
+    assert_ok(test, pdlvm_dialect_load(test->context, &dialect));
+    static const example examples[] = {
+        {PROGRAM("%r = \"lambda.call\"() : () -> i1\n"),
+         "'lambda.call' cannot be printed as GTIR: a dialect file"},
+        {PROGRAM("%r = \"tuple.if\"() : () -> i1\n"),
+         "'tuple.if' cannot be printed as GTIR: a dialect file"},
+        {PROGRAM("%r = \"lambda.func\"() : () -> i1\n"),
+         "'lambda.func' cannot be printed as GTIR: a dialect file"},
+        {PROGRAM(EMPTY("%e") "%q, %r = \"tuple.get\"(%e) {index = 0} : (i1) -> (i1, i1)\n"),
+         "'tuple.get' cannot be printed as GTIR: a dialect file"},
+        {"\"gtir.program\"() : () -> ()",
+         "'gtir.program' cannot be printed as GTIR: a dialect file"},
+    };
+    assert_all_fail(test, examples, COUNT(examples), MLIR);
 }
 
 static void the_flags_choose_the_notations(void **state) {
@@ -303,6 +331,7 @@ int main(void) {
         FIXTURE_TEST(a_shared_value_is_bound_by_a_let),
         FIXTURE_TEST(trivial_values_are_repeated_and_unused_ones_left_out),
         FIXTURE_TEST(what_the_notation_lacks_is_refused),
+        FIXTURE_TEST(ops_that_a_dialect_file_has_reshaped_are_refused),
         SHELL_TEST(the_flags_choose_the_notations),
         SHELL_TEST(expressions_nest_without_limit),
         SHELL_TEST(types_nest_up_to_a_limit),

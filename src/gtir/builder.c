@@ -113,7 +113,8 @@ bool means_function(const gtir_builder *self, term_id name) {
 static term_id number_from(gtir_builder *self, const char *spelling, size_t size) {
     int64_t value = 0;
     for (size_t i = 0; i < size; i++) {
-        if (spelling[i] < '0' || spelling[i] > '9' || value >= INT64_MAX / 10)
+        if (spelling[i] < '0' || spelling[i] > '9' ||
+            value > (INT64_MAX - (spelling[i] - '0')) / 10)
             return 0;
         value = value * 10 + (spelling[i] - '0');
     }

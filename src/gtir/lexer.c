@@ -1,10 +1,10 @@
 #include "gtir/lexer.h"
 
+#include "gtir/notation.h"
+
 #include <stdio.h>
 
 enum { SUBSCRIPT_SIZE = sizeof "ₒ" - 1 };
-
-#define NO_BREAK_SPACE "\xC2\xA0"
 
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -73,9 +73,18 @@ token token_at(const char *at, const char *end) {
     token mark = {starts_with(at, "∞") ? TOKEN_NUMBER : TOKEN_MARK, 1, at};
     if ((at[1] == '=' && (*at == '=' || *at == '<' || *at == '>')) || starts_with(at, "->"))
         mark.size++;
-    while ((at[mark.size] & 0xC0) == 0x80)
+    while ((*at & 0x80) && (at[mark.size] & 0xC0) == 0x80)
         mark.size++;
     return mark;
+}
+
+/* Any other mark may be invisible, look like one of these, or be no UTF-8. */
+static bool is_familiar(token mark) {
+    for (const gtir_function *row = gtir_functions; row->name; row++)
+        if ((row->token && token_is(mark, row->token)) ||
+            (row->closer && token_is(mark, row->closer)))
+            return true;
+    return (*mark.text >= ' ' && *mark.text <= '~') || token_is(mark, "λ") || token_is(mark, "→");
 }
 
 bool lexer_fail_expecting(lexer *in, const char *what) {
@@ -84,8 +93,7 @@ bool lexer_fail_expecting(lexer *in, const char *what) {
     if (token_is(found, "*"))
         return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found,
                          "expected %s, found '*'; a product is written with '×'", what);
-    bool is_control = found.kind == TOKEN_MARK && (unsigned char)*found.text < ' ';
-    if (is_control || token_is(found, NO_BREAK_SPACE))
+    if (found.kind == TOKEN_MARK && !is_familiar(found))
         return GTIR_FAIL(in, PDLVM_ERR_SYNTAX, found, "expected %s, found %s", what,
                          describe_character(found.text).text);
     if (found.kind != TOKEN_END)

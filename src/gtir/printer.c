@@ -1,6 +1,6 @@
 /* Prints a program from a stack of what is still to be written, so depth costs no recursion. */
 #include "gtir/declarations.h"
-#include "gtir/sharing.h"
+#include "gtir/survey.h"
 #include "ir/definition.h"
 #include "ir/verify.h"
 #include "pdlvm/gtir.h"

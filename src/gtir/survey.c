@@ -1,4 +1,4 @@
-#include "gtir/sharing.h"
+#include "gtir/survey.h"
 
 #include "gtir/declarations.h"
 #include "ir/definition.h"
@@ -67,6 +67,33 @@ static const char *find_misreading(const gtir_survey *survey, const pdlvm_ir *ir
                                       : NULL;
 }
 
+#define OTHER_SHAPE "a dialect file has given it other operands, results or regions"
+
+static bool has_one_ordered_block(const pdlvm_ir *ir, const ir_node *op) {
+    return ir_regions(ir, op).count == 1 && body_of(ir, op)->id && !body_of(ir, op)->next &&
+           !op_has_trait(ir->context, op->name, TRAIT_GRAPH_REGION);
+}
+
+/* The verifier does not prove this, since the shipped definitions can be replaced. */
+static bool has_shipped_shape(const pdlvm_ir *ir, const ir_node *op, gtir_op form) {
+    static const struct {
+        uint32_t least, most;
+    } operands[GTIR_OP_COUNT] = {[GTIR_YIELD] = {1, 1},
+                                 [GTIR_CALL] = {1, UINT32_MAX},
+                                 [GTIR_MAKE] = {0, UINT32_MAX},
+                                 [GTIR_GET] = {1, 1},
+                                 [GTIR_IF] = {3, 3},
+                                 [GTIR_CONCAT_WHERE] = {3, 3},
+                                 [GTIR_MAPPING] = {1, 1},
+                                 [GTIR_TREE_MAPPING] = {1, 1},
+                                 [GTIR_MAP] = {0, UINT32_MAX},
+                                 [GTIR_TREE_MAP] = {0, UINT32_MAX}};
+    return op->operand_count >= operands[form].least && op->operand_count <= operands[form].most &&
+           op->result_count == (form != GTIR_PROGRAM && form != GTIR_YIELD) &&
+           (form == GTIR_PROGRAM || form == GTIR_LAMBDA ? has_one_ordered_block(ir, op)
+                                                        : !(op->state & IR_HAS_REGIONS));
+}
+
 static const ir_node *last_within(const pdlvm_ir *ir, const ir_node *op) {
     return ir_get(ir, body_of(ir, op)->last_child);
 }
@@ -129,6 +156,8 @@ static void count_operands(gtir_survey *survey, const pdlvm_ir *ir, const ir_nod
 static bool survey_ops(job *job, const pdlvm_ir *ir, gtir_survey *survey) {
     for (const ir_node *op = last_within(ir, survey->program); op != survey->program;) {
         gtir_op form = survey_form(survey, op);
+        if (form != GTIR_OP_COUNT && !has_shipped_shape(ir, op, form))
+            return INEXPRESSIBLE(job, ir, op, OTHER_SHAPE);
         const char *fault = find_fault(survey, ir, op, form);
         fault = fault ? fault : find_misreading(survey, ir, op, form);
         bool is_live = survey->mentions[op->id] || form == GTIR_YIELD;
@@ -186,6 +215,8 @@ bool survey_module(job *job, const pdlvm_ir *ir, gtir_survey *survey) {
     if (survey_form(survey, program) != GTIR_PROGRAM || program->next)
         return INEXPRESSIBLE(job, ir, ir_get(ir, ir->root),
                              "it must hold one 'gtir.program' and nothing else");
+    if (!has_shipped_shape(ir, program, GTIR_PROGRAM))
+        return INEXPRESSIBLE(job, ir, program, OTHER_SHAPE);
     if (!ends_in_yield(survey, ir, program) || body_of(ir, program)->argument_count)
         return INEXPRESSIBLE(job, ir, program,
                              "it must take no arguments, and end in 'lambda.yield'");

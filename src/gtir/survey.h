@@ -1,7 +1,7 @@
 /* Finds out, before anything is printed, whether the notation can express a module and which of its
  * values need a let. */
-#ifndef PDLVM_GTIR_SHARING_H
-#define PDLVM_GTIR_SHARING_H
+#ifndef PDLVM_GTIR_SURVEY_H
+#define PDLVM_GTIR_SURVEY_H
 
 #include "gtir/notation.h"
 #include "ir/arena.h"
