@@ -95,6 +95,8 @@ static void slips_of_usage_are_named(void **state) {
     assert_refused(*state, 2, "pdlvm apply in.mlir -split-input-file",
                    "unknown option -split-input-file; did you mean --split-input-file?");
     assert_refused(*state, 2, "pdlvm apply --max=3", "did you mean --max-rewrites?");
+    shell_write("slip.pdll", "Pattern { let n = op<t.a>; erase a; }");
+    assert_refused(*state, 1, "pdlvm check slip.pdll", "unknown name 'a'\n");
     assert_refused(*state, 2, "pdlvm apply -\xC3\xA9", "unknown option -\xC3\xA9\n");
     assert_refused(*state, 1, "pdlvm compile rules -o rules.pdll", "would replace the rules");
     assert_contains(assert_runs(*state, EXPLAIN "--line 2"), "other names; --rule NAME");

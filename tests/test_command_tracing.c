@@ -99,11 +99,35 @@ static void an_escaped_quote_does_not_end_a_string(void **state) {
     assert_contains(assert_runs(*state, TRACE("drop.pdll", "quote.mlir")), "%kept = ");
 }
 
+static void aliases_within_dialect_attributes_are_not_expanded(void **state) {
+    buffer input = {0};
+    buffer_add(&input, "#a0 = 1\n");
+    for (int i = 1; i <= 40; i++)
+        buffer_add(&input, "#a%d = #x.y<#a%d, #a%d>\n", i, i - 1, i - 1);
+    buffer_add(&input, "\"t.drop\"() {a = #x.z<#a40>} : () -> ()\n");
+    shell_write("in.mlir", input.data);
+    assert_prints(*state, TRACE("drop.pdll", "in.mlir") " | tail -n +2",
+                  "- \"t.drop\"() {a = #x.z<#a40>} : () -> ()\n");
+    buffer_clear(&input);
+}
+
+static void stats_say_why_one_thread_was_used(void **state) {
+    assert_prints(*state, CHAIN "--jobs 2 --stats 2>&1 >/dev/null | grep thread",
+                  "one thread: 'arith.constant' may share values with the ops beside it\n");
+}
+
+static void a_rule_that_fired_once_is_not_said_to_keep_firing(void **state) {
+    assert_refused(*state, 1, CHAIN "--max-rewrites 1", "rule 'AB' has fired: 1 time so far");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         COMMAND_TEST(names_carry_over_from_the_input_and_from_one_rewrite_to_the_next),
         COMMAND_TEST(groups_of_results_arguments_and_strings_are_told_apart),
         COMMAND_TEST(an_escaped_quote_does_not_end_a_string),
+        COMMAND_TEST(aliases_within_dialect_attributes_are_not_expanded),
+        COMMAND_TEST(stats_say_why_one_thread_was_used),
+        COMMAND_TEST(a_rule_that_fired_once_is_not_said_to_keep_firing),
         COMMAND_TEST(what_is_big_is_elided),
         COMMAND_TEST(gtir_is_traced_with_its_own_names),
         COMMAND_TEST(a_run_can_be_cut_after_any_rewrite),

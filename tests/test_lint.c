@@ -154,10 +154,21 @@ static void rules_that_match_their_own_output(void **state) {
     assert_lints(*state, cases, LENGTH_OF(cases));
 }
 
+static void a_twin_is_found_among_many_rules_that_ask_other_questions(void **state) {
+    buffer rules = {0};
+    for (int i = 0; i < 1000; i++)
+        buffer_add(&rules, "Pattern with benefit(%d) => erase op<t.a> {k%d = attr<\"1\">};\n",
+                   1001 - i, i);
+    buffer_add(&rules, "Pattern Twin with benefit(0) => erase op<t.a> {k500 = attr<\"1\">};");
+    assert_lints(*state, &(lint_case){rules.data, "'Twin' can never win: 'rules.pdll:501'"}, 1);
+    buffer_clear(&rules);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(rules_that_can_never_win),
         FIXTURE_TEST(rules_that_overlap),
+        FIXTURE_TEST(a_twin_is_found_among_many_rules_that_ask_other_questions),
         FIXTURE_TEST(rules_that_differ_by_another_way_to_one_thing),
         FIXTURE_TEST(rules_that_match_their_own_output),
     };

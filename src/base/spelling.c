@@ -29,7 +29,7 @@ void spelling_consider(spelling *search, const char *candidate) {
     if (written_size > LONGEST_NAME || candidate_size > LONGEST_NAME)
         return;
     size_t distance = edit_distance(search->written, written_size, candidate, candidate_size);
-    if (distance <= smaller(written_size / 4 + 1, 4) &&
+    if (distance < written_size && distance <= smaller(written_size / 4 + 1, 4) &&
         (!search->nearest || distance < search->distance)) {
         search->nearest = candidate;
         search->distance = distance;

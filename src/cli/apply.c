@@ -29,6 +29,7 @@ static bool count_run(application *self, const workspace *work) {
         self->rule_counts = calloc(rule_count + 1, sizeof *self->rule_counts);
     if (!self->rule_counts)
         return complain(NULL, "out of memory");
+    print_why_one_thread(work, stderr);
     self->total.rewrites += report->rewrites;
     self->total.dead_ops += report->dead_ops;
     for (size_t rule = 0; rule < rule_count; rule++)

@@ -120,6 +120,7 @@ static bool print_table(workspace *work, FILE *file, void *user) {
             seen->match_ms, seen->matches, per_op, per_op > 0 ? 1e3 / per_op : 0);
     fprintf(file, "rewrite %10.3f ms  %" PRIu64 " rewrites; %.3f ms of wall time\n",
             seen->rewrite_ms, seen->rewrites, seen->rewrite_wall_ms);
+    print_why_one_thread(work, file);
     fprintf(file, "print   %10.3f ms\n", seen->print_ms);
     fprintf(file, "memory  %10.1f MB at its peak\n", (double)seen->peak_rss_kb * 1.024e-3);
     return true;

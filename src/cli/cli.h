@@ -115,6 +115,9 @@ bool hold_output(held_output *held);
 /* Writes it as the output if `is_wanted`, and frees it. Gives whether it was written. */
 bool release_output(workspace *work, held_output *held, bool is_wanted);
 
+/* Of the last run, if --jobs asked for more. */
+void print_why_one_thread(const workspace *work, FILE *file);
+
 bool run_apply(workspace *work);
 bool run_match(workspace *work);
 bool run_check(workspace *work);

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool resolve(const char *base, const char *way, file_path resolved) {
     file_path joined;
@@ -16,7 +17,9 @@ static bool resolve(const char *base, const char *way, file_path resolved) {
 
 void find_library_folder(file_path folder) {
     file_path home;
-    char *slash = realpath("/proc/self/exe", home) ? strrchr(home, '/') : NULL;
+    ssize_t size = readlink("/proc/self/exe", home, sizeof home - 1);
+    home[size > 0 ? size : 0] = '\0';
+    char *slash = strrchr(home, '/');
     if (slash)
         *slash = '\0';
     if (!slash ||

@@ -87,3 +87,13 @@ void close_workspace(workspace *work) {
         dlclose(*library);
     free(work->plugins);
 }
+
+void print_why_one_thread(const workspace *work, FILE *file) {
+    const char *reason = pdlvm_vm_report(work->vm)->why_one_thread;
+    if (!reason)
+        return;
+    terminal_erase_progress();
+    fputs("one thread: ", file);
+    write_visibly(file, reason, strlen(reason));
+    fputc('\n', file);
+}

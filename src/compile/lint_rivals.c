@@ -7,6 +7,9 @@
 /* Comparing two patterns costs the product of their sizes. */
 enum { MOST_TESTS = 1000 };
 
+/* Many patterns that the trie cannot tell apart would cost the square of their number. */
+enum { MOST_RIVALS = 100 };
+
 /* In the trie, a pattern's first opaque test is its answer to this. */
 #define OPAQUE_QUESTION UINT32_MAX
 
@@ -92,20 +95,36 @@ static void insert(rivalry *self, uint32_t node, const tree_rule *rule) {
         *first = self->holders.count;
 }
 
-/* Stacks the answers that the current pattern gives. If it does not ask, any may go with it. */
-static void stack_answers(rivalry *self, uint32_t question, bool any_will_do) {
-    job *job = self->compiler->job;
+static void stack_child(rivalry *self, uint32_t question, uint32_t answer) {
+    uint32_t child = question ? find_child(self, question, answer) : 0;
+    if (child)
+        (void)VEC_PUSH(self->compiler->job, &self->stack, child);
+}
+
+/* Stacks the node's children that have the current pattern's own answers. */
+static void stack_own_answers(rivalry *self, uint32_t node) {
+    const uint64_t *keys = self->keys.items;
+    for (uint32_t i = 0; i < self->keys.count; i++)
+        if (!i || keys[i] != keys[i - 1])
+            stack_child(self, find_child(self, node, (uint32_t)(keys[i] >> 32)), (uint32_t)keys[i]);
+}
+
+static bool asks(const rivalry *self, uint32_t question) {
+    for (uint32_t i = 0; i < self->keys.count; i++)
+        if (self->keys.items[i] >> 32 == question)
+            return true;
+    return false;
+}
+
+/* If the current pattern does not ask a question, any answer may go with it. */
+static void stack_free_answers(rivalry *self, uint32_t node) {
     const trie_node *nodes = self->nodes.items;
-    for (uint32_t i = 0; i < self->keys.count; i++) {
-        uint64_t key = self->keys.items[i];
-        if (key >> 32 != nodes[question].label || (i && key == self->keys.items[i - 1]))
-            continue;
-        any_will_do = false;
-        if (find_child(self, question, (uint32_t)key))
-            (void)VEC_PUSH(job, &self->stack, find_child(self, question, (uint32_t)key));
-    }
-    for (uint32_t at = nodes[question].first_child; any_will_do && at; at = nodes[at].next_sibling)
-        (void)VEC_PUSH(job, &self->stack, at);
+    uint32_t room = MOST_RIVALS;
+    for (uint32_t question = nodes[node].first_child; question && room;
+         question = nodes[question].next_sibling)
+        for (uint32_t at = asks(self, nodes[question].label) ? 0 : nodes[question].first_child;
+             at && room; at = nodes[at].next_sibling, room--)
+            (void)VEC_PUSH(self->compiler->job, &self->stack, at);
 }
 
 /* Finds an earlier pattern that overlaps this one; or else that matches wherever it does. */
@@ -114,17 +133,19 @@ static const tree_rule *search(rivalry *self, uint32_t root, const tree_rule *ru
     compiler *compiler = self->compiler;
     self->stack.count = 0;
     (void)VEC_PUSH(compiler->job, &self->stack, root);
-    while (self->stack.count && job_ok(compiler->job)) {
-        const trie_node *node = &self->nodes.items[self->stack.items[--self->stack.count]];
-        for (uint32_t at = node->first_holder; at; at = self->holders.items[at - 1].next) {
+    for (uint32_t left = MOST_RIVALS; left && self->stack.count && job_ok(compiler->job);) {
+        uint32_t node = self->stack.items[--self->stack.count];
+        for (uint32_t at = self->nodes.items[node].first_holder; at && left;
+             at = self->holders.items[at - 1].next, left--) {
             const tree_rule *rival = self->holders.items[at - 1].rule;
             if (rival->rule != rule->rule &&
                 (for_overlap ? lint_overlap : tests_imply)(compiler, tests_of(compiler, rule),
                                                            tests_of(compiler, rival)))
                 return rival;
         }
-        for (uint32_t at = node->first_child; at; at = self->nodes.items[at].next_sibling)
-            stack_answers(self, at, for_overlap);
+        if (for_overlap)
+            stack_free_answers(self, node);
+        stack_own_answers(self, node);
     }
     return NULL;
 }

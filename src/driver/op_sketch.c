@@ -13,6 +13,7 @@ void sketcher_open(op_sketcher *self, job *job, const pdlvm_ir *ir) {
                           .names = {.job = job, .ir = ir},
                           .named.job = job};
     term_writer_open(&self->printer.terms, &self->printer.out);
+    write_alias_definitions(&self->printer.terms, ir->aliases);
     const ir_node *first = ir_first_nested(ir, ir_get(ir, ir->root));
     self->is_gtir = strcmp(ir_op_name(ir, first), "gtir.program") == 0;
 }

@@ -158,9 +158,10 @@ static COLD void name_busy_rules(applier *self) {
             continue;
         named[named_count++] = rule;
         (void)JOB_NOTE(&vm->job, pdlvm_program_rule_place(vm->program, rule),
-                       "rule '%s' keeps firing: %" PRIu64 " time%s so far",
-                       pdlvm_program_rule_name(vm->program, rule), vm->rule_counts[rule],
-                       PLURAL(vm->rule_counts[rule]));
+                       "rule '%s' %s: %" PRIu64 " time%s so far",
+                       pdlvm_program_rule_name(vm->program, rule),
+                       vm->rule_counts[rule] > 1 ? "keeps firing" : "has fired",
+                       vm->rule_counts[rule], PLURAL(vm->rule_counts[rule]));
     }
 }
 
