@@ -38,10 +38,10 @@ void *vec_grow(job *job, void *items, uint32_t *capacity, size_t wanted, size_t 
                                (size_t)(vec)->count + (more), sizeof *(vec)->items), \
        VEC_HAS_ROOM(vec, more))))
 
-/* For when that room is about to be filled. */
+/* For an empty list that is about to be filled. */
 #define VEC_PREPARE(job, vec, more) \
     (VEC_RESERVE(job, vec, more) && \
-     (expect_writes((vec)->items + (vec)->count, (size_t)(more) * sizeof *(vec)->items), true))
+     (expect_writes((vec)->items, (size_t)(more) * sizeof *(vec)->items), true))
 
 #define VEC_PUSH(job, vec, ...)                                                                    \
     (VEC_RESERVE(job, vec, 1) ? ((vec)->items[(vec)->count] = (__VA_ARGS__), (vec)->count++, true) \
