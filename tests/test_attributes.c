@@ -119,6 +119,30 @@ static void builds_arrays_and_dictionaries(void **state) {
     assert_int_equal(pdlvm_attr_dictionary_get(context, attr, "d").id, 0);
 }
 
+static void a_dictionary_of_any_size_and_order_is_sorted(void **state) {
+    enum { MOST = 70 };
+    fixture *test = *state;
+    char names[MOST][4];
+    pdlvm_named_attr entries[MOST];
+    uint64_t seed = 1;
+    for (uint32_t count = 1; count <= MOST; count++) {
+        snprintf(names[count - 1], sizeof *names, "%02u", count);
+        uint32_t at = random_below(&seed, count);
+        entries[count - 1] =
+            (pdlvm_named_attr){names[count - 1], parsed_attr(test, names[count - 1])};
+        pdlvm_named_attr swapped = entries[at];
+        entries[at] = entries[count - 1];
+        entries[count - 1] = swapped;
+        pdlvm_attr attr;
+        assert_ok(test, pdlvm_attr_dictionary(test->context, entries, count, &attr));
+        for (uint32_t i = 0; i < count; i++) {
+            pdlvm_named_attr entry = pdlvm_attr_dictionary_entry(test->context, attr, i);
+            assert_string_equal(entry.name, names[i]);
+            assert_int_equal(entry.value.id, parsed_attr(test, names[i]).id);
+        }
+    }
+}
+
 static void dense_attributes_come_apart_and_together(void **state) {
     static const char *const texts[] = {
         "array<i1: true, false>",
@@ -250,6 +274,7 @@ int main(void) {
         FIXTURE_TEST(floats_round_to_their_format),
         FIXTURE_TEST(builds_strings_types_and_symbols),
         FIXTURE_TEST(builds_arrays_and_dictionaries),
+        FIXTURE_TEST(a_dictionary_of_any_size_and_order_is_sorted),
         FIXTURE_TEST(dense_attributes_come_apart_and_together),
         FIXTURE_TEST(reads_dense_numbers_in_place),
         FIXTURE_TEST(only_some_kinds_have_a_type),
