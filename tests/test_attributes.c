@@ -1,4 +1,5 @@
 /* Building and inspecting attributes through the public API. */
+#include "support/engine.h"
 #include "support/terms.h"
 
 #include <math.h>
