@@ -136,7 +136,7 @@ static void any_cut_or_changed_byte_is_refused(void **state) {
 }
 
 static void the_version_1_images_use_all_its_opcodes(void **state) {
-    enum { VERSION_1_OPCODES = 81 };
+    enum { VERSION_1_OPCODES = 83 };
     fixture *test = *state;
     job job = context_job(test->context);
     bool is_used[BC_OPCODE_LIMIT] = {0};

@@ -127,15 +127,27 @@ static void fuse_null_check(optimizer *self, uint32_t index) {
                 2);
 }
 
+/* Gives true if it fused the comparison of two registers, taken in this order. */
+static bool fuse_comparison(optimizer *self, uint32_t index, draft_register a, draft_register b) {
+    const uint32_t *left = written_by(self, a, BC_GET_OPERAND), *right = repeatable(self, b);
+    if (left && right && (right[0] == BC_GET_OPERAND || right[0] == BC_GET_RESULT))
+        rewrite(self->code, index,
+                WORDS(right[0] == BC_GET_RESULT ? BC_CHECK_IS_RESULT : BC_CHECK_SAME_OPERANDS,
+                      left[2], left[3], right[2], right[3]),
+                3);
+    else if (right && right[0] == BC_GET_RESULTS)
+        rewrite(self->code, index, WORDS(BC_CHECK_ARE_RESULTS, a, right[2]), 3);
+    else
+        return false;
+    return true;
+}
+
 static void fuse_with_getters(optimizer *self, uint32_t index) {
     draft *code = self->code;
     const uint32_t *words = draft_words(code, index);
-    if (words[0] == BC_CHECK_EQUAL) {
-        const uint32_t *left = written_by(self, words[1], BC_GET_OPERAND);
-        const uint32_t *right = written_by(self, words[2], BC_GET_OPERAND);
-        if (left && right)
-            rewrite(code, index,
-                    WORDS(BC_CHECK_SAME_OPERANDS, left[2], left[3], right[2], right[3]), 3);
+    if (words[0] == BC_CHECK_EQUAL || words[0] == BC_CHECK_RANGES_EQUAL) {
+        if (!fuse_comparison(self, index, words[1], words[2]))
+            fuse_comparison(self, index, words[2], words[1]);
     } else if (words[0] == BC_CHECK_NOT_NULL) {
         fuse_null_check(self, index);
     } else if (words[0] == BC_REPLACE) {

@@ -395,6 +395,12 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
         HANDLER(BC_CHECK_SAME_OPERANDS) {
             CHECK(ir_operand(ir, OP(1), pc[2]) == ir_operand(ir, OP(3), pc[4]), 5);
         }
+        HANDLER(BC_CHECK_IS_RESULT) {
+            CHECK(ir_operand(ir, OP(1), pc[2]) == result_of(ir, OP(3), pc[4])->id, 5);
+        }
+        HANDLER(BC_CHECK_ARE_RESULTS) {
+            CHECK(ranges_are_equal(RANGE(1), unless_null(OP(2), ir_results(ir, OP(2)))), 3);
+        }
         HANDLER(BC_GET_RESULT_TYPE) {
             OF_KIND(1, TYPE)->id = result_of(ir, OP(2), pc[3])->type;
             ADVANCE(4);

@@ -17,7 +17,8 @@ id_span range_group(const pdlvm_ir *ir, const ir_node *op, id_span values, term_
     uint32_t group = numbers[0];
     uint32_t range_at = numbers[1];
     uint32_t group_count = numbers[2];
-    id_span sizes = attr_i32_array_values(ir->context, op_attribute(ir->context, op, sizes_name));
+    term_id attribute = op_attribute(ir->context, op, sizes_name);
+    id_span sizes = attribute ? attr_i32_array_values(ir->context, attribute) : NULL_RANGE;
     if (sizes.items) {
         if (group >= sizes.count)
             return NULL_RANGE;
@@ -120,12 +121,6 @@ bool range_detach(pdlvm_vm *vm, vm_register *held) {
         set_range(held,
                   (id_span){memcpy(copy, held->items, held->count * sizeof *copy), held->count});
     return copy != NULL;
-}
-
-bool ranges_are_equal(id_span a, id_span b) {
-    if (!a.items || !b.items)
-        return a.items == b.items;
-    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
 }
 
 term_id range_find_tuple(pdlvm_context *context, id_span types) {

@@ -21,7 +21,15 @@ id_span range_slice(const pdlvm_context *context, id_span range, term_id start, 
 /* Gives the register a copy of its range. */
 bool range_detach(pdlvm_vm *vm, vm_register *held);
 
-bool ranges_are_equal(id_span a, id_span b);
+/* Most ranges have one element, for which a call of memcmp costs more than the comparison. */
+static inline bool ranges_are_equal(id_span a, id_span b) {
+    if (!a.items || !b.items)
+        return a.items == b.items;
+    uint32_t same = 0;
+    while (a.count == b.count && same < a.count && a.items[same] == b.items[same])
+        same++;
+    return same == a.count && same == b.count;
+}
 
 /* The tuple of those types if any has ever been made, else 0. */
 term_id range_find_tuple(pdlvm_context *context, id_span types);
