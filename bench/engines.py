@@ -67,12 +67,17 @@ def with_time_of(command: Command, key: str, trial: Trial) -> Trial:
 
 
 def best_figures(trials: Mapping[str, Trial], runs: int) -> dict[str, Figures]:
+    return summarised_figures(trials, runs, min)
+
+
+def summarised_figures(trials: Mapping[str, Trial], runs: int,
+                       summary: Callable[[list[float]], float]) -> dict[str, Figures]:
     """The trials take turns, so that a busy spell of the machine hits them all."""
     seen: dict[str, list[Figures]] = {name: [] for name in trials}
     for _ in range(runs):
         for name, trial in trials.items():
             seen[name].append(trial())
-    return {name: {key: min(run[key] for run in each) for key in each[0]}
+    return {name: {key: summary([run[key] for run in each]) for key in each[0]}
             for name, each in seen.items()}
 
 

@@ -1,13 +1,15 @@
 """The wall time of the rewrite phase on one thread and on two."""
 
-from engines import PDLVM, best_figures, pdlvm_trial, verify_same_counts, verify_same_output
+from statistics import median
+
+from engines import PDLVM, pdlvm_trial, summarised_figures, verify_same_counts, verify_same_output
 from inputs import Settings, generate, repeated, scratch
 from report import Report, number
 
 KINDS = ["peephole", "wide"]
 JOBS = ["--jobs=1", "--jobs=2"]
 COPIES = 10
-RUN_FACTOR = 3  # wall time needs a spell in which both cores are free
+RUN_FACTOR = 5  # wall time is noisier than CPU time
 LEAST_RATIO = 1.5
 
 
@@ -20,8 +22,9 @@ def measure(settings: Settings, report: Report) -> None:
             verify_same_output(
                 kind, [[PDLVM, "apply", jobs, "-p", files.rules, files.ir] for jobs in JOBS])
             files = repeated(files, COPIES)
-            seen = best_figures({jobs: pdlvm_trial(files.rules, files.ir, jobs) for jobs in JOBS},
-                                RUN_FACTOR * settings.runs)
+            trials = {jobs: pdlvm_trial(files.rules, files.ir, jobs) for jobs in JOBS}
+            # The best run would compare one core's fastest spell with one that both must share.
+            seen = summarised_figures(trials, RUN_FACTOR * settings.runs, median)
         verify_same_counts(kind, seen)
         one, two = (figures["rewrite_wall_ms"] for figures in seen.values())
         table.add(f"{kind}, {rules:,} rules, {ops * COPIES:,} ops", number(one), number(two),
