@@ -156,6 +156,15 @@ static void disasm_prints_the_bytecode(void **state) {
     assert_contains(listing, "call_constraint \"single_entity_constraint\"");
 }
 
+static void a_producer_spares_only_the_tests_that_it_implies(void **state) {
+    shell_write("two.pdll", "Pattern => erase op<t.x>(_: Value, op<t.a>);");
+    shell_write("three.pdll", "Pattern => erase op<t.x>(_: Value, _: Value, op<t.a>);");
+    assert_prints(*state, "pdlvm disasm two.pdll | grep -o 'check_[a-z_]*'",
+                  "check_defining_op\ncheck_are_results\n");
+    assert_prints(*state, "pdlvm disasm three.pdll | grep -o 'check_[a-z_]*'",
+                  "check_defining_op\ncheck_least_operands\ncheck_are_results\n");
+}
+
 static void bench_prints_a_table_or_json(void **state) {
     assert_prints(*state, "pdlvm bench -p ab.mlir in.mlir >table; cut -d' ' -f1 table",
                   "load\nparse\nverify\nmatch\nrewrite\nprint\nmemory\n");
@@ -265,6 +274,7 @@ int main(void) {
         COMMAND_TEST(match_prints_nothing_if_a_later_op_fails),
         COMMAND_TEST(check_is_silent_about_sound_rules),
         COMMAND_TEST(disasm_prints_the_bytecode),
+        COMMAND_TEST(a_producer_spares_only_the_tests_that_it_implies),
         COMMAND_TEST(bench_prints_a_table_or_json),
         COMMAND_TEST(plugins_bind_natives),
         COMMAND_TEST(dialect_files_define_ops),

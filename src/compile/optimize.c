@@ -34,6 +34,8 @@ typedef struct {
     uint32_t *jumps_to;       /* by instruction: how many targets name it */
     uint32_t *reads;          /* by register */
     uint32_t *definition;     /* by register: the instruction that writes it, plus 1 */
+    uint32_t *filled_from;    /* by register: where a group or an op is known to have operands */
+    uint32_t straight_since;  /* nothing after this instruction is entered from elsewhere */
     uint32_t unchanged_since; /* no instruction from this one on may have changed the IR */
 } optimizer;
 
@@ -164,6 +166,23 @@ static void fuse_with_getters(optimizer *self, uint32_t index) {
     }
 }
 
+/* PDLL tests the name of a last operand's producer first, and then that the operands exist. */
+static void note_filled(optimizer *self, uint32_t index) {
+    const uint32_t *words = draft_words(self->code, index);
+    const uint32_t *op =
+        words[0] == BC_CHECK_NAME ? written_by(self, words[1], BC_GET_DEFINING_OP) : NULL;
+    const uint32_t *element = op ? written_by(self, op[2], BC_EXTRACT) : NULL;
+    const uint32_t *group = element ? written_by(self, element[2], BC_GET_OPERAND_GROUP) : NULL;
+    if (group)
+        self->filled_from[group[1]] = self->filled_from[group[2]] = index + 1;
+}
+
+static bool must_pass(const optimizer *self, const uint32_t *words) {
+    return (words[0] == BC_CHECK_RANGE_NOT_NULL ||
+            (words[0] == BC_CHECK_LEAST_OPERANDS && words[2] <= 1)) &&
+           self->filled_from[words[1]] > self->straight_since;
+}
+
 /* Backwards, so that the jump at a target is already threaded itself. */
 static void thread_jumps(draft *code) {
     for (uint32_t index = code->instructions.count; index--;) {
@@ -191,12 +210,16 @@ static void sweep_forwards(optimizer *self) {
             loop_was_reached[++depth] = is_reached;
         else if (opcode_is(opcode, BC_CLOSES_LOOP))
             is_reached = loop_was_reached[depth--];
-        if (!is_reached) {
+        if (self->jumps_to[index] || opcode_is(opcode, BC_CLOSES_LOOP))
+            self->straight_since = index;
+        if (!is_reached || must_pass(self, draft_words(code, index))) {
             code->instructions.items[index].size = 0;
             continue;
         }
         if (self->fuses)
             fuse_with_getters(self, index);
+        if (self->fuses && self->is_matcher)
+            note_filled(self, index);
         count_references(self, index, 1);
         /* A loop counts as a change, since its start also runs after its end. */
         if (!self->is_matcher && opcode_is(opcode, BC_REWRITES | BC_OPENS_LOOP))
@@ -273,11 +296,12 @@ static void sweep_backwards(optimizer *self) {
 bool optimize(draft *code, bool is_matcher, bool fuses) {
     size_t register_count = (size_t)code->kinds.count + 1;
     optimizer self = {.code = code, .is_matcher = is_matcher, .fuses = fuses};
-    self.jumps_to = draft_scratch(code, code->instructions.count + 2 * register_count);
+    self.jumps_to = draft_scratch(code, code->instructions.count + 3 * register_count);
     if (!self.jumps_to)
         return false;
     self.reads = self.jumps_to + code->instructions.count;
     self.definition = self.reads + register_count;
+    self.filled_from = self.definition + register_count;
     if (code->labels.count)
         thread_jumps(code);
     sweep_forwards(&self);
