@@ -67,16 +67,20 @@ def with_time_of(command: Command, key: str, trial: Trial) -> Trial:
 
 
 def best_figures(trials: Mapping[str, Trial], runs: int) -> dict[str, Figures]:
-    return summarised_figures(trials, runs, min)
+    return summarise(take_turns(trials, runs), min)
 
 
-def summarised_figures(trials: Mapping[str, Trial], runs: int,
-                       summary: Callable[[list[float]], float]) -> dict[str, Figures]:
-    """The trials take turns, so that a busy spell of the machine hits them all."""
+def take_turns(trials: Mapping[str, Trial], runs: int) -> dict[str, list[Figures]]:
+    """A busy spell of the machine then hits them all."""
     seen: dict[str, list[Figures]] = {name: [] for name in trials}
     for _ in range(runs):
         for name, trial in trials.items():
             seen[name].append(trial())
+    return seen
+
+
+def summarise(seen: Mapping[str, list[Figures]],
+              summary: Callable[[list[float]], float]) -> dict[str, Figures]:
     return {name: {key: summary([run[key] for run in each]) for key in each[0]}
             for name, each in seen.items()}
 

@@ -1,18 +1,22 @@
 """Loading and matching the same rules in pdl and in each spelling of PDLL."""
 
+from statistics import median
+
 from engines import (
     INSTALL_MLIR,
     PDLVM,
     best_figures,
     mlir_pdll_trial,
     pdlvm_trial,
+    summarise,
+    take_turns,
     verify_same_counts,
     verify_same_output,
 )
 from inputs import Settings, generate, scratch
 from report import Report, number, times
 
-RUN_FACTOR = 4  # the spellings differ by less than a busy machine's noise
+RUN_FACTOR = 7  # the spellings differ by less than a busy machine's noise
 LEAST_LOAD_RATIO = 10
 MOST_MATCH_RATIO = 1.25  # the aim is 1, and the rest is for noise
 
@@ -26,10 +30,11 @@ def measure(settings: Settings, report: Report) -> None:
         for action in "match", "apply":
             verify_same_output(
                 "pdll", [[PDLVM, action, "-p", rules, files.ir] for rules in sources.values()])
-        ours = best_figures({name: pdlvm_trial(rules, files.ir) for name, rules in sources.items()},
-                            RUN_FACTOR * settings.runs)
+        runs = take_turns({name: pdlvm_trial(rules, files.ir) for name, rules in sources.items()},
+                          RUN_FACTOR * settings.runs)
         mlir = (best_figures({"MLIR 22": mlir_pdll_trial(sources["PDLL, indexed"], files.ir)},
                              settings.runs) if settings.with_mlir else {})
+    ours = summarise(runs, min)
     verify_same_counts("pdll", ours | mlir)
     theirs = mlir.get("MLIR 22")
     their_load = theirs["compile_ms"] + theirs["load_rules_ms"] if theirs else 0
@@ -39,7 +44,8 @@ def measure(settings: Settings, report: Report) -> None:
     for name, figures in ours.items():
         load, match = figures["load_rules_ms"], figures["match_ns_per_op"]
         load_ratio = their_load / load if name != "pdl" else 0
-        match_ratio = match / ours["pdl"]["match_ns_per_op"]
+        match_ratio = median(own["match_ns_per_op"] / beside["match_ns_per_op"]
+                             for own, beside in zip(runs[name], runs["pdl"], strict=True))
         table.add(name, "pdlvm", number(load), number(match),
                   times(load_ratio) if load_ratio else "", f"{match_ratio:.2f}")
         if load_ratio:

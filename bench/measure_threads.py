@@ -2,7 +2,14 @@
 
 from statistics import median
 
-from engines import PDLVM, pdlvm_trial, summarised_figures, verify_same_counts, verify_same_output
+from engines import (
+    PDLVM,
+    pdlvm_trial,
+    summarise,
+    take_turns,
+    verify_same_counts,
+    verify_same_output,
+)
 from inputs import Settings, generate, repeated, scratch
 from report import Report, number
 
@@ -24,7 +31,7 @@ def measure(settings: Settings, report: Report) -> None:
             files = repeated(files, COPIES)
             trials = {jobs: pdlvm_trial(files.rules, files.ir, jobs) for jobs in JOBS}
             # The best run would compare one core's fastest spell with one that both must share.
-            seen = summarised_figures(trials, RUN_FACTOR * settings.runs, median)
+            seen = summarise(take_turns(trials, RUN_FACTOR * settings.runs), median)
         verify_same_counts(kind, seen)
         one, two = (figures["rewrite_wall_ms"] for figures in seen.values())
         table.add(f"{kind}, {rules:,} rules, {ops * COPIES:,} ops", number(one), number(two),
