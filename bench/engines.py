@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -83,6 +84,12 @@ def summarise(seen: Mapping[str, list[Figures]],
               summary: Callable[[list[float]], float]) -> dict[str, Figures]:
     return {name: {key: summary([run[key] for run in each]) for key in each[0]}
             for name, each in seen.items()}
+
+
+def median_ratio(runs: list[Figures], beside: list[Figures],
+                 figure: Callable[[Figures], float]) -> float:
+    """Of runs that took turns. One lucky run would sway a ratio of best times."""
+    return median(figure(own) / figure(other) for own, other in zip(runs, beside, strict=True))
 
 
 def verify_same_counts(work: str, seen: Mapping[str, Figures],

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from engines import Figures, best_figures, megabytes, pdlvm_trial
+from engines import Figures, median_ratio, megabytes, pdlvm_trial, summarise, take_turns
 from inputs import Files, Settings, generate, generate_tuples, repeated, scratch
 from report import Report, number
 
@@ -38,16 +38,16 @@ class GrowthTable:
 
     def add_series(self, name: str, unit: str, series: dict[int, Files]) -> None:
         """Each size is ten times the one before."""
-        seen = best_figures({f"{size:,} {unit}": pdlvm_trial(files.rules, files.ir)
-                             for size, files in series.items()}, self.runs)
+        runs = take_turns({f"{size:,} {unit}": pdlvm_trial(files.rules, files.ir)
+                           for size, files in series.items()}, self.runs)
         last = None
-        for size, figures in seen.items():
+        for size, figures in summarise(runs, min).items():
             if not figures["rewrites"]:
                 sys.exit(f"{name}, {size}: nothing was rewritten")
             time_growth = memory_growth = ""
             if last:
-                time = total_ms(figures) / total_ms(last)
-                memory = megabytes(figures) / megabytes(last)
+                time = median_ratio(runs[size], last, total_ms)
+                memory = median_ratio(runs[size], last, megabytes)
                 self.report.want_at_most(f"{name}, {size}: the growth of time", time,
                                          MOST_GROWTH * NOISE_ALLOWANCE)
                 self.report.want_at_most(f"{name}, {size}: the growth of memory", memory,
@@ -56,7 +56,7 @@ class GrowthTable:
             self.table.add("" if last else name, size, *(number(figures[key]) for key in PHASES),
                            number(total_ms(figures)), time_growth, number(megabytes(figures)),
                            memory_growth, number(figures["match_ns_per_op"]))
-            last = figures
+            last = runs[size]
 
 
 def sizes_up_to(largest: int) -> list[int]:

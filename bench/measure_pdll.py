@@ -1,11 +1,12 @@
 """Loading and matching the same rules in pdl and in each spelling of PDLL."""
 
-from statistics import median
+from operator import itemgetter
 
 from engines import (
     INSTALL_MLIR,
     PDLVM,
     best_figures,
+    median_ratio,
     mlir_pdll_trial,
     pdlvm_trial,
     summarise,
@@ -44,8 +45,7 @@ def measure(settings: Settings, report: Report) -> None:
     for name, figures in ours.items():
         load, match = figures["load_rules_ms"], figures["match_ns_per_op"]
         load_ratio = their_load / load if name != "pdl" else 0
-        match_ratio = median(own["match_ns_per_op"] / beside["match_ns_per_op"]
-                             for own, beside in zip(runs[name], runs["pdl"], strict=True))
+        match_ratio = median_ratio(runs[name], runs["pdl"], itemgetter("match_ns_per_op"))
         table.add(name, "pdlvm", number(load), number(match),
                   times(load_ratio) if load_ratio else "", f"{match_ratio:.2f}")
         if load_ratio:
