@@ -1,5 +1,5 @@
-/* Comparing and hashing the keys of tables. Most are a few bytes long, and for those a call of
- * memcmp or XXH3 would cost more than the work. */
+/* Comparing and hashing ranges and the keys of tables. Most are a few bytes long, and for those a
+ * call of memcmp or XXH3 would cost more than the work. */
 #ifndef PDLVM_BASE_BYTES_H
 #define PDLVM_BASE_BYTES_H
 

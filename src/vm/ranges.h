@@ -2,6 +2,7 @@
 #ifndef PDLVM_VM_RANGES_H
 #define PDLVM_VM_RANGES_H
 
+#include "base/bytes.h"
 #include "vm/vm.h"
 
 /* `numbers` are those of `get_operand_group`, and `sizes_name` names the op's segment sizes. */
@@ -21,14 +22,10 @@ id_span range_slice(const pdlvm_context *context, id_span range, term_id start, 
 /* Gives the register a copy of its range. */
 bool range_detach(pdlvm_vm *vm, vm_register *held);
 
-/* Most ranges have one element, for which a call of memcmp costs more than the comparison. */
 static inline bool ranges_are_equal(id_span a, id_span b) {
     if (!a.items || !b.items)
         return a.items == b.items;
-    uint32_t same = 0;
-    while (a.count == b.count && same < a.count && a.items[same] == b.items[same])
-        same++;
-    return same == a.count && same == b.count;
+    return a.count == b.count && bytes_equal(a.items, b.items, a.count * sizeof *a.items);
 }
 
 /* The tuple of those types if any has ever been made, else 0. */
