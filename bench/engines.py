@@ -68,7 +68,7 @@ def with_time_of(command: Command, key: str, trial: Trial) -> Trial:
 
 
 def best_figures(trials: Mapping[str, Trial], runs: int) -> dict[str, Figures]:
-    return summarise(take_turns(trials, runs), min)
+    return best_of(take_turns(trials, runs))
 
 
 def take_turns(trials: Mapping[str, Trial], runs: int) -> dict[str, list[Figures]]:
@@ -80,9 +80,8 @@ def take_turns(trials: Mapping[str, Trial], runs: int) -> dict[str, list[Figures
     return seen
 
 
-def summarise(seen: Mapping[str, list[Figures]],
-              summary: Callable[[list[float]], float]) -> dict[str, Figures]:
-    return {name: {key: summary([run[key] for run in each]) for key in each[0]}
+def best_of(seen: Mapping[str, list[Figures]]) -> dict[str, Figures]:
+    return {name: {key: min(run[key] for run in each) for key in each[0]}
             for name, each in seen.items()}
 
 

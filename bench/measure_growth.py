@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from engines import Figures, median_ratio, megabytes, pdlvm_trial, summarise, take_turns
+from engines import Figures, best_of, median_ratio, megabytes, pdlvm_trial, take_turns
 from inputs import Files, Settings, generate, generate_tuples, repeated, scratch
 from report import Report, number
 
@@ -41,7 +41,7 @@ class GrowthTable:
         runs = take_turns({f"{size:,} {unit}": pdlvm_trial(files.rules, files.ir)
                            for size, files in series.items()}, self.runs)
         last = None
-        for size, figures in summarise(runs, min).items():
+        for size, figures in best_of(runs).items():
             if not figures["rewrites"]:
                 sys.exit(f"{name}, {size}: nothing was rewritten")
             time_growth = memory_growth = ""

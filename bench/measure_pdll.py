@@ -6,10 +6,10 @@ from engines import (
     INSTALL_MLIR,
     PDLVM,
     best_figures,
+    best_of,
     median_ratio,
     mlir_pdll_trial,
     pdlvm_trial,
-    summarise,
     take_turns,
     verify_same_counts,
     verify_same_output,
@@ -35,7 +35,7 @@ def measure(settings: Settings, report: Report) -> None:
                           RUN_FACTOR * settings.runs)
         mlir = (best_figures({"MLIR 22": mlir_pdll_trial(sources["PDLL, indexed"], files.ir)},
                              settings.runs) if settings.with_mlir else {})
-    ours = summarise(runs, min)
+    ours = best_of(runs)
     verify_same_counts("pdll", ours | mlir)
     theirs = mlir.get("MLIR 22")
     their_load = theirs["compile_ms"] + theirs["load_rules_ms"] if theirs else 0

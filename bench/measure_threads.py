@@ -1,11 +1,12 @@
 """The wall time of the rewrite phase on one thread and on two."""
 
-from statistics import median
+from operator import itemgetter
 
 from engines import (
     PDLVM,
+    best_of,
+    median_ratio,
     pdlvm_trial,
-    summarise,
     take_turns,
     verify_same_counts,
     verify_same_output,
@@ -29,11 +30,12 @@ def measure(settings: Settings, report: Report) -> None:
             verify_same_output(
                 kind, [[PDLVM, "apply", jobs, "-p", files.rules, files.ir] for jobs in JOBS])
             files = repeated(files, COPIES)
-            trials = {jobs: pdlvm_trial(files.rules, files.ir, jobs) for jobs in JOBS}
-            # The best run would compare one core's fastest spell with one that both must share.
-            seen = summarise(take_turns(trials, RUN_FACTOR * settings.runs), median)
+            runs = take_turns({jobs: pdlvm_trial(files.rules, files.ir, jobs) for jobs in JOBS},
+                              RUN_FACTOR * settings.runs)
+        seen = best_of(runs)
         verify_same_counts(kind, seen)
-        one, two = (figures["rewrite_wall_ms"] for figures in seen.values())
-        table.add(f"{kind}, {rules:,} rules, {ops * COPIES:,} ops", number(one), number(two),
-                  f"**{one / two:.2f}x**")
-        report.want_at_least(f"{kind}: one job's time over two jobs'", one / two, LEAST_RATIO)
+        wall_ms = itemgetter("rewrite_wall_ms")
+        ratio = median_ratio(runs[JOBS[0]], runs[JOBS[1]], wall_ms)
+        table.add(f"{kind}, {rules:,} rules, {ops * COPIES:,} ops",
+                  *(number(wall_ms(figures)) for figures in seen.values()), f"**{ratio:.2f}x**")
+        report.want_at_least(f"{kind}: one job's time over two jobs'", ratio, LEAST_RATIO)
