@@ -185,13 +185,67 @@ static void write_function(disassembler *self, uint32_t index) {
         write_instruction(self, i);
 }
 
+static void write_phase_name(text *out, const bc_module *module, uint32_t phase) {
+    if (module->phases.items[phase].name)
+        write_constant(&(speller){out, module, NULL}, module->phases.items[phase].name - 1);
+    else
+        text_add_format(out, "#%u", phase);
+}
+
+static void write_schedule(disassembler *self) {
+    const bc_module *module = self->speller.module;
+    text_add(&self->line, "schedule:");
+    for (uint32_t i = 0; i < module->schedule.count; i++) {
+        uint32_t step = module->schedule.items[i];
+        text_add(&self->line, step == STEP_REPEAT ? " repeat {" : step == STEP_END ? " }" : " ");
+        if (step >= STEP_RUN)
+            write_phase_name(&self->line, module, step - STEP_RUN);
+    }
+    end_line(self);
+}
+
+static void write_phase(disassembler *self, uint32_t index) {
+    static const char *const drivers[] = {" greedy", " top_down", " single_walk", ""};
+    static const char *const purposes[] = {[FOR_CONVERSION] = "  conversion ",
+                                           [FOR_ILLEGAL_TYPE] = "  illegal type ",
+                                           [FOR_ILLEGAL_OP] = "  illegal op "};
+    const bc_module *module = self->speller.module;
+    phase_settings settings = module->phases.items[index].settings;
+    text_add(self->out, "\nphase ");
+    write_phase_name(&self->line, module, index);
+    text_add(&self->line, drivers[settings.driver]);
+    for (uint32_t step = 1; step <= settings.clean_up; step *= 2)
+        if (settings.clean_up & step)
+            text_add_format(&self->line, " %s", pdlvm_clean_up_name(step));
+    end_line(self);
+    id_span procedures = bc_phase_procedures(module, index);
+    for (uint32_t i = 0; i < procedures.count; i++) {
+        text_add(&self->line, purposes[bc_purpose_of(module, procedures.items[i])]);
+        write_field(&self->speller, FIELD_FUNCTION, procedures.items[i]);
+        end_line(self);
+    }
+}
+
 void bc_disassemble(text *out, const bc_module *module) {
     disassembler self = {.out = out, .line.job = out->job};
     self.speller = (speller){&self.line, module, NULL};
-    text_add_format(out, "; %u rule%s, %u constant%s, %u bytes of code\n\nmatcher",
-                    module->rules.count, PLURAL(module->rules.count), module->constants.count,
+    text_add_format(out, "; %u rule%s, %u constant%s, %u bytes of code\n", module->rules.count,
+                    PLURAL(module->rules.count), module->constants.count,
                     PLURAL(module->constants.count), module->code.count);
-    write_function(&self, module->matcher);
+    for (uint32_t i = 0; i < module->parameters.count; i++) {
+        const parameter *each = &module->parameters.items[i];
+        text_add_format(&self.line, "parameter %s%s%s", each->name, each->value ? " = " : "",
+                        each->value ? each->value : "");
+        end_line(&self);
+    }
+    if (bc_has_phases(module))
+        write_schedule(&self);
+    for (uint32_t phase = 0; phase < module->phases.count; phase++) {
+        if (bc_has_phases(module))
+            write_phase(&self, phase);
+        text_add(out, "\nmatcher");
+        write_function(&self, module->matcher + phase);
+    }
     for (uint32_t i = 0; i < module->rules.count; i++) {
         text_add(out, "\nrewriter ");
         write_constant(&self.speller, module->rules.items[i].name);

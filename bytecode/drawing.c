@@ -11,6 +11,7 @@ typedef struct {
     text words, line;
     const bc_module *module;
     const bc_function *matcher;
+    uint32_t base; /* is added to the number of each node, so that no two phases share one */
     bc_listing listing;
     bool *is_entered; /* by a jump */
     uint32_t loops[BC_LOOP_DEPTH_LIMIT], depth;
@@ -42,7 +43,7 @@ static void add_to_label(drawing *self) {
 static void draw_arrow(drawing *self, uint32_t from, uint32_t to, const char *style) {
     to = past_jumps(self, to);
     if (opcode_at(self, to) != BC_FINALIZE) {
-        text_add_format(self->out, "  n%u -> n%u [label=\"", from, to);
+        text_add_format(self->out, "  n%u -> n%u [label=\"", self->base + from, self->base + to);
         add_to_label(self);
         text_add_format(self->out, "\"%s];\n", style);
     }
@@ -52,7 +53,7 @@ static void draw_arrow(drawing *self, uint32_t from, uint32_t to, const char *st
 static void draw_match(drawing *self, uint32_t index) {
     const bc_record_match *match = BC_AS(record_match, bc_instruction(&self->listing, index));
     text_add_format(self->out, "  n%u [style=\"filled,rounded\", fillcolor=palegreen, label=\"",
-                    index);
+                    self->base + index);
     text_add(&self->words,
              bc_constant_text(self->module, self->module->rules.items[match->rule].name));
     add_to_label(self);
@@ -61,25 +62,29 @@ static void draw_match(drawing *self, uint32_t index) {
 }
 
 /* `select` is no choice: every branch of the op's name runs, and so does the one for any name. */
-static void draw_select(drawing *self) {
+static void draw_select(drawing *self, const char *phase) {
     bc_branch branch = bc_branch_of(bc_instruction(&self->listing, 0));
-    text_add(self->out, "  n0 [shape=ellipse, label=\"the op\"];\n");
+    uint32_t base = self->base;
+    text_add_format(self->out, "  n%u [shape=ellipse, label=\"", base);
+    text_add_format(&self->words, "the op%s%s", *phase ? " in phase " : "", phase);
+    add_to_label(self);
+    text_add(self->out, "\"];\n");
     text_add(&self->words, "any name");
     draw_arrow(self, 0, branch.target, "");
     for (uint32_t i = 0, first = 0; i < branch.case_count; i++) {
         if (!i || bc_case_key(&branch, i) != bc_case_key(&branch, first)) {
             first = i;
-            text_add_format(self->out, "  n0 -> name%u;\n", i);
+            text_add_format(self->out, "  n%u -> name%u;\n", base, base + i);
             text_add_format(self->out,
                             "  name%u [shape=ellipse, style=filled, fillcolor=lightblue, label=\"",
-                            i);
+                            base + i);
             bc_spell_case(&self->words, self->module, &branch, i);
             add_to_label(self);
             text_add(self->out, "\\nall branches run\"];\n");
         }
         uint32_t to = past_jumps(self, bc_case_target(&branch, i));
         if (opcode_at(self, to) != BC_FINALIZE)
-            text_add_format(self->out, "  name%u -> n%u;\n", first, to);
+            text_add_format(self->out, "  name%u -> n%u;\n", base + first, base + to);
     }
 }
 
@@ -95,7 +100,7 @@ static bool joins_box(const drawing *self, uint32_t index, uint32_t box_fails_to
 static uint32_t draw_box(drawing *self, uint32_t first) {
     uint32_t last = first, fails_to = 0;
     bc_branch branch;
-    text_add_format(self->out, "  n%u [label=\"", first);
+    text_add_format(self->out, "  n%u [label=\"", self->base + first);
     for (;; last++) {
         const uint32_t *words = bc_instruction(&self->listing, last);
         branch = bc_branch_of(words);
@@ -128,7 +133,7 @@ static uint32_t draw_box(drawing *self, uint32_t first) {
     return last;
 }
 
-static void draw_all(drawing *self) {
+static void draw_all(drawing *self, const char *phase) {
     uint32_t count = self->listing.starts.count;
     for (uint32_t index = 0; index < count; index++) {
         bc_branch branch = bc_branch_of(bc_instruction(&self->listing, index));
@@ -142,11 +147,7 @@ static void draw_all(drawing *self) {
         if (opcode_at(self, index) == BC_JUMP)
             jump->target = past_jumps(self, jump->target);
     }
-    text_add(self->out, "digraph matcher {\n"
-                        "  rankdir=LR;\n"
-                        "  node [shape=box, fontname=monospace, fontsize=10];\n"
-                        "  edge [fontname=monospace, fontsize=10];\n");
-    draw_select(self);
+    draw_select(self, phase);
     for (uint32_t index = 1; index < count; index++) {
         uint32_t opcode = opcode_at(self, index);
         if (opcode == BC_RECORD_MATCH)
@@ -154,17 +155,24 @@ static void draw_all(drawing *self) {
         else if (opcode != BC_JUMP && opcode != BC_FINALIZE)
             index = draw_box(self, index);
     }
-    text_add(self->out, "}\n");
 }
 
 void bc_draw_matcher(text *out, const bc_module *module) {
     job *job = out->job;
-    drawing self = {out, .words.job = job, .line.job = job, .module = module,
-                    .matcher = &module->functions.items[module->matcher]};
-    self.is_entered = job_alloc_zeroed(job, self.matcher->instruction_count, sizeof(bool));
-    if (self.is_entered && bc_decode(job, module, self.matcher, &self.listing))
-        draw_all(&self);
-    job_free(job, self.is_entered);
+    drawing self = {out, .words.job = job, .line.job = job, .module = module};
+    text_add(out, "digraph matcher {\n"
+                  "  rankdir=LR;\n"
+                  "  node [shape=box, fontname=monospace, fontsize=10];\n"
+                  "  edge [fontname=monospace, fontsize=10];\n");
+    for (uint32_t phase = 0; phase < module->phases.count && job_ok(job); phase++) {
+        self.matcher = &module->functions.items[module->matcher + phase];
+        self.is_entered = job_alloc_zeroed(job, self.matcher->instruction_count, sizeof(bool));
+        if (self.is_entered && bc_decode(job, module, self.matcher, &self.listing))
+            draw_all(&self, bc_phase_name(module, phase));
+        job_free(job, self.is_entered);
+        self.base += self.matcher->code_size;
+    }
+    text_add(out, "}\n");
     bc_listing_free(job, &self.listing);
     text_finish(&self.words);
     text_finish(&self.line);

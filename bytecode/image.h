@@ -13,7 +13,14 @@ enum { IMAGE_VERSION = 2 };
 /* Where the header's parts start. Every version has the first two. */
 enum { IMAGE_AT_VERSION = 8, IMAGE_AT_SIZE = 12, IMAGE_AT_CHECKSUM = 16, IMAGE_HEADER_SIZE = 24 };
 
-enum { IMAGE_IS_PROBE = 1, IMAGE_HAS_DEFINED_OPS = 2, IMAGE_HAS_PROBE = 4, IMAGE_FLAGS = 7 };
+enum {
+    IMAGE_IS_PROBE = 1 << 0,
+    IMAGE_HAS_DEFINED_OPS = 1 << 1,
+    IMAGE_HAS_PROBE = 1 << 2,
+    IMAGE_HAS_PHASES = 1 << 3,
+    IMAGE_HAS_PARAMETERS = 1 << 4,
+    IMAGE_FLAGS = (1 << 5) - 1
+};
 
 /* The module must have been verified. */
 void bc_write_image(text *out, const bc_module *module);

@@ -125,7 +125,43 @@ static void read_functions(image_reader *self) {
         module->origins.count = (uint32_t)instructions;
 }
 
-static void read_guards(image_reader *self) {
+static void append_list(image_reader *self, id_vec *numbers) {
+    for (uint32_t count = take_count(self, 1);
+         count && VEC_PUSH(self->job, numbers, take_number(self));)
+        count--;
+}
+
+static void read_phases(image_reader *self) {
+    bc_module *module = self->module;
+    if (!(self->flags & IMAGE_HAS_PHASES)) {
+        (void)(VEC_PUSH(self->job, &module->phases, (bc_phase){.settings.driver = DRIVER_OF_RUN}) &&
+               VEC_PUSH(self->job, &module->schedule, STEP_RUN));
+        return;
+    }
+    uint32_t count;
+    for (OPEN_TABLE(self, &module->phases, count, 4); count; count--) {
+        bc_phase *phase = &module->phases.items[module->phases.count++];
+        phase->name = take_number(self);
+        phase->settings.driver = take_number(self);
+        phase->settings.clean_up = take_number(self);
+        append_list(self, &module->phase_procedures);
+        phase->procedures_end = module->phase_procedures.count;
+    }
+    append_list(self, &module->schedule);
+}
+
+static void read_parameters(image_reader *self) {
+    parameter_list *parameters = &self->module->parameters;
+    uint32_t count = 0, size;
+    if (self->flags & IMAGE_HAS_PARAMETERS)
+        OPEN_TABLE(self, parameters, count, 4);
+    for (; count; count--) {
+        const char *name = take_string(self, &size), *value = take_string(self, &size);
+        parameters->items[parameters->count++] = (parameter){name, .value = size ? value : NULL};
+    }
+}
+
+static void read_guards_of_phase(image_reader *self) {
     id_vec *guards = &self->module->guards;
     uint32_t branch = 0;
     for (uint32_t count = take_count(self, 3);
@@ -138,6 +174,14 @@ static void read_guards(image_reader *self) {
         guards->items[guards->count++] = features | flags << FEATURE_COUNT;
         for (; features; features &= features - 1)
             guards->items[guards->count++] = take_number(self);
+    }
+}
+
+static void read_guards(image_reader *self) {
+    bc_module *module = self->module;
+    for (uint32_t phase = 0; phase < module->phases.count; phase++) {
+        read_guards_of_phase(self);
+        module->phases.items[phase].guards_end = module->guards.count;
     }
 }
 
@@ -234,11 +278,12 @@ bool bc_read_image(job *job, bc_module *module) {
     static const struct {
         const char *name;
         void (*read)(image_reader *self);
-    } sections[] = {{"flags", read_flags},         {"definitions", read_definitions},
-                    {"constants", read_constants}, {"defined ops", read_defined_ops},
-                    {"functions", read_functions}, {"guards", read_guards},
-                    {"rules", read_rules},         {"sources", read_sources},
-                    {"places", read_places},       {"explanations", read_probe}};
+    } sections[] = {{"flags", read_flags},           {"definitions", read_definitions},
+                    {"constants", read_constants},   {"defined ops", read_defined_ops},
+                    {"functions", read_functions},   {"phases", read_phases},
+                    {"parameters", read_parameters}, {"guards", read_guards},
+                    {"rules", read_rules},           {"sources", read_sources},
+                    {"places", read_places},         {"explanations", read_probe}};
     if (!check_header(job, module->image.text, module->image.size))
         return false;
     const uint8_t *bytes = (const uint8_t *)module->image.text;

@@ -50,11 +50,10 @@ static void put_constants(text *out, const bc_module *module) {
     job_free(out->job, skipped);
 }
 
-static void put_defined_ops(text *out, const id_vec *names) {
-    if (names->count)
-        put_number(out, names->count);
-    for (uint32_t i = 0; i < names->count; i++)
-        put_number(out, names->items[i]);
+static void put_list(text *out, id_span numbers) {
+    put_number(out, numbers.count);
+    for (uint32_t i = 0; i < numbers.count; i++)
+        put_number(out, numbers.items[i]);
 }
 
 static void put_functions(text *out, const bc_module *module) {
@@ -83,18 +82,39 @@ static void put_functions(text *out, const bc_module *module) {
 }
 
 /* Features and flags are two numbers, so that either can be added to. */
-static void put_guards(text *out, const id_vec *guards) {
+static void put_guards(text *out, id_span guards) {
     uint32_t count = 0, branch = 0;
-    for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at))
+    for (size_t at = 0; at < guards.count; at += guard_size(guards.items + at))
         count++;
     put_number(out, count);
-    for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at)) {
-        const uint32_t *guard = guards->items + at;
+    for (size_t at = 0; at < guards.count; at += guard_size(guards.items + at)) {
+        const uint32_t *guard = guards.items + at;
         put_change(out, &branch, guard[GUARD_BRANCH]);
         put_number(out, guard[GUARD_FEATURES] & FEATURE_BITS);
         put_number(out, guard[GUARD_FEATURES] >> FEATURE_COUNT);
         for (size_t i = GUARD_CONSTANTS; i < guard_size(guard); i++)
             put_number(out, guard[i]);
+    }
+}
+
+static void put_phases(text *out, const bc_module *module) {
+    put_number(out, module->phases.count);
+    for (uint32_t i = 0; i < module->phases.count; i++) {
+        const bc_phase *phase = &module->phases.items[i];
+        put_number(out, phase->name);
+        put_number(out, phase->settings.driver);
+        put_number(out, phase->settings.clean_up);
+        put_list(out, bc_phase_procedures(module, i));
+    }
+    put_list(out, VEC_SPAN(&module->schedule));
+}
+
+static void put_parameters(text *out, const parameter_list *parameters) {
+    put_number(out, parameters->count);
+    for (const parameter *each = parameters->items; each < parameters->items + parameters->count;
+         each++) {
+        put_string(out, each->name, strlen(each->name));
+        put_string(out, each->value, each->value ? strlen(each->value) : 0);
     }
 }
 
@@ -137,12 +157,20 @@ void bc_write_image(text *out, const bc_module *module) {
     put_bytes(&image, header, sizeof header);
     put_number(&image, (module->is_probe ? IMAGE_IS_PROBE : 0) |
                            (module->defined_ops.count ? IMAGE_HAS_DEFINED_OPS : 0) |
+                           (bc_has_phases(module) ? IMAGE_HAS_PHASES : 0) |
+                           (module->parameters.count ? IMAGE_HAS_PARAMETERS : 0) |
                            (module->probe_image.size ? IMAGE_HAS_PROBE : 0));
     put_definitions(&image, module);
     put_constants(&image, module);
-    put_defined_ops(&image, &module->defined_ops);
+    if (module->defined_ops.count)
+        put_list(&image, VEC_SPAN(&module->defined_ops));
     put_functions(&image, module);
-    put_guards(&image, &module->guards);
+    if (bc_has_phases(module))
+        put_phases(&image, module);
+    if (module->parameters.count)
+        put_parameters(&image, &module->parameters);
+    for (uint32_t phase = 0; phase < module->phases.count; phase++)
+        put_guards(&image, bc_phase_guards(module, phase));
     put_rules(&image, module);
     put_sources(&image, module);
     put_places(&image, module);

@@ -14,6 +14,10 @@ void bc_module_free(const job *job, bc_module *module) {
     VEC_FREE(job, &module->origins);
     VEC_FREE(job, &module->functions);
     VEC_FREE(job, &module->guards);
+    VEC_FREE(job, &module->phases);
+    VEC_FREE(job, &module->phase_procedures);
+    VEC_FREE(job, &module->schedule);
+    VEC_FREE(job, &module->parameters);
     VEC_FREE(job, &module->rules);
     VEC_FREE(job, &module->constants);
     VEC_FREE(job, &module->defined_ops);
@@ -35,6 +39,46 @@ uint32_t bc_source_of(const bc_module *module, origin origin) {
 pdlvm_place bc_place(const bc_module *module, origin origin) {
     return module->image.text ? image_place(module, origin.offset, &origin.file)
                               : sources_place(&module->sources, origin);
+}
+
+static id_span part_of(const id_vec *all, uint32_t start, uint32_t end) {
+    return start < end ? (id_span){all->items + start, end - start} : (id_span){0};
+}
+
+id_span bc_phase_guards(const bc_module *module, uint32_t phase) {
+    const bc_phase *at = &module->phases.items[phase];
+    return part_of(&module->guards, phase ? at[-1].guards_end : 0, at->guards_end);
+}
+
+id_span bc_phase_procedures(const bc_module *module, uint32_t phase) {
+    const bc_phase *at = &module->phases.items[phase];
+    return part_of(&module->phase_procedures, phase ? at[-1].procedures_end : 0,
+                   at->procedures_end);
+}
+
+const char *bc_phase_name(const bc_module *module, uint32_t phase) {
+    uint32_t name = module->phases.items[phase].name;
+    return name ? bc_constant_text(module, name - 1) : "";
+}
+
+bool bc_has_phases(const bc_module *module) {
+    return module->schedule.count > 1 || module->phases.items[0].name ||
+           module->phase_procedures.count;
+}
+
+bc_purpose bc_purpose_of(const bc_module *module, uint32_t function) {
+    const bc_function *callee = &module->functions.items[function];
+    if (!callee->is_constraint || callee->parameter_count != 1 || callee->result_count > 1)
+        return FOR_NOTHING;
+    item_kind taken = bc_register_kind(module, callee, 0);
+    if (!callee->result_count)
+        return taken == PDLVM_KIND_TYPE ? FOR_ILLEGAL_TYPE
+               : taken == PDLVM_KIND_OP ? FOR_ILLEGAL_OP
+                                        : FOR_NOTHING;
+    return taken == PDLVM_KIND_TYPE &&
+                   bc_register_kind(module, callee, callee->register_count) == PDLVM_KIND_TYPES
+               ? FOR_CONVERSION
+               : FOR_NOTHING;
 }
 
 static inline bool encode_word(job *job, bc_module *module, uint32_t word) {

@@ -6,7 +6,7 @@
 #define PDLVM_BYTECODE_MODULE_H
 
 #include "base/limits.h"
-#include "base/sources.h"
+#include "base/schedule.h"
 #include "bytecode/instructions.h"
 
 enum {
@@ -28,7 +28,7 @@ typedef struct {
     uint32_t code_start, code_size;
     uint32_t first_origin, instruction_count;
     uint32_t first_register, register_count, parameter_count, result_count;
-    uint32_t procedure_name; /* a constant, plus 1; 0 for the matcher and for rewriters */
+    uint32_t procedure_name; /* a constant, plus 1; 0 for matchers and rewriters */
     bool is_constraint;      /* a procedure that changes nothing, and may decline */
 } bc_function;
 
@@ -38,14 +38,28 @@ typedef struct {
     origin origin;
 } bc_rule;
 
+/* Its guards and its procedures start where those of the phase before it end. */
+typedef struct {
+    uint32_t name; /* a constant, plus 1; or 0 */
+    phase_settings settings;
+    uint32_t guards_end, procedures_end;
+} bc_phase;
+
+/* What a constraint that a phase lists is for. Its signature tells. */
+typedef enum { FOR_NOTHING, FOR_CONVERSION, FOR_ILLEGAL_TYPE, FOR_ILLEGAL_OP } bc_purpose;
+
 typedef struct {
     VEC(uint8_t) code;
     VEC(origin) origins; /* one for each instruction; with an image, only the count is set */
     VEC(item_kind) registers;
     VEC(bc_function) functions;
-    uint32_t
-        matcher;   /* the function that takes the root; the others are rewriters and procedures */
+    /* Each phase has a function that takes the root, and they follow each other from this one on.
+     * The others are rewriters and procedures. */
+    uint32_t matcher;
     id_vec guards; /* see guards.h */
+    VEC(bc_phase) phases;
+    id_vec phase_procedures, schedule;
+    parameter_list parameters;
     VEC(bc_rule) rules;
     VEC(bc_constant) constants;
     VEC(char) texts;
@@ -92,6 +106,21 @@ static inline origin bc_origin_of(const bc_module *module, const bc_function *fu
 
 /* NOWHERE for an origin that lies in no source. */
 pdlvm_place bc_place(const bc_module *module, origin origin);
+
+static inline bool bc_is_matcher(const bc_module *module, uint32_t function) {
+    return function - module->matcher < module->phases.count;
+}
+
+id_span bc_phase_guards(const bc_module *module, uint32_t phase);
+id_span bc_phase_procedures(const bc_module *module, uint32_t phase);
+
+/* "" if it has none. */
+const char *bc_phase_name(const bc_module *module, uint32_t phase);
+
+/* Whether there is more to its phases than one that stands for a plain list of patterns. */
+bool bc_has_phases(const bc_module *module);
+
+bc_purpose bc_purpose_of(const bc_module *module, uint32_t function);
 
 static inline const uint32_t *bc_instruction(const bc_listing *listing, uint32_t index) {
     return listing->words.items + listing->starts.items[index];

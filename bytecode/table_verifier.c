@@ -28,6 +28,49 @@ static bool has_sound_includes(const bc_module *module, uint32_t file) {
     return true;
 }
 
+static bool is_sound_matcher(const bc_module *module, uint64_t index) {
+    const bc_function *function =
+        index < module->functions.count ? &module->functions.items[index] : NULL;
+    return function && function->parameter_count == 1 && !function->procedure_name &&
+           bc_register_kind(module, function, 0) == PDLVM_KIND_OP;
+}
+
+static bool verify_phases(job *job, const bc_module *module) {
+    bc_phase last = {0};
+    for (uint32_t i = 0; i < module->phases.count; last = module->phases.items[i++]) {
+        const bc_phase *phase = &module->phases.items[i];
+        if (!is_sound_matcher(module, (uint64_t)module->matcher + i))
+            return BC_MALFORMED(job, "there is no matcher that takes one operation");
+        if ((phase->name && !is_name(module, phase->name - 1)) ||
+            phase->settings.driver > DRIVER_OF_RUN ||
+            phase->settings.clean_up > PDLVM_CLEAN_UP_ALL || phase->guards_end < last.guards_end ||
+            phase->guards_end > module->guards.count ||
+            phase->procedures_end < last.procedures_end ||
+            phase->procedures_end > module->phase_procedures.count)
+            return BC_MALFORMED(job, "phase %u has a bad header", i);
+    }
+    for (uint32_t i = 0; i < module->phase_procedures.count; i++) {
+        uint32_t function = module->phase_procedures.items[i];
+        if (function >= module->functions.count || !bc_purpose_of(module, function))
+            return BC_MALFORMED(job, "a phase lists a function that it cannot call");
+    }
+    return true;
+}
+
+static bool is_sound_schedule(const bc_module *module) {
+    uint32_t depth = 0;
+    for (uint32_t i = 0; i < module->schedule.count; i++) {
+        uint32_t step = module->schedule.items[i];
+        depth += step == STEP_REPEAT;
+        depth -= step == STEP_END;
+        if (depth > REPEAT_DEPTH_LIMIT ||
+            (step >= STEP_RUN && step - STEP_RUN >= module->phases.count))
+            return false;
+    }
+    return !depth && module->phases.count && module->phases.count <= module->schedule.count &&
+           module->schedule.count <= SCHEDULE_STEP_LIMIT;
+}
+
 bool bc_verify_tables(job *job, const bc_module *module) {
     for (uint32_t i = 0; i < module->sources.count; i++)
         if (!has_sound_includes(module, i))
@@ -49,16 +92,12 @@ bool bc_verify_tables(job *job, const bc_module *module) {
     for (uint32_t i = 0; i < module->rules.count; i++) {
         const bc_rule *rule = &module->rules.items[i];
         if (!is_name(module, rule->name) || rule->rewriter >= module->functions.count ||
-            rule->rewriter == module->matcher || (i && rule->rewriter <= rule[-1].rewriter) ||
+            bc_is_matcher(module, rule->rewriter) || (i && rule->rewriter <= rule[-1].rewriter) ||
             module->functions.items[rule->rewriter].procedure_name)
             return BC_MALFORMED(job, "rule %u has a bad name or rewriter", i);
     }
-    if (module->matcher >= module->functions.count ||
-        module->functions.items[module->matcher].parameter_count != 1 ||
-        module->functions.items[module->matcher].procedure_name ||
-        bc_register_kind(module, &module->functions.items[module->matcher], 0) != PDLVM_KIND_OP)
-        return BC_MALFORMED(job, "there is no matcher that takes one operation");
-    return true;
+    return verify_phases(job, module) &&
+           (is_sound_schedule(module) || BC_MALFORMED(job, "the order of the phases is unsound"));
 }
 
 static kind_set kinds_of_feature(uint32_t feature) {
@@ -80,11 +119,11 @@ static bool is_sound_guard(const bc_module *module, const uint32_t *guard, size_
 }
 
 /* A guard that is untrue can only hide a match. */
-bool bc_verify_guards(job *job, const bc_module *module, uint32_t case_count) {
-    const id_vec *guards = &module->guards;
-    for (size_t at = 0, branch = 0; at < guards->count; at += guard_size(guards->items + at)) {
-        const uint32_t *guard = guards->items + at;
-        if (!is_sound_guard(module, guard, guards->count - at) || guard[GUARD_BRANCH] < branch ||
+bool bc_verify_guards(job *job, const bc_module *module, uint32_t phase, uint32_t case_count) {
+    id_span guards = bc_phase_guards(module, phase);
+    for (size_t at = 0, branch = 0; at < guards.count; at += guard_size(guards.items + at)) {
+        const uint32_t *guard = guards.items + at;
+        if (!is_sound_guard(module, guard, guards.count - at) || guard[GUARD_BRANCH] < branch ||
             guard[GUARD_BRANCH] > case_count)
             return BC_MALFORMED(job, "a guard is cut short, out of order or names nothing");
         branch = guard[GUARD_BRANCH];

@@ -334,7 +334,7 @@ bool bc_verify_begin(bc_verifier *self, uint32_t index) {
     const uint8_t *code = module->code.items + function->code_start;
     self->bytes = (byte_reader){code, code + function->code_size};
     self->words = self->buffer.items;
-    self->is_matcher = index == module->matcher;
+    self->is_matcher = bc_is_matcher(module, index);
     self->forbidden_flags =
         self->is_matcher ? BC_REWRITES : BC_MATCHES | (function->is_constraint ? BC_REWRITES : 0);
     zero_fresh(self->arrivals.items, function->instruction_count * sizeof(struct arrival));
@@ -369,8 +369,10 @@ bool bc_verify_end(bc_verifier *self) {
                             self->loops[self->depth].body - 1);
     if (!opcode_is(*self->words, BC_ENDS))
         return refuse(self, self->index - 1, "runs off the end");
+    const bc_module *module = self->module;
+    uint32_t phase = (uint32_t)(self->function - module->functions.items) - module->matcher;
     return !self->is_matcher ||
-           bc_verify_guards(self->job, self->module, bc_branch_of(self->buffer.items).case_count);
+           bc_verify_guards(self->job, module, phase, bc_branch_of(self->buffer.items).case_count);
 }
 
 void bc_verifier_free(bc_verifier *self) {

@@ -46,6 +46,6 @@ bool bc_verify_end(bc_verifier *self);
 void bc_verifier_free(bc_verifier *self);
 
 /* For the verifier: checks the guards against a `select` with that many cases. */
-bool bc_verify_guards(job *job, const bc_module *module, uint32_t case_count);
+bool bc_verify_guards(job *job, const bc_module *module, uint32_t phase, uint32_t case_count);
 
 #endif

@@ -975,18 +975,19 @@ static bool has_row(const char *name) {
 /* PDLL takes a call's type from the signature. It has no use for `element_at`. */
 static void every_builtin_is_documented_tested_and_of_exact_kind(void **state) {
     fixture *test = *state;
-    static const char *const pages[] = {"docs/builtins.md", "docs/numbers.md",
+    static const char *const pages[] = {"docs/builtins.md",        "docs/numbers.md",
                                         "docs/dense-constants.md", "docs/affine-maps.md",
-                                        "docs/blocks.md"};
+                                        "docs/blocks.md",          "docs/conversion.md"};
     buffer block_cases = {0};
     assert_true(add_file(&block_cases, "tests/tables/pdll_blocks.cases"));
+    assert_true(add_file(&block_cases, "tests/tables/type_conversion.cases"));
     for (size_t i = 0; i < LENGTH_OF(pages); i++)
         assert_true(add_file(&test->output, pages[i]));
     FOR_EACH_BUILTIN(each) {
         char call[64];
         snprintf(call, sizeof call, "`%s(", each->name);
         assert_contains(buffer_text(&test->output), call);
-        /* The rows are written in `pdl_interp`, which has no blocks. */
+        /* The rows are written in `pdl_interp`, which has no blocks and no phases. */
         if (strcmp(each->name, "element_at") == 0 || strstr(block_cases.data, call + 1))
             continue;
         assert_non_null(result_form_of(call + 1));

@@ -22,6 +22,8 @@ typedef struct {
     bc_constant constants[CONSTANT_COUNT];
     char texts[5];
     uint32_t guards[5];
+    bc_phase phase;
+    uint32_t steps[3], procedure;
 } sample;
 
 #define BORROW(array) \
@@ -54,11 +56,16 @@ static void sample_init(sample *self) {
                                 .functions = BORROW(self->functions),
                                 .matcher = MATCHER,
                                 .guards = {self->guards, 4, 0},
+                                .phases = {&self->phase, 1, 0},
+                                .phase_procedures = {&self->procedure, 0, 0},
+                                .schedule = BORROW(self->steps),
                                 .rules = {&self->rule, 1, 0},
                                 .constants = BORROW(self->constants),
                                 .texts = BORROW(self->texts)},
                      .code = {SELECT, BC_FINALIZE, BC_DECLINE},
                      .guards = {0, 1 << FEATURE_NAME | 1 << FEATURE_RESULT_TYPE, A_NAME, A_TYPE},
+                     .phase = {.guards_end = 4},
+                     .steps = {STEP_REPEAT, STEP_RUN, STEP_END},
                      .registers = {PDLVM_KIND_OP, PDLVM_KIND_OP, PDLVM_KIND_VALUE,
                                    PDLVM_KIND_VALUES, PDLVM_KIND_ATTR, PDLVM_KIND_OP},
                      .functions = {finalize, matcher, procedure, constraint},
@@ -243,8 +250,17 @@ static void each_kind_of_malformed_table_is_refused(void **state) {
     CHECK_WITH(module.matcher = PROCEDURE, "no matcher");
     CHECK_WITH(module.matcher = FUNCTION_COUNT, "no matcher");
     CHECK_WITH(functions[MATCHER] = self.functions[REWRITER], "select starts the matcher");
-    CHECK_WITH(module.guards.count = 3, "a guard is cut short");
-    CHECK_WITH(module.guards.count = 5, "a guard is cut short");
+    CHECK_WITH(phase.guards_end = 3, "a guard is cut short");
+    CHECK_WITH(phase.guards_end = 5, "phase 0 has a bad header");
+    CHECK_WITH(phase.procedures_end = 1, "phase 0 has a bad header");
+    CHECK_WITH(phase.name = A_TYPE + 1, "phase 0 has a bad header");
+    CHECK_WITH(phase.settings.driver = DRIVER_OF_RUN + 1, "phase 0 has a bad header");
+    CHECK_WITH(phase.settings.clean_up = PDLVM_CLEAN_UP_ALL + 1, "phase 0 has a bad header");
+    CHECK_WITH(module.phase_procedures.count = 1, "a function that it cannot call");
+    CHECK_WITH(module.phases.count = 0, "the order of the phases");
+    CHECK_WITH(steps[0] = STEP_END, "the order of the phases");
+    CHECK_WITH(steps[1] = STEP_RUN + 1, "the order of the phases");
+    CHECK_WITH(steps[2] = STEP_RUN, "the order of the phases");
     CHECK_WITH(guards[GUARD_BRANCH] = 1, "a guard is");
     CHECK_WITH(guards[GUARD_FEATURES] |= 1U << 30, "a guard is");
     CHECK_WITH(guards[GUARD_CONSTANTS] = A_TYPE, "a guard is");

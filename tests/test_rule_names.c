@@ -49,8 +49,9 @@ static void a_path_names_no_library(void **state) {
 }
 
 static void an_unknown_name_lists_the_libraries(void **state) {
-    assert_refused(*state, 1, "pdlvm check arith unroll",
-                   "unroll: error: no such file or rule library; the libraries are arith, ");
+    assert_refused(
+        *state, 1, "pdlvm check arith unroll",
+        "unroll: error: no such file or rule library; the libraries are align_intrinsics, arith, ");
     assert_refused(*state, 1, "pdlvm check unroll.pdll", ", unroll_tuple_maps");
 }
 

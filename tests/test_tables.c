@@ -82,8 +82,9 @@ static void check_prefilter(const engine *test) {
     assert_int_equal(run_begin(&matching, test->vm, ir, NULL), PDLVM_OK);
     test->vm->lists_matches = true;
     for (const ir_node *op = root; op->id; op = ir_next_preorder(ir, op, root)) {
-        const prefilter_root *guards = prefilter_root_of(&test->program->prefilter, op->name);
-        guard_set left = prefilter_op(&test->program->prefilter, guards, ir, op);
+        const prefilter_root *guards =
+            prefilter_root_of(&test->program->phases->prefilter, op->name);
+        guard_set left = prefilter_op(&test->program->phases->prefilter, guards, ir, op);
         if (left == guards->all)
             continue;
         test->vm->matches.count = 0;

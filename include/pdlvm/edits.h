@@ -88,12 +88,12 @@ struct pdlvm_edit {
     pdlvm_attr location;
 };
 
-/* One rewrite, or the removal of an unused op. It is valid during the callback only, and so is all
- * that it points to. Later releases may add fields at the end. */
+/* One rewrite, or a change that the driver makes. It is valid during the callback only, and so is
+ * all that it points to. Later releases may add fields at the end. */
 typedef struct {
     const pdlvm_ir *ir;           /* with the change made for good */
     const pdlvm_program *program; /* which `rule` is of */
-    size_t rule;                  /* PDLVM_NO_RULE for a removal */
+    size_t rule;                  /* PDLVM_NO_RULE unless it is a rewrite */
     pdlvm_op root;
     /* The location of the match is the fusion of those that these had before the first edit. */
     const pdlvm_op *matched;

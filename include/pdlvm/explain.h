@@ -27,13 +27,14 @@ typedef struct {
     const char *reason;
     pdlvm_place in_rules; /* the test that failed; or else the rule */
     pdlvm_op subject;     /* the op that the test looked at; or else the op being explained */
+    size_t phase;         /* a rule wins or loses within its phase */
 } pdlvm_explanation;
 
 /* Any status but PDLVM_OK ends the explaining with that status. */
 typedef pdlvm_status (*pdlvm_explanation_handler)(const pdlvm_explanation *explanation, void *user);
 
-/* Matches one op, changes nothing, and tells the handler about each rule in the order written. If a
- * rule searches, the attempt that got furthest is told. An image must be of a program that had
+/* Matches one op, changes nothing, and tells the handler about each rule of each phase, in order.
+ * If a rule searches, the attempt that got furthest is told. An image must be of a program that had
  * PDLVM_LOAD_EXPLAINABLE. Of the options, only `max_steps` and the progress callback count. */
 PDLVM_API pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op,
                                      const pdlvm_run_options *options,

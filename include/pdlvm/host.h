@@ -162,7 +162,7 @@ PDLVM_API pdlvm_status pdlvm_ir_take_edits(pdlvm_ir *ir, pdlvm_edit_handler hand
 /* Within a rewrite, makes this the place where the rule puts its new ops from now on. */
 PDLVM_API pdlvm_status pdlvm_ir_set_position(pdlvm_ir *ir, pdlvm_position position);
 
-/* Whether the rules can neither match an op of that name without results, nor reach out of one.
+/* Whether the phases can neither change an op of that name without results, nor reach out of one.
  * What such ops hold can then be mirrored and rewritten an op at a time. */
 PDLVM_API bool pdlvm_program_stays_within(const pdlvm_program *program, const char *name);
 

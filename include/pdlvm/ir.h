@@ -254,6 +254,11 @@ PDLVM_API pdlvm_status pdlvm_depends_on(pdlvm_ir *ir, pdlvm_item item, pdlvm_ite
 PDLVM_API pdlvm_status pdlvm_region_captures(pdlvm_ir *ir, pdlvm_region region, pdlvm_value *values,
                                              size_t capacity, size_t *count);
 
+/* Likewise lists the ops `from`, and all ops that they are computed from: each once, and but for
+ * cycles after those that it depends on. */
+PDLVM_API pdlvm_status pdlvm_backward_slice(pdlvm_ir *ir, const pdlvm_op *from, size_t from_count,
+                                            pdlvm_op *ops, size_t capacity, size_t *count);
+
 /* Lists each op once whose attributes refer to `symbol` or to a symbol within it, however deep in
  * them. The first call walks the symbol's table, and later ones cost what they find. A
  * PDLVM_NATIVE_PARALLEL native must not call it. */

@@ -86,6 +86,16 @@ PDLVM_API pdlvm_position pdlvm_call_position(const pdlvm_call *call);
  * IR. Other drivers never say yes. */
 PDLVM_API bool pdlvm_call_has_settled(pdlvm_call *call);
 
+/* What the running phase converts a type to: see docs/conversion.md. A type that no conversion is
+ * for gives itself. The list lasts until the native returns. */
+PDLVM_API pdlvm_status pdlvm_call_convert_type(pdlvm_call *call, pdlvm_type type,
+                                               const pdlvm_type **types, size_t *count);
+
+/* Likewise the values that stand for a value. If they do not exist yet, a new cast makes them; but
+ * in a match or a condition the answer is then PDLVM_NO_MATCH. */
+PDLVM_API pdlvm_status pdlvm_call_convert_value(pdlvm_call *call, pdlvm_value value,
+                                                const pdlvm_value **values, size_t *count);
+
 /* The arguments and results as the rule declares them. An index past the end has no kind. */
 PDLVM_API size_t pdlvm_call_argument_count(const pdlvm_call *call);
 PDLVM_API size_t pdlvm_call_result_count(const pdlvm_call *call);
@@ -140,6 +150,9 @@ PDLVM_API pdlvm_status pdlvm_call_decline(pdlvm_call *call, const char *reason);
 
 /* Fails the run with a message, which is reported at the root. Return what this returns. */
 PDLVM_API pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message);
+
+/* The same, but reported at `op`, unless that is none or erased. */
+PDLVM_API pdlvm_status pdlvm_call_fail_at(pdlvm_call *call, pdlvm_op op, const char *message);
 
 /* Reports a warning at the root. In one run, a call in the rules warns about each op only once. */
 PDLVM_API pdlvm_status pdlvm_call_warn(pdlvm_call *call, const char *message);

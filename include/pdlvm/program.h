@@ -12,7 +12,8 @@ extern "C" {
 typedef struct pdlvm_program pdlvm_program;
 
 enum {
-    /* An unbound native is a warning at load, and an error only if it is called. */
+    /* For rules that are only looked at or saved. An unbound native is then a warning, and an error
+     * only if it is called. A parameter may lack a value, and then reads as null. */
     PDLVM_LOAD_ALLOW_UNBOUND = 1 << 0,
     /* Warns of patterns that can never win, overlap at equal benefit or match their own output. */
     PDLVM_LOAD_LINT = 1 << 1,
@@ -27,6 +28,11 @@ enum {
 typedef pdlvm_status (*pdlvm_include_handler)(const char *name, const char *includer,
                                               pdlvm_input *found, void *user);
 
+/* Sets a parameter that the rules declare. The value is an attribute, as MLIR writes it. */
+typedef struct {
+    const char *name, *value;
+} pdlvm_define;
+
 typedef struct {
     size_t struct_size;
     uint64_t flags;
@@ -36,12 +42,15 @@ typedef struct {
     void *include_user;
     const pdlvm_input *preludes; /* PDLL that defines what the rules declare without a body */
     size_t prelude_count;
+    const pdlvm_define *defines; /* of two with one name, the later counts */
+    size_t define_count;
 } pdlvm_load_options;
 
 /* Loads rules as one set, and binds their natives. An input whose name ends in `.pdll` is PDLL, and
  * any other is MLIR text with `pdl` and `pdl_interp` ops. At equal benefit, a rule of an earlier
  * input wins. Including op definitions adds them to the context, as pdlvm_dialect_load does, so no
- * other thread may use the context then. The caller owns the program.
+ * other thread may use the context then. A parameter that is unknown, missing or of the wrong kind
+ * gives PDLVM_ERR_ARGUMENT. The caller owns the program.
  *
  * An input may instead be an image from pdlvm_program_save, whatever its name; one named `.pdlbc`
  * must be. An image is a whole set, so it must be the only input. It is verified and copied, and a
@@ -54,7 +63,8 @@ PDLVM_API pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_in
 
 /* Writes the program as a binary image, which this and every later release loads. The same rules
  * give the same bytes. It holds the names of natives, not their code; and the rules' lines, with
- * the names of their files but no folders. */
+ * the names of their files but no folders. The values that its parameters have become their
+ * defaults. */
 PDLVM_API pdlvm_status pdlvm_program_save(const pdlvm_program *program, pdlvm_writer writer,
                                           void *user);
 
@@ -66,6 +76,11 @@ PDLVM_API void pdlvm_program_destroy(pdlvm_program *program);
 PDLVM_API size_t pdlvm_program_rule_count(const pdlvm_program *program);
 PDLVM_API const char *pdlvm_program_rule_name(const pdlvm_program *program, size_t rule);
 PDLVM_API pdlvm_place pdlvm_program_rule_place(const pdlvm_program *program, size_t rule);
+
+/* A program has at least one phase. They are numbered from 0 as written. The name is "" for rules
+ * that stand outside any `Phase`. */
+PDLVM_API size_t pdlvm_program_phase_count(const pdlvm_program *program);
+PDLVM_API const char *pdlvm_program_phase_name(const pdlvm_program *program, size_t phase);
 
 /* The size of the instructions, in bytes. */
 PDLVM_API size_t pdlvm_program_code_size(const pdlvm_program *program);
@@ -80,7 +95,7 @@ PDLVM_API pdlvm_status pdlvm_program_print_rules(const pdlvm_program *program, p
 PDLVM_API pdlvm_status pdlvm_program_disassemble(const pdlvm_program *program, pdlvm_writer writer,
                                                  void *user);
 
-/* Writes the matcher's decision tree in Graphviz's DOT language. */
+/* Writes the decision tree of each phase's matcher in Graphviz's DOT language. */
 PDLVM_API pdlvm_status pdlvm_program_draw(const pdlvm_program *program, pdlvm_writer writer,
                                           void *user);
 

@@ -29,6 +29,23 @@ enum {
     PDLVM_SINGLE_WALK = 2
 };
 
+/* The steps of clean-up: see docs/phases.md. */
+enum {
+    PDLVM_CLEAN_UP_CSE = 1 << 0,       /* merges equal pure ops */
+    PDLVM_CLEAN_UP_CONSTANTS = 1 << 1, /* merges constants, and hoists them */
+    PDLVM_CLEAN_UP_CASTS = 1 << 2,     /* removes conversion casts that cancel */
+    PDLVM_CLEAN_UP_BLOCKS = 1 << 3,    /* removes unreachable blocks */
+    PDLVM_CLEAN_UP_ARGUMENTS = 1 << 4, /* removes dead block arguments */
+    PDLVM_CLEAN_UP_SYMBOLS = 1 << 5,   /* removes unused private symbols */
+    PDLVM_CLEAN_UP_ALL = (1 << 6) - 1
+};
+
+/* The word for one step, such as "cse"; or NULL. */
+PDLVM_API const char *pdlvm_clean_up_name(uint64_t step);
+
+/* The step that a word of `size` bytes names; or 0. */
+PDLVM_API uint64_t pdlvm_clean_up_named(const char *name, size_t size);
+
 /* Later releases may add fields at the end. */
 typedef struct {
     uint64_t ops;                /* that were in the scope, as far as the run came */
@@ -40,12 +57,23 @@ typedef struct {
     bool stopped_early; /* by PDLVM_RUN_STOP_AT_MAX_REWRITES */
     /* For people: why pdlvm_apply kept to one thread though `jobs` allowed more. Otherwise NULL. */
     const char *why_one_thread;
+    uint64_t clean_ups;   /* changes that a step of clean-up made */
+    uint64_t conversions; /* ops and blocks whose types the driver converted */
+    uint64_t phase_runs;  /* how often a phase began */
 } pdlvm_report;
 
 /* In place of a rule's number, as for a change that removes an unused op. */
 #define PDLVM_NO_RULE SIZE_MAX
 
-/* A rewrite that has been found valid, or the removal of an unused op. The lists hold its net
+typedef int32_t pdlvm_change_kind;
+enum {
+    PDLVM_CHANGE_REWRITE = 0, /* the only kind that has a rule */
+    PDLVM_CHANGE_REMOVAL = 1, /* of an unused op */
+    PDLVM_CHANGE_CLEAN_UP = 2,
+    PDLVM_CHANGE_CONVERSION = 3
+};
+
+/* A rewrite that has been found valid, or a change that the driver makes. The lists hold its net
  * effect: no op is in two of them, and one that it both created and erased is in none. `created`
  * and `erased` include nested ops. An op is modified if it moved, or if its operands, successors,
  * attributes, result types, location, blocks or block arguments changed.
@@ -54,12 +82,15 @@ typedef struct {
     const pdlvm_ir *ir;
     const pdlvm_program *program; /* which `rule` is of */
     size_t rule;
-    uint64_t number; /* of a rewrite, from 1; of a removal, that of the last rewrite */
+    uint64_t number; /* of a rewrite, from 1; of any other change, that of the last rewrite */
     pdlvm_op root;
     const pdlvm_op *created, *modified, *erased;
     size_t created_count, modified_count, erased_count;
     const pdlvm_replacement *replaced; /* some or all uses of each `from` went to its `to` */
     size_t replaced_count;
+    size_t phase;
+    pdlvm_change_kind kind;
+    uint32_t clean_up; /* the PDLVM_CLEAN_UP_* that made it, or 0 */
 } pdlvm_change;
 
 /* These callbacks cannot change the IR. Any status but PDLVM_OK, such as PDLVM_ERR_CANCELLED, ends
@@ -90,7 +121,7 @@ typedef struct {
     uint64_t max_rewrites; /* default 1,000,000 + 20 N */
     uint64_t max_edits;    /* ops, operands and results made or changed; 16,000,000 + 100 N */
     uint64_t max_steps;    /* loop iterations, range elements, and 8 a visit; 10^9 + 1,000 N */
-    pdlvm_driver driver;   /* ignored by pdlvm_match */
+    pdlvm_driver driver;   /* of the phases that name none; ignored by pdlvm_match */
     uint32_t flags;        /* PDLVM_RUN_* */
 
     /* Sees the IR as it was: erased ops are still live, and created ones not yet. The change is
@@ -116,10 +147,13 @@ typedef struct {
     /* A listener that gets the edits of each change in order, once it is made for good, and before
      * `after_change` hears of it. */
     pdlvm_edit_handler on_edits;
+
+    uint64_t clean_up; /* PDLVM_CLEAN_UP_*, for the last phase, beside those that it asks for */
 } pdlvm_run_options;
 
-/* Rewrites the IR, which must be valid and stays so. After a failure the rewrite that failed is
- * undone, and those before it remain.
+/* Runs the phases in their order. The IR must be valid, and stays so. After a failure the rewrite
+ * that failed is undone, and those before it remain. What a phase declares illegal and leaves
+ * behind gives PDLVM_ERR_INVALID_IR.
  * When the rules are done, the types of what they touched are checked: see docs/type-checks.md. A
  * fault is PDLVM_ERR_INVALID_IR, and all rewrites remain. A run that stops early only warns of one.
  */
@@ -140,18 +174,24 @@ typedef struct {
     pdlvm_op root;
     size_t rule;
     uint32_t benefit;
+    size_t phase;
 } pdlvm_match_info;
 
 /* Any status but PDLVM_OK ends the run with that status. */
 typedef pdlvm_status (*pdlvm_match_handler)(const pdlvm_match_info *match, void *user);
 
-/* Finds every match and changes nothing. Ops come in pre-order, and an op's matches with the one
- * that would be applied first. With no handler the matches are only counted. */
+/* Finds every match and changes nothing. For each phase in turn, ops come in pre-order, and an op's
+ * matches with the one that would be applied first. With no handler the matches are only counted.
+ */
 PDLVM_API pdlvm_status pdlvm_match(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options,
                                    pdlvm_match_handler on_match, void *user);
 
 /* What the last run did, even if it failed. The VM owns it, and the next run overwrites it. */
 PDLVM_API const pdlvm_report *pdlvm_vm_report(const pdlvm_vm *vm);
+
+/* The share of one phase in the changes of the last pdlvm_apply. It has no `ops` and no
+ * `rule_counts`. NULL if there is no such phase. */
+PDLVM_API const pdlvm_report *pdlvm_vm_phase_report(const pdlvm_vm *vm, size_t phase);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,7 @@
 #include "base/map.h"
 
+#include <string.h>
+
 static map_entry *find_entry(const id_map *map, uint64_t key) {
     uint32_t mask = map->capacity - 1;
     uint64_t mixed = (key ^ key >> 29) * 0x9E3779B97F4A7C15U;
@@ -48,6 +50,15 @@ bool map_put(job *job, id_map *map, uint64_t key, uint32_t value) {
     if (cell)
         *cell = value;
     return cell != NULL;
+}
+
+void map_clear(const job *job, id_map *map) {
+    enum { SPARSE = 16 };
+    if (map->count < map->capacity / SPARSE)
+        map_free(job, map);
+    else if (map->count)
+        memset(map->entries, 0, map->capacity * sizeof *map->entries);
+    map->count = 0;
 }
 
 void map_free(const job *job, id_map *map) {

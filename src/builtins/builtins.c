@@ -4,13 +4,25 @@
 
 #include <string.h>
 
-const builtin *const builtin_tables[] = {
-    arithmetic_builtins, comparison_builtins, conversion_builtins,
-    attribute_builtins,  collection_builtins, string_builtins,
-    type_builtins,       shape_builtins,      sparse_builtins,
-    enum_builtins,       math_builtins,       layout_builtins,
-    affine_builtins,     range_builtins,      ir_builtins,
-    structure_builtins,  edit_builtins,       NULL};
+const builtin *const builtin_tables[] = {arithmetic_builtins,
+                                         comparison_builtins,
+                                         conversion_builtins,
+                                         attribute_builtins,
+                                         collection_builtins,
+                                         string_builtins,
+                                         type_builtins,
+                                         shape_builtins,
+                                         sparse_builtins,
+                                         enum_builtins,
+                                         math_builtins,
+                                         layout_builtins,
+                                         affine_builtins,
+                                         range_builtins,
+                                         ir_builtins,
+                                         structure_builtins,
+                                         edit_builtins,
+                                         type_conversion_builtins,
+                                         NULL};
 
 static pdlvm_status invoke(pdlvm_call *call, void *user) {
     const builtin *row = user;

@@ -35,7 +35,8 @@ typedef struct {
 extern const builtin arithmetic_builtins[], comparison_builtins[], conversion_builtins[],
     attribute_builtins[], collection_builtins[], string_builtins[], type_builtins[],
     shape_builtins[], sparse_builtins[], enum_builtins[], math_builtins[], layout_builtins[],
-    affine_builtins[], range_builtins[], ir_builtins[], structure_builtins[], edit_builtins[];
+    affine_builtins[], range_builtins[], ir_builtins[], structure_builtins[], edit_builtins[],
+    type_conversion_builtins[];
 
 /* All of those, and then NULL. */
 extern const builtin *const builtin_tables[];

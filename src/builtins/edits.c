@@ -93,7 +93,12 @@ static pdlvm_status move_op(invocation *self) {
             (pdlvm_position){pdlvm_op_block(self->ir, beside),
                              self->variant == BEFORE ? beside : pdlvm_op_next(self->ir, beside)};
     }
-    return pdlvm_op_move(self->ir, pdlvm_call_op(self->call, 0), position);
+    pdlvm_op op = pdlvm_call_op(self->call, 0);
+    /* It is in place already, but what comes next must follow it. */
+    if (self->variant == HERE && position.before.id == op.id)
+        return pdlvm_ir_set_position(self->ir,
+                                     (pdlvm_position){position.block, pdlvm_op_next(self->ir, op)});
+    return pdlvm_op_move(self->ir, op, position);
 }
 
 static pdlvm_status clone_with(invocation *self) {

@@ -148,9 +148,12 @@ static pdlvm_status fill(invocation *self) {
 
 static pdlvm_status report(invocation *self) {
     scratch_text message = scratch_text_open(self);
-    for (size_t argument = 0; argument < pdlvm_call_argument_count(self->call); argument++)
+    bool is_at_op = pdlvm_call_argument_kind(self->call, 0) == PDLVM_KIND_OP;
+    for (size_t argument = is_at_op; argument < pdlvm_call_argument_count(self->call); argument++)
         add_argument(&message, argument, AS_PROSE);
     PROPAGATE(message.status);
+    if (is_at_op)
+        return pdlvm_call_fail_at(self->call, pdlvm_call_op(self->call, 0), message.data);
     return (self->variant == WARNS ? pdlvm_call_warn : pdlvm_call_fail)(self->call, message.data);
 }
 
@@ -162,7 +165,7 @@ const builtin string_builtins[] = {
     {"split", "attr, attr -> attrs", split, 0, CONSTRAINT},
     {"fill_attr", AND_TERMS " -> attr", fill, MAKES_ATTR, CONSTRAINT},
     {"fill_type", AND_TERMS " -> type", fill, MAKES_TYPE, CONSTRAINT},
-    {"error", AND_TERMS, report, FAILS, LENIENT_CONSTRAINT},
+    {"error", "attr|op, attr|attrs|type|types...", report, FAILS, LENIENT_CONSTRAINT},
     {"warning", AND_TERMS, report, WARNS, LENIENT_CONSTRAINT},
     {0},
 };

@@ -169,6 +169,26 @@ static pdlvm_status captured_values(invocation *self) {
     return pdlvm_call_set_values(self->call, 0, values, count);
 }
 
+static pdlvm_status backward_slice(invocation *self) {
+    pdlvm_call *call = self->call;
+    size_t arguments = pdlvm_call_argument_count(call), from_count = 0, count;
+    pdlvm_op *from = pdlvm_call_scratch(call, count_items(self, 0, arguments), sizeof *from);
+    if (!from)
+        return PDLVM_ERR_NO_MEMORY;
+    for (size_t argument = 0; argument < arguments; argument++)
+        for (size_t i = 0; i < pdlvm_call_length(call, argument); i++)
+            from[from_count++] =
+                kind_of_items(call, argument) == PDLVM_KIND_OP
+                    ? pdlvm_call_op_at(call, argument, i)
+                    : pdlvm_value_defining_op(self->ir, pdlvm_call_value_at(call, argument, i));
+    PROPAGATE(pdlvm_backward_slice(self->ir, from, from_count, NULL, 0, &count));
+    pdlvm_op *ops = pdlvm_call_scratch(call, count, sizeof *ops);
+    if (!ops)
+        return PDLVM_ERR_NO_MEMORY;
+    PROPAGATE(pdlvm_backward_slice(self->ir, from, from_count, ops, count, &count));
+    return pdlvm_call_set_ops(call, 0, ops, count);
+}
+
 static pdlvm_status symbol_users(invocation *self) {
     pdlvm_op symbol = pdlvm_call_op(self->call, 0);
     size_t count;
@@ -193,6 +213,7 @@ const builtin structure_builtins[] = {
     {"dominates", "op|value, op", dominates, 0, CONSTRAINT},
     {"depends_on", "op|value, op|value", depends_on, 0, CONSTRAINT},
     {"captured_values", "region -> values", captured_values, 0, CONSTRAINT},
+    {"backward_slice", "op|ops|value|values... -> ops", backward_slice, 0, CONSTRAINT},
     {"symbol_users", "op -> ops", symbol_users, 0, FAR_CONSTRAINT},
     {0},
 };

@@ -11,6 +11,7 @@ typedef struct {
     size_t piece_count;
     pdlvm_report total;
     uint64_t *rule_counts; /* NULL until a run is counted */
+    pdlvm_report *phases;
 } application;
 
 static bool print_result(workspace *work, FILE *file, void *user) {
@@ -22,19 +23,65 @@ static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
+static void add_report(pdlvm_report *sum, const pdlvm_report *more) {
+    sum->changed |= more->changed;
+    sum->rewrites += more->rewrites;
+    sum->dead_ops += more->dead_ops;
+    sum->clean_ups += more->clean_ups;
+    sum->conversions += more->conversions;
+    sum->phase_runs += more->phase_runs;
+}
+
+static void forget_counts(application *self) {
+    free(self->rule_counts);
+    free(self->phases);
+    self->rule_counts = NULL;
+    self->phases = NULL;
+    self->total = (pdlvm_report){0};
+}
+
 static bool count_run(application *self, const workspace *work) {
     const pdlvm_report *report = pdlvm_vm_report(work->vm);
     size_t rule_count = pdlvm_program_rule_count(work->program);
-    if (!self->rule_counts)
+    size_t phase_count = pdlvm_program_phase_count(work->program);
+    if (!self->rule_counts) {
         self->rule_counts = calloc(rule_count + 1, sizeof *self->rule_counts);
-    if (!self->rule_counts)
+        self->phases = calloc(phase_count, sizeof *self->phases);
+    }
+    if (!self->rule_counts || !self->phases) {
+        forget_counts(self);
         return complain(NULL, "out of memory");
+    }
     print_why_one_thread(work, terminal_lines());
-    self->total.rewrites += report->rewrites;
-    self->total.dead_ops += report->dead_ops;
+    add_report(&self->total, report);
+    for (size_t phase = 0; phase < phase_count; phase++)
+        add_report(&self->phases[phase], pdlvm_vm_phase_report(work->vm, phase));
     for (size_t rule = 0; rule < rule_count; rule++)
         self->rule_counts[rule] += report->rule_counts[rule];
     return true;
+}
+
+static void print_changes(const pdlvm_report *report) {
+    FILE *file = terminal_lines();
+    fprintf(file, "%" PRIu64 " rewrite%s, %" PRIu64 " unused op%s removed", report->rewrites,
+            plural(report->rewrites), report->dead_ops, plural(report->dead_ops));
+    if (report->conversions)
+        fprintf(file, ", %" PRIu64 " conversion%s", report->conversions,
+                plural(report->conversions));
+    if (report->clean_ups)
+        fprintf(file, ", %" PRIu64 " clean-up%s", report->clean_ups, plural(report->clean_ups));
+    fputc('\n', file);
+}
+
+static void print_phases(const application *self, const pdlvm_program *program) {
+    for (size_t phase = 0; has_phases(program) && phase < pdlvm_program_phase_count(program);
+         phase++) {
+        const pdlvm_report *report = &self->phases[phase];
+        write_phase_name(terminal_lines(), program, phase);
+        fprintf(terminal_lines(), ": %" PRIu64 " run%s, ", report->phase_runs,
+                plural(report->phase_runs));
+        print_changes(report);
+    }
 }
 
 /* Gives how many it printed. */
@@ -56,20 +103,17 @@ static size_t print_rules(const application *self, const pdlvm_program *program,
 static void flush_stats(application *self, const pdlvm_program *program) {
     if (!self->rule_counts)
         return;
-    const pdlvm_report *total = &self->total;
     terminal_erase_progress();
-    fprintf(terminal_lines(), "%s: %" PRIu64 " rewrite%s, %" PRIu64 " unused op%s removed\n",
-            total->rewrites || total->dead_ops ? "changed" : "unchanged", total->rewrites,
-            plural(total->rewrites), total->dead_ops, plural(total->dead_ops));
+    fputs(self->total.changed ? "changed: " : "unchanged: ", terminal_lines());
+    print_changes(&self->total);
+    print_phases(self, program);
     size_t rule_count = pdlvm_program_rule_count(program);
     size_t idle_count = rule_count - print_rules(self, program, true);
     if (idle_count)
         fprintf(terminal_lines(), "never fired: %zu of %zu rule%s\n", idle_count, rule_count,
                 plural(rule_count));
     print_rules(self, program, false);
-    free(self->rule_counts);
-    self->rule_counts = NULL;
-    self->total = (pdlvm_report){0};
+    forget_counts(self);
 }
 
 static void warn_of_rules_in_input(const pdlvm_ir *ir) {
@@ -86,7 +130,7 @@ static void warn_of_rules_in_input(const pdlvm_ir *ir) {
 static bool rewrite(application *self, workspace *work, const pdlvm_run_options *run) {
     const cli_options *options = work->options;
     /* With no rules, even unused ops stay. */
-    bool has_rules = options->rules.count || options->embedded_rules;
+    bool has_rules = options->rules.count || options->embedded_rules || run->clean_up;
     bool ok = !has_rules || pdlvm_apply(work->vm, work->ir, run) == PDLVM_OK;
     if (ok && options->checks_every_op)
         ok = pdlvm_ir_check_types(work->ir, PDLVM_CHECK_EVERY_OP) == PDLVM_OK;

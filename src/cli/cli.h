@@ -27,6 +27,8 @@ typedef struct {
     bool checks_every_op;
     pdlvm_limit *limits;
     size_t limit_count;
+    pdlvm_define *defines;
+    size_t define_count;
     pdlvm_print_options print;
     pdlvm_run_options run;
 } cli_options;
@@ -124,6 +126,10 @@ bool release_output(workspace *work, held_output *held, bool is_wanted);
 
 /* Calls ods_import with the command's folders and terminal. */
 bool import_ods(const cli_options *options, const char *td_path, char **text, size_t *size);
+
+/* Whether the rules name a phase, so that output should too. */
+bool has_phases(const pdlvm_program *program);
+void write_phase_name(FILE *file, const pdlvm_program *program, size_t phase);
 
 /* Of the last run, if --jobs asked for more. */
 void print_why_one_thread(const workspace *work, FILE *file);

@@ -11,6 +11,7 @@ typedef struct {
     json_t *entries;          /* NULL unless JSON is asked for */
     pdlvm_op op, scope;       /* the scope is none unless rules are embedded for one module */
     size_t told, passed_over; /* rules, for the current op */
+    size_t phase;             /* of the last rule that was met for it, plus 1 */
 } account;
 
 static void say(const account *self, pdlvm_place place, const char *format, ...)
@@ -60,7 +61,9 @@ static void tell_as_text(const account *self, const pdlvm_explanation *told, con
         say(self, told->in_rules, "rule '%s' does not match: %s", rule, told->reason);
     /* What a pattern calls is defined before it. */
     pdlvm_place start = pdlvm_program_rule_place(self->work->program, told->rule);
-    if (told->in_rules.file != start.file || told->in_rules.line < start.line)
+    bool is_same_file =
+        start.file && told->in_rules.file && strcmp(told->in_rules.file, start.file) == 0;
+    if (!is_same_file || told->in_rules.line < start.line)
         say(self, start, "the rule is here");
     if (told->subject.id != self->op.id)
         say(self, pdlvm_op_place(ir, told->subject), "that '%s' is here",
@@ -75,14 +78,15 @@ static json_t *place_as_json(pdlvm_place place) {
 static bool tell_as_json(const account *self, const pdlvm_explanation *told, const char *rule) {
     static const char *const verdicts[] = {"wins", "loses", "fails", "elsewhere"};
     const workspace *work = self->work;
+    const char *phase = pdlvm_program_phase_name(work->program, told->phase);
     json_error_t error;
-    json_t *entry =
-        json_pack_ex(&error, 0, "{s:s, s:o, s:s, s:I, s:s, s:s, s:o, s:o}", "op",
-                     pdlvm_op_name(work->ir, self->op), "place",
-                     place_as_json(pdlvm_op_place(work->ir, self->op)), "rule", rule, "benefit",
-                     (json_int_t)told->benefit, "verdict", verdicts[told->verdict], "reason",
-                     told->reason, "in_rules", place_as_json(told->in_rules), "subject",
-                     place_as_json(pdlvm_op_place(work->ir, told->subject)));
+    json_t *entry = json_pack_ex(
+        &error, 0, "{s:s, s:o, s:s, s:I, s:s, s:s, s:o, s:o, s:s*}", "op",
+        pdlvm_op_name(work->ir, self->op), "place",
+        place_as_json(pdlvm_op_place(work->ir, self->op)), "rule", rule, "benefit",
+        (json_int_t)told->benefit, "verdict", verdicts[told->verdict], "reason", told->reason,
+        "in_rules", place_as_json(told->in_rules), "subject",
+        place_as_json(pdlvm_op_place(work->ir, told->subject)), "phase", *phase ? phase : NULL);
     return (entry && json_array_append_new(self->entries, entry) == 0) ||
            complain(NULL, "rule '%s' cannot be written as JSON: %s", rule, error.text);
 }
@@ -91,8 +95,14 @@ static pdlvm_status tell(const pdlvm_explanation *told, void *user) {
     account *self = user;
     const char *chosen = self->work->options->rule;
     const char *rule = pdlvm_program_rule_name(self->work->program, told->rule);
-    if (!self->entries && told->rule == 0)
+    if (!self->entries && self->phase != told->phase + 1) {
+        if (has_phases(self->work->program)) {
+            write_phase_name(self->held.stream, self->work->program, told->phase);
+            fputs(":\n", self->held.stream);
+        }
         introduce_op(self, told->winner);
+    }
+    self->phase = told->phase + 1;
     if (chosen ? strcmp(chosen, rule) != 0 : told->verdict == PDLVM_RULE_ELSEWHERE) {
         self->passed_over += !chosen;
         return PDLVM_OK;
@@ -107,7 +117,7 @@ static pdlvm_status tell(const pdlvm_explanation *told, void *user) {
 static bool explain_op(account *self, pdlvm_op op) {
     workspace *work = self->work;
     self->op = op;
-    self->told = self->passed_over = 0;
+    self->told = self->passed_over = self->phase = 0;
     if (pdlvm_explain(work->vm, work->ir, op, &work->options->run, tell, self) != PDLVM_OK)
         return false;
     if (self->entries)

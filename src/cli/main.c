@@ -133,8 +133,9 @@ int main(int argc, char **argv) {
     size_t list_count = sizeof lists / sizeof *lists;
     const char **storage = calloc(list_count * (size_t)argc + 1, sizeof *storage);
     line.options.limits = calloc((size_t)argc + 1, sizeof *line.options.limits);
+    line.options.defines = calloc((size_t)argc + 1, sizeof *line.options.defines);
     int status = EXIT_BAD_INPUT;
-    if (storage && line.options.limits) {
+    if (storage && line.options.limits && line.options.defines) {
         for (size_t i = 0; i < list_count; i++)
             lists[i]->items = storage + i * (size_t)argc;
         status = run_command_line(&line, argc, argv);
@@ -142,6 +143,7 @@ int main(int argc, char **argv) {
         complain(NULL, "out of memory");
     }
     free(line.options.limits);
+    free(line.options.defines);
     free(storage);
     return status;
 }

@@ -13,22 +13,26 @@ typedef struct {
 static pdlvm_status list_as_text(const pdlvm_match_info *match, void *user) {
     const listing *list = user;
     pdlvm_place place = pdlvm_op_place(list->work->ir, match->root);
-    fprintf(list->stream, "%s:%u:%u: '%s' matches '%s' with benefit %u\n",
+    const char *phase = pdlvm_program_phase_name(list->work->program, match->phase);
+    fprintf(list->stream, "%s:%u:%u: '%s' matches '%s' with benefit %u%s%s%s\n",
             place.file ? place.file : "", place.line, place.column,
             pdlvm_op_name(list->work->ir, match->root),
-            pdlvm_program_rule_name(list->work->program, match->rule), match->benefit);
+            pdlvm_program_rule_name(list->work->program, match->rule), match->benefit,
+            *phase ? " in phase '" : "", phase, *phase ? "'" : "");
     return PDLVM_OK;
 }
 
 static pdlvm_status list_as_json(const pdlvm_match_info *match, void *user) {
     listing *list = user;
     pdlvm_place place = pdlvm_op_place(list->work->ir, match->root);
+    const char *phase = pdlvm_program_phase_name(list->work->program, match->phase);
     json_error_t error;
-    json_t *entry = json_pack_ex(&error, 0, "{s:s?, s:I, s:I, s:s, s:s, s:I}", "file", place.file,
-                                 "line", (json_int_t)place.line, "column", (json_int_t)place.column,
-                                 "op", pdlvm_op_name(list->work->ir, match->root), "rule",
-                                 pdlvm_program_rule_name(list->work->program, match->rule),
-                                 "benefit", (json_int_t)match->benefit);
+    json_t *entry =
+        json_pack_ex(&error, 0, "{s:s?, s:I, s:I, s:s, s:s, s:I, s:s*}", "file", place.file, "line",
+                     (json_int_t)place.line, "column", (json_int_t)place.column, "op",
+                     pdlvm_op_name(list->work->ir, match->root), "rule",
+                     pdlvm_program_rule_name(list->work->program, match->rule), "benefit",
+                     (json_int_t)match->benefit, "phase", *phase ? phase : NULL);
     if (!entry) {
         complain(place.file, "the match on line %u cannot be written as JSON: %s", place.line,
                  error.text);

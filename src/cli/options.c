@@ -12,6 +12,8 @@ enum {
     PLUGIN = 256,
     DIALECT,
     PRELUDE,
+    DEFINE,
+    CLEAN_UP,
     FROM,
     TO,
     GENERIC,
@@ -53,6 +55,7 @@ static const flag flags[] = {
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
     {"prelude", "FILE", PRELUDE, LOADS_RULES, "PDLL that defines what the rules only declare"},
+    {"define", "NAME=VALUE", DEFINE, LOADS_RULES, "set a parameter of the rules to an attribute"},
     {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
     {"embedded-rules", NULL, EMBEDDED, APPLY | MATCH | EXPLAIN,
      "take the pdl and pdl_interp rules from the IR file itself"},
@@ -65,6 +68,8 @@ static const flag flags[] = {
     {"top-down", NULL, TOP_DOWN, APPLY | BENCH, "rewrite greedily from the first op, not the last"},
     {"single-walk", NULL, SINGLE_WALK, APPLY | BENCH,
      "try each op once, not until nothing changes"},
+    {"clean-up", "[=STEPS]", CLEAN_UP, APPLY | BENCH,
+     "merge equal ops and constants, and remove what is dead"},
     {"max-rewrites", "N", MAX_REWRITES, APPLY | BENCH, "fail if the rules need more rewrites"},
     {"max-edits", "N", MAX_EDITS, APPLY | BENCH,
      "fail if they make or change more ops and operands"},
@@ -135,6 +140,33 @@ static bool read_limit(char *setting, cli_options *options) {
                     setting);
 }
 
+/* Cuts `setting` at its `=`. The library checks both sides. */
+static bool read_define(char *setting, cli_options *options) {
+    char *equals = strchr(setting, '=');
+    if (!equals || equals == setting)
+        return complain(NULL, "--define takes a name and an attribute, as in width=4, not '%s'",
+                        setting);
+    *equals = '\0';
+    options->defines[options->define_count++] = (pdlvm_define){setting, equals + 1};
+    return true;
+}
+
+/* `steps` is NULL for all. */
+static bool read_clean_up(const char *steps, pdlvm_run_options *run) {
+    run->clean_up |= steps ? 0 : PDLVM_CLEAN_UP_ALL;
+    for (const char *at = steps; at; at = *at ? at + 1 : NULL) {
+        size_t size = strcspn(at, ",");
+        if (!pdlvm_clean_up_named(at, size))
+            return complain(NULL,
+                            "--clean-up takes a list of cse, constants, casts, blocks, arguments "
+                            "and symbols, not '%.*s'",
+                            (int)size, at);
+        run->clean_up |= pdlvm_clean_up_named(at, size);
+        at += size;
+    }
+    return true;
+}
+
 /* Gives the end of the number; or NULL if it is none, 0 or too large. */
 static const char *read_position(const char *digits, uint32_t *position) {
     char *end = NULL;
@@ -193,6 +225,10 @@ static bool take_flag(command_line *line, const flag *given, char *argument) {
         return add_word(&options->preludes, argument);
     case DIALECT:
         return add_word(&options->dialects, argument);
+    case DEFINE:
+        return read_define(argument, options);
+    case CLEAN_UP:
+        return read_clean_up(argument, &options->run);
     case FROM:
         return read_notation(given, argument, &options->from);
     case TO:

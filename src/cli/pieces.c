@@ -23,7 +23,7 @@ static bool set_rules_aside(pdlvm_ir *ir, pdlvm_run_options *run) {
 }
 
 static void warn_if_no_rules(const workspace *work, const char *file) {
-    if (!pdlvm_program_rule_count(work->program))
+    if (!pdlvm_program_rule_count(work->program) && !has_phases(work->program))
         warn_at((pdlvm_place){.file = file}, "this file holds no patterns, so nothing can match");
 }
 

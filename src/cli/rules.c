@@ -117,7 +117,9 @@ static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_co
                                  .on_include = import_included,
                                  .include_user = &importer,
                                  .preludes = inputs,
-                                 .prelude_count = options->preludes.count};
+                                 .prelude_count = options->preludes.count,
+                                 .defines = options->defines,
+                                 .define_count = options->define_count};
     pdlvm_status status = pdlvm_program_load(work->context, inputs + options->preludes.count,
                                              rule_file_count, &chosen, &work->program);
     free(importer.dialect_text);
@@ -159,4 +161,15 @@ bool open_program_with(workspace *work, const word_list *files, const pdlvm_inpu
 
 bool open_program(workspace *work, uint64_t load_flags) {
     return open_program_with(work, &work->options->rules, NULL, load_flags);
+}
+
+bool has_phases(const pdlvm_program *program) {
+    return pdlvm_program_phase_count(program) > 1 || *pdlvm_program_phase_name(program, 0);
+}
+
+void write_phase_name(FILE *file, const pdlvm_program *program, size_t phase) {
+    const char *name = pdlvm_program_phase_name(program, phase);
+    fputs(*name ? "phase '" : "outside any phase", file);
+    write_visibly(file, name, strlen(name));
+    fputs(*name ? "'" : "", file);
 }

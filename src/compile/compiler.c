@@ -9,10 +9,6 @@ bool compiler_open(compiler *self, job *job, const rule_set *rules, bc_module *m
                        .constants = {module, .spelling.job = job},
                        .matcher.job = job,
                        .rewriter.job = job};
-    self->root = code_new_parameter(&self->matcher, PDLVM_KIND_OP);
-    EMIT(&self->matcher, BC_SELECT); /* its cases are known last */
-    self->default_branch = code_new_label(&self->matcher);
-    code_place_label(&self->matcher, self->default_branch);
     /* Rules refer to runs of these, and even an empty run needs an address. */
     (void)(VEC_RESERVE(job, &self->tests, 1) && VEC_RESERVE(job, &self->nested_tests, 1) &&
            VEC_RESERVE(job, &self->recorded_positions, 1));

@@ -1,4 +1,4 @@
-/* The state that the compiler's phases share. */
+/* The state that the compiler's passes share. */
 #ifndef PDLVM_COMPILE_COMPILER_H
 #define PDLVM_COMPILE_COMPILER_H
 

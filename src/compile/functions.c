@@ -64,7 +64,7 @@ static bool emit_function(compiler *self, interp_lowering *lowering, rule_index 
     case RULE_INTERP_REWRITER:
         return lower_function(lowering, index) && add_rule(self, each);
     default:
-        return lower_function(lowering, index);
+        return true;
     }
 }
 
@@ -73,6 +73,20 @@ bool emit_functions(compiler *self) {
     for (rule_index index = 0;
          index < self->rules->rules.count && emit_function(self, &lowering, index); index++)
         ;
+    interp_lowering_free(&lowering);
+    return job_ok(self->job);
+}
+
+bool open_matcher(compiler *self, id_span members) {
+    self->matcher.origin = (origin){0};
+    self->root = code_new_parameter(&self->matcher, PDLVM_KIND_OP);
+    EMIT(&self->matcher, BC_SELECT); /* its cases are known last */
+    self->default_branch = code_new_label(&self->matcher);
+    code_place_label(&self->matcher, self->default_branch);
+    interp_lowering lowering = {.compiler = self};
+    for (uint32_t i = 0; i < members.count && job_ok(self->job); i++)
+        if (self->rules->rules.items[members.items[i]].role == RULE_INTERP_MATCHER)
+            lower_function(&lowering, members.items[i]);
     interp_lowering_free(&lowering);
     return job_ok(self->job);
 }

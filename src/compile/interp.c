@@ -208,12 +208,15 @@ static bool lower_matcher(interp_lowering *self, const ir_node *function, uint32
 }
 
 /* A matcher may name any rewriter of its file, even a later one. */
-static bool open_file(interp_lowering *self, rule_index first) {
+static bool open_file(interp_lowering *self, rule_index function) {
     const compiler *compiler = self->compiler;
     const rule *rules = compiler->rules->rules.items;
-    uint32_t number = rules[first].origin.file;
+    uint32_t number = rules[function].origin.file;
+    rule_index first = function;
+    while (first && rules[first - 1].origin.file == number)
+        first--;
     job_free(compiler->job, self->file.translations);
-    if (!rule_file_open(&self->file, compiler->job, rules[first].file, number))
+    if (!rule_file_open(&self->file, compiler->job, rules[function].file, number))
         return false;
     for (rule_index at = first;
          at < compiler->rules->rules.count && rules[at].origin.file == number; at++)

@@ -14,7 +14,7 @@ static void emit_pattern(const test_emitter *emitter, rule_index index) {
     code_place_label(emitter->code, next);
 }
 
-bool emit_probe(compiler *self) {
+bool emit_probe(compiler *self, id_span members) {
     job *job = self->job;
     position_cache cache = {0};
     test_emitter emitter = {self, &self->matcher, &cache, .exits = NULL};
@@ -22,9 +22,9 @@ bool emit_probe(compiler *self) {
     code_move_last(emitter.code, 0);
     position_provide(job, &cache, position_given(job, &self->positions, PDLVM_KIND_OP, 0, 0),
                      self->root);
-    for (rule_index index = 0; index < self->rules->rules.count; index++)
-        if (self->rules->rules.items[index].role == RULE_PATTERN)
-            emit_pattern(&emitter, index);
+    for (uint32_t i = 0; i < members.count; i++)
+        if (self->rules->rules.items[members.items[i]].role == RULE_PATTERN)
+            emit_pattern(&emitter, members.items[i]);
     EMIT(emitter.code, BC_FINALIZE);
     position_cache_free(job, &cache);
     return job_ok(job);

@@ -6,6 +6,6 @@
 #include "compile/compiler.h"
 
 /* Appends them, and the matcher's end, to the compiler's `matcher`. */
-bool emit_probe(compiler *self);
+bool emit_probe(compiler *self, id_span members);
 
 #endif

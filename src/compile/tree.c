@@ -205,8 +205,10 @@ static bool add_for_each_name(compiler *self, tree_rule entry, id_span names) {
     return job_ok(self->job);
 }
 
-bool list_tree_rules(compiler *self) {
-    for (rule_index index = 0; index < self->rules->rules.count; index++) {
+bool list_tree_rules(compiler *self, id_span members) {
+    self->tree_rules.count = 0;
+    for (uint32_t i = 0; i < members.count; i++) {
+        rule_index index = members.items[i];
         const rule *pattern = &self->rules->rules.items[index];
         const rule_plan *plan = &self->plans[index];
         if (pattern->role != RULE_PATTERN)
@@ -238,11 +240,11 @@ static void push_first_tasks(tree *self, const branch_vec *branches, code_label 
                            self->compiler->tree_rules.count, .next = next});
 }
 
-bool emit_tree(compiler *self) {
+bool emit_tree(compiler *self, id_span members) {
     job *job = self->job;
     tree state = {.compiler = self, .code = &self->matcher};
     branch_vec branches = {0};
-    if (list_tree_rules(self) && plan_branches(self, &branches))
+    if (list_tree_rules(self, members) && plan_branches(self, &branches))
         emit_select(&state, &branches, self->default_branch);
     state.emitter = (test_emitter){self, state.code, &state.cache, .exits = NULL};
     state.choices = job_alloc(job, self->tree_rules.count, sizeof *state.choices);

@@ -14,6 +14,8 @@ enum {
     SAYS_ARGUMENT_NAMES,
     SAYS_FACTOR,
     SAYS_CACHE,
+    SAYS_COSMETIC,
+    SAYS_FORWARDS,
     SAYS_CONSTANT,
     SAYS_PURE_UNLESS,
     SAYS_VERIFY,
@@ -34,6 +36,8 @@ static const char *const statement_words[] = {[ROLE_OPERAND] = "operand",
                                               [SAYS_CONSTANT] = "constant",
                                               [SAYS_ARGUMENT_NAMES] = "argument_names",
                                               [SAYS_CACHE] = "cache",
+                                              [SAYS_COSMETIC] = "cosmetic",
+                                              [SAYS_FORWARDS] = "forwards",
                                               [SAYS_PURE_UNLESS] = "pure_unless",
                                               [SAYS_FACTOR] = "names_multiples_of",
                                               [SAYS_VERIFY] = "verify",
@@ -43,7 +47,7 @@ static const char *const statement_words[] = {[ROLE_OPERAND] = "operand",
 static const char *const trait_words[] = {
     "pure",          "commutative",    "terminator",       "isolated",        "graph_region",
     "no_terminator", "symbol_table",   "operand_segments", "result_segments", "recursively_pure",
-    "removable",     "pure_if_marked", "pure_on_tensors"};
+    "removable",     "pure_if_marked", "pure_on_tensors",  "contextual"};
 
 static const char *const rule_words[] = {
     [RULE_SAME] = "type_of",       [RULE_BOOLEAN_LIKE] = "boolean_like",
@@ -64,6 +68,10 @@ term_id read_usable_name(scanner *in, const char *what) {
     if (!text.size || strlen(text.data) != text.size)
         return SCAN_FAIL(in, at, "a name cannot be empty or hold a NUL");
     return name;
+}
+
+term_id read_part_name(scanner *in) {
+    return scan_expect(in, '$') ? scan_expect_name(in, "a name") : 0;
 }
 
 /* A name or alias that both have, or 0. */
@@ -148,7 +156,7 @@ static bool read_type_rule(dialect_reader *reader, const op_body *body, declared
         rule->table = table->pairs;
     }
     declared->source_at = in->at;
-    declared->source = scan_expect(in, '$') ? scan_expect_name(in, "a name") : 0;
+    declared->source = read_part_name(in);
     return declared->source && scan_expect(in, ')');
 }
 
@@ -295,6 +303,8 @@ static bool read_used_shape(dialect_reader *reader, op_body *body) {
         body->naming_factor = used->shape.naming_factor;
     if (used->shape.cache_attribute)
         body->cache_attribute = used->shape.cache_attribute;
+    if (used->shape.cosmetic_attribute)
+        body->cosmetic_attribute = used->shape.cosmetic_attribute;
     if (used->shape.effect_attribute)
         body->effect_attribute = used->shape.effect_attribute;
     if (used->shape.constant_at) {
@@ -303,7 +313,9 @@ static bool read_used_shape(dialect_reader *reader, op_body *body) {
     }
     if (used->shape.format_at)
         body->format_at = used->shape.format_at;
-    return add_invariants(reader, body, used->shape.invariants, used->shape.invariant_count, at);
+    return add_forwardings(reader, body, used->shape.forwardings, used->shape.forwarding_count,
+                           at) &&
+           add_invariants(reader, body, used->shape.invariants, used->shape.invariant_count, at);
 }
 
 static bool read_trait(dialect_reader *reader, op_body *body) {
@@ -395,16 +407,20 @@ static bool read_statement(dialect_reader *reader, op_body *body) {
     case SAYS_CACHE:
         body->cache_attribute = read_usable_name(reader->in, "the name of an attribute");
         return body->cache_attribute != 0;
+    case SAYS_COSMETIC:
+        body->traits_at = reader->in->at;
+        body->cosmetic_attribute = read_part_name(reader->in);
+        return body->cosmetic_attribute != 0;
+    case SAYS_FORWARDS:
+        return read_list(reader, body, read_forwarding);
     case SAYS_CONSTANT:
         body->constant_at = reader->in->at;
-        body->constant_attribute =
-            scan_expect(reader->in, '$') ? scan_expect_name(reader->in, "a name") : 0;
+        body->constant_attribute = read_part_name(reader->in);
         return body->constant_attribute != 0;
     case SAYS_PURE_UNLESS:
         body->traits_at = reader->in->at;
         body->traits |= TRAIT_PURE_IF_MARKED;
-        body->effect_attribute =
-            scan_expect(reader->in, '$') ? scan_expect_name(reader->in, "a name") : 0;
+        body->effect_attribute = read_part_name(reader->in);
         return body->effect_attribute != 0;
     case SAYS_VERIFY:
         return read_invariant(reader, body);

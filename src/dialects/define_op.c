@@ -159,6 +159,9 @@ bool define_op(dialect_reader *reader, term_id name, op_body *body, op_definitio
         .naming_factor = body->naming_factor,
         .argument_names = body->argument_names,
         .cache_attribute = body->cache_attribute,
+        .cosmetic_attribute = body->cosmetic_attribute,
+        .forwardings = body->forwardings,
+        .forwarding_count = body->forwarding_count,
         .integer_name = body->integer_name,
         .effect_attribute = body->effect_attribute,
         .constant_attribute = body->constant_attribute,
@@ -172,6 +175,9 @@ bool define_op(dialect_reader *reader, term_id name, op_body *body, op_definitio
             return false;
     return (!body->effect_attribute ||
             check_attribute(reader, definition, body->effect_attribute, body->traits_at)) &&
+           (!body->cosmetic_attribute ||
+            check_attribute(reader, definition, body->cosmetic_attribute, body->traits_at)) &&
+           check_forwardings(reader, definition, body->forwardings_at) &&
            (!body->constant_at || check_constant(reader, definition, body->constant_at)) &&
            (!body->names_at || check_result_names(reader, definition, body->names_at)) &&
            (!body->argument_names_at ||
@@ -199,6 +205,10 @@ void restate_definition(const pdlvm_context *context, const op_definition *defin
     body->naming_factor = definition->naming_factor;
     body->argument_names = definition->argument_names;
     body->cache_attribute = definition->cache_attribute;
+    body->cosmetic_attribute = definition->cosmetic_attribute;
+    body->forwardings = definition->forwardings;
+    body->forwarding_count = definition->forwarding_count;
+    body->forwardings_at = at;
     body->integer_name = definition->integer_name;
     body->effect_attribute = definition->effect_attribute;
     body->names_at = body->result_names.count || body->naming_attribute ? at : NULL;

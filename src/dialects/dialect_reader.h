@@ -29,7 +29,10 @@ typedef struct {
     const char *names_at;
     id_span argument_names;
     const char *argument_names_at;
-    term_id cache_attribute;
+    term_id cache_attribute, cosmetic_attribute;
+    const forwarding *forwardings; /* in the reader's storage */
+    uint32_t forwarding_count;
+    const char *forwardings_at; /* the last statement that gave any */
     term_id constant_attribute;
     const char *constant_at;
     const invariant **invariants;
@@ -156,11 +159,22 @@ bool read_aliased_attributes(dialect_reader *reader);
  * op. Gives 0 on failure. */
 term_id read_usable_name(scanner *in, const char *what);
 
+/* Reads `$name`. Gives 0 on failure. */
+term_id read_part_name(scanner *in);
+
 /* Reads `{ ... }`. The body must have room for the most parts and invariants. */
 bool read_body(dialect_reader *reader, op_body *body);
 
 /* Adds a part that the statement at `at` brings in, unless its name is taken. */
 bool add_part(dialect_reader *reader, op_body *body, const declared_part *added, const char *at);
+
+/* In forwarding_reader.c. Reads one item of a `forwards` statement. */
+bool read_forwarding(dialect_reader *reader, op_body *body);
+bool add_forwardings(dialect_reader *reader, op_body *body, const forwarding *added, uint32_t count,
+                     const char *at);
+
+/* Checks that each names parts of the right roles. */
+bool check_forwardings(dialect_reader *reader, const op_definition *definition, const char *at);
 
 /* In ops_reader.c. These read what follows the words `op`, `default` and `extend`. */
 bool read_ops(dialect_reader *reader, bool is_default);

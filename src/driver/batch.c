@@ -33,7 +33,7 @@ static uint64_t filter_all_by_summary(prefilter filter, op_batch *batch) {
 }
 
 static uint64_t filter_all_by_details(const pdlvm_vm *vm, candidate *ops, uint64_t count) {
-    const prefilter *filter = &vm->program->prefilter;
+    const prefilter *filter = &vm->phase->prefilter;
     if (filter->asks_about_users)
         for (uint64_t i = 0; i < count; i++)
             PREFETCH(ir_get_use(vm->ir, ops[i].op->first_use));
@@ -58,7 +58,7 @@ static COLD uint64_t drop_rule_ops(const pdlvm_ir *ir, candidate *ops, uint64_t 
 
 bool batch_advance(const run *self, op_batch *batch) {
     take_ops(self, batch);
-    uint64_t count = filter_all_by_summary(self->vm->program->prefilter, batch);
+    uint64_t count = filter_all_by_summary(self->vm->phase->prefilter, batch);
     count = filter_all_by_details(self->vm, batch->candidates, count);
     if (self->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
         count = drop_rule_ops(self->ir, batch->candidates, count);

@@ -39,6 +39,7 @@ void budget_begin(budget *self, pdlvm_vm *vm, const pdlvm_run_options *options,
 }
 
 void budget_grant(budget *self, uint64_t size) {
+    self->size += size;
     if (!self->options->max_rewrites && !stops_at_max_rewrites(self->options))
         self->max_rewrites += size * REWRITES_PER_ITEM;
     if (!self->options->max_edits)

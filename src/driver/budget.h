@@ -12,6 +12,7 @@ typedef struct {
     const pdlvm_run_options *options;
     const pdlvm_report *report;
     uint64_t max_rewrites;
+    uint64_t size; /* all that budget_grant was given */
     int64_t steps_granted, edits_granted;
     int64_t steps_in_reserve; /* granted, but not yet handed to the VM */
     bool is_slow_to_converge; /* the scope has had more sweeps than most rules need */

@@ -82,7 +82,7 @@ static void add_edit(summary *self, const ir_edit *edit) {
     }
 }
 
-static bool summarize(listener *self, const ir_node *root, size_t rule) {
+static bool summarize(listener *self, const ir_node *root, change_cause cause) {
     pdlvm_vm *vm = self->run->vm;
     summary work = {.lists = self, .job = &vm->job, .ir = vm->ir};
     self->created.count = self->modified.count = self->erased.count = self->replaced.count = 0;
@@ -96,26 +96,31 @@ static bool summarize(listener *self, const ir_node *root, size_t rule) {
     map_free(&vm->job, &work.ops);
     map_free(&vm->job, &work.uses);
     map_free(&vm->job, &work.pairs);
-    self->change = (pdlvm_change){.ir = vm->ir,
-                                  .program = vm->program,
-                                  .rule = rule,
-                                  .number = self->run->report->rewrites + (rule != PDLVM_NO_RULE),
-                                  .root = op_handle(root),
-                                  .created = self->created.items,
-                                  .modified = self->modified.items,
-                                  .erased = self->erased.items,
-                                  .created_count = self->created.count,
-                                  .modified_count = self->modified.count,
-                                  .erased_count = self->erased.count,
-                                  .replaced = self->replaced.items,
-                                  .replaced_count = self->replaced.count};
+    self->change =
+        (pdlvm_change){.ir = vm->ir,
+                       .program = vm->program,
+                       .rule = cause.rule,
+                       .number = self->run->report->rewrites + (cause.kind == PDLVM_CHANGE_REWRITE),
+                       .root = op_handle(root),
+                       .created = self->created.items,
+                       .modified = self->modified.items,
+                       .erased = self->erased.items,
+                       .created_count = self->created.count,
+                       .modified_count = self->modified.count,
+                       .erased_count = self->erased.count,
+                       .replaced = self->replaced.items,
+                       .replaced_count = self->replaced.count,
+                       .phase = vm_phase_number(vm),
+                       .kind = cause.kind,
+                       .clean_up = cause.clean_up};
     return job_ok(&vm->job);
 }
 
-static bool prepare_edit_list(listener *self, const ir_node *root, size_t rule) {
+static bool prepare_edit_list(listener *self, const ir_node *root, change_cause cause) {
     pdlvm_vm *vm = self->run->vm;
-    id_span matched = rule == PDLVM_NO_RULE ? (id_span){0} : VEC_SPAN(&vm->best_located);
-    self->edits = (pdlvm_edit_list){vm->ir, vm->program, rule, .root = op_handle(root)};
+    id_span matched =
+        cause.kind == PDLVM_CHANGE_REMOVAL ? (id_span){0} : VEC_SPAN(&vm->best_located);
+    self->edits = (pdlvm_edit_list){vm->ir, vm->program, cause.rule, .root = op_handle(root)};
     pool_reset(&vm->job, &self->edit_memory);
     return list_edits(&vm->job, vm->ir, &self->edit_memory, matched, &self->edits);
 }
@@ -137,14 +142,14 @@ static bool trace_change(listener *self) {
     return ok && trace_new_ops(self->tracer, &self->change);
 }
 
-bool listener_announce(listener *self, const ir_node *root, size_t rule) {
+bool listener_announce(listener *self, const ir_node *root, change_cause cause) {
     const pdlvm_run_options *options = &self->run->options;
     pdlvm_ir *ir = self->run->ir;
     self->run->vm->root = NULL; /* what fails from here on is not the rule's fault */
     self->edit_count = ir->journal.edits.count;
-    if (options->on_edits && !prepare_edit_list(self, root, rule))
+    if (options->on_edits && !prepare_edit_list(self, root, cause))
         return false;
-    if (watches_net_effects(options) && !summarize(self, root, rule))
+    if (watches_net_effects(options) && !summarize(self, root, cause))
         return false;
     if (options->trace && !trace_change(self))
         return false;

@@ -4,6 +4,7 @@
 
 #include "driver/run.h"
 #include "trace/trace.h"
+#include "transform/transform.h"
 
 typedef VEC(pdlvm_op) op_vec;
 
@@ -28,7 +29,7 @@ static inline bool watches_changes(const pdlvm_run_options *options) {
 }
 
 /* Comes just before the commit, which must not happen if this fails. */
-bool listener_announce(listener *self, const ir_node *root, size_t rule);
+bool listener_announce(listener *self, const ir_node *root, change_cause cause);
 
 /* Comes just after it. */
 bool listener_confirm(listener *self);

@@ -9,7 +9,8 @@
 #include "lint/lint.h"
 #include "pdll/pdll.h"
 #include "rules/mlir_rules.h"
-#include "vm/program.h"
+#include "rules/phases.h"
+#include "vm/parameters.h"
 
 #include <sys/stat.h>
 
@@ -95,7 +96,7 @@ static bool read_rules(job *job, rule_set *rules, const peeked_input *first,
         close_peeked(&next);
     }
     pdll_close(reader);
-    return ok;
+    return ok && schedule_finish(job, rules);
 }
 
 static bool load_rules(job *job, pdlvm_program *program, const peeked_input *first,
@@ -189,9 +190,14 @@ static bool check_arguments(job *job, const pdlvm_input *inputs, size_t count,
         job_check_flags(job, options->flags, KNOWN_FLAGS) &&
         require_pointer(job, inputs, count, "inputs") &&
         require_pointer(job, options->preludes, options->prelude_count, "preludes") &&
+        require_pointer(job, options->defines, options->define_count, "defines") &&
         require_pointer(job, options->include_dirs, options->include_dir_count, "include_dirs");
     for (size_t i = 0; ok && i < options->include_dir_count; i++)
         ok = require(job, options->include_dirs[i] ? NULL : "an include folder is NULL");
+    for (size_t i = 0; ok && i < options->define_count; i++)
+        ok = require(job, options->defines[i].name && options->defines[i].value
+                              ? NULL
+                              : "the name or the value of a define is NULL");
     return ok;
 }
 
@@ -210,6 +216,7 @@ pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *input
     job.report = job.report ? report_with_includes : NULL;
     job.report_user = loaded;
     if (load_module(&job, loaded, inputs, count, &chosen) &&
+        parameters_define(&job, loaded, chosen.defines, chosen.define_count) &&
         program_link(&job, loaded,
                      (link_options){.allow_unbound = chosen.flags & PDLVM_LOAD_ALLOW_UNBOUND}))
         *program = loaded;

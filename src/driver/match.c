@@ -16,7 +16,8 @@ static bool report_matches(pdlvm_vm *vm, pdlvm_match_handler on_match, void *use
     qsort(vm->matches.items, vm->matches.count, sizeof(vm_match), compare_matches);
     for (uint32_t i = 0; i < vm->matches.count && job_ok(&vm->job); i++) {
         const vm_match *match = &vm->matches.items[i];
-        pdlvm_match_info info = {op_handle(vm->root), match->rule, match_benefit(match)};
+        pdlvm_match_info info = {op_handle(vm->root), match->rule, match_benefit(match),
+                                 vm_phase_number(vm)};
         job_heed(&vm->job, on_match(&info, user));
     }
     return job_ok(&vm->job);
@@ -39,7 +40,7 @@ static bool match_one(pdlvm_vm *vm, candidate found, pdlvm_match_handler on_matc
 static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
     op_batch batch;
     for (batch_start(self, &batch); batch_advance(self, &batch);) {
-        self->report->ops += batch.op_count;
+        self->report->ops += vm_phase_number(self->vm) ? 0 : batch.op_count;
         budget_grant(&self->budget, batch.op_count + batch.operand_count);
         if (!budget_note_work(&self->budget, (uint32_t)batch.op_count * STEPS_PER_VISIT))
             return;
@@ -57,7 +58,11 @@ pdlvm_status pdlvm_match(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *op
         return status;
     vm->lists_matches = true;
     vm->matches.count = 0;
-    match_all(&self, on_match, user);
+    for (uint32_t phase = 0; phase < vm->program->module.phases.count && job_ok(&vm->job);
+         phase++) {
+        vm_enter_phase(vm, phase);
+        match_all(&self, on_match, user);
+    }
     vm->lists_matches = false;
     return run_end(&self);
 }

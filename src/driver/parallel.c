@@ -37,6 +37,7 @@ typedef struct {
 } worker;
 
 struct team {
+    const applier *caller;
     run *run;
     id_span units;
     uint32_t turn_size, worker_count;
@@ -140,6 +141,8 @@ static bool open_worker(team *team, worker *self) {
     if (!job_ok(job))
         return false;
     applier_open(&self->applier);
+    vm_enter_phase(self->vm, vm_phase_number(whole->vm));
+    self->applier.cleaner.steps = team->caller->cleaner.steps;
     if (self->vm->host.report) {
         self->vm->host.report = hold_diagnostic;
         self->vm->host.report_user = self;
@@ -151,6 +154,7 @@ static void add_report(run *to, const run *from) {
     to->report->ops += from->report->ops;
     to->report->rewrites += from->report->rewrites;
     to->report->dead_ops += from->report->dead_ops;
+    to->report->clean_ups += from->report->clean_ups;
     to->report->changed |= from->report->changed;
     for (uint32_t rule = 0; rule < to->vm->program->module.rules.count; rule++)
         to->rule_counts[rule] += from->rule_counts[rule];
@@ -165,6 +169,8 @@ static void close_worker(team *team, worker *self) {
         applier_close(&self->applier);
         pdlvm_status status = run_end(&self->applier.run);
         add_report(team->run, &self->applier.run);
+        if (!team->caller->is_repeating)
+            budget_grant(&team->run->budget, self->applier.run.budget.size);
         if (job_ok(&host_vm->job) && self->unit + 1 == team->end_unit)
             host_vm->job.status = status;
         touches_hand_over(&host_vm->job, &self->view);
@@ -221,7 +227,8 @@ void rewrite_in_parallel(applier *caller, id_span units) {
     job *job = &whole->vm->job;
     uint32_t count = whole->options.jobs < MOST_JOBS ? (uint32_t)whole->options.jobs : MOST_JOBS;
     count = count < units.count ? count : units.count;
-    team self = {whole,
+    team self = {caller,
+                 whole,
                  units,
                  1 + units.count / (count * TURNS_PER_JOB),
                  count,

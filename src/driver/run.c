@@ -14,7 +14,8 @@ enum {
 static bool check_arguments(job *job, run *self, const pdlvm_run_options *options) {
     pdlvm_ir *ir = self->ir;
     if (!job_read_options(job, options, &self->options, sizeof self->options) ||
-        !job_check_flags(job, self->options.flags, KNOWN_FLAGS))
+        !job_check_flags(job, self->options.flags, KNOWN_FLAGS) ||
+        !job_check_flags(job, self->options.clean_up, PDLVM_CLEAN_UP_ALL))
         return false;
     if (ir->context != job->context)
         return MISUSE(job, "the IR and the program belong to different contexts");
@@ -49,6 +50,7 @@ pdlvm_status run_begin(run *self, pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_op
     if (!vm->ir) {
         owner->report = (pdlvm_report){.rule_counts = owner->rule_counts};
         memset(owner->rule_counts, 0, vm->program->module.rules.count * sizeof(uint64_t));
+        memset(owner->phase_reports, 0, vm->program->module.phases.count * sizeof(pdlvm_report));
     }
     if (!check_arguments(&job, self, options) || !vm_bind_resources(&job, vm, ir->resources))
         return job.status;

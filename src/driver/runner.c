@@ -2,14 +2,17 @@
 
 pdlvm_status pdlvm_vm_create(const pdlvm_program *program, pdlvm_vm **created) {
     job job = context_job(program->context);
-    runner *self =
-        job_alloc_zeroed(&job, 1, sizeof *self + program->module.rules.count * sizeof(uint64_t));
+    const bc_module *module = &program->module;
+    runner *self = job_alloc_zeroed(&job, 1,
+                                    sizeof *self + module->rules.count * sizeof(uint64_t) +
+                                        module->phases.count * sizeof(pdlvm_report));
     *created = NULL;
     if (!self || !vm_open(&job, &self->vm, program)) {
         job_free(&job, self);
         return job.status;
     }
     self->report.rule_counts = self->rule_counts;
+    self->phase_reports = (pdlvm_report *)(self->rule_counts + module->rules.count);
     *created = &self->vm;
     return PDLVM_OK;
 }
@@ -34,4 +37,9 @@ void pdlvm_vm_destroy(pdlvm_vm *vm) {
 
 const pdlvm_report *pdlvm_vm_report(const pdlvm_vm *vm) {
     return &((const runner *)vm)->report;
+}
+
+const pdlvm_report *pdlvm_vm_phase_report(const pdlvm_vm *vm, size_t phase) {
+    return phase < vm->program->module.phases.count ? &((const runner *)vm)->phase_reports[phase]
+                                                    : NULL;
 }

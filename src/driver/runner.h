@@ -16,6 +16,7 @@ typedef struct {
 
     char why_one_thread[200];
     pdlvm_report report;
+    pdlvm_report *phase_reports; /* they follow the counts, in the same block */
     uint64_t rule_counts[];
 } runner;
 

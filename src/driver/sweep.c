@@ -17,33 +17,52 @@ static inline bool is_dead(applier *self, const ir_node *op) {
             holds_only_removable_ops(&self->run.vm->job, self->run.ir, op, &self->purity));
 }
 
+static ALWAYS_INLINE void count_change(applier *self, change_cause cause) {
+    pdlvm_report *report = self->run.report;
+    report->changed = true;
+    report->dead_ops += cause.kind == PDLVM_CHANGE_REMOVAL;
+    report->clean_ups += cause.kind == PDLVM_CHANGE_CLEAN_UP;
+    report->conversions += cause.kind == PDLVM_CHANGE_CONVERSION;
+    if (cause.kind == PDLVM_CHANGE_REWRITE) {
+        self->recent_rules[report->rewrites++ % REMEMBERED_RULES] = (uint32_t)cause.rule;
+        self->run.rule_counts[cause.rule]++;
+    }
+}
+
 /* Commits the journal's edits, which have been verified. They are undone if the ops that they
- * affect cannot be queued, or if the listener ends the run. `rule` may be PDLVM_NO_RULE. */
-static ALWAYS_INLINE bool keep_edits(applier *self, const ir_node *root, size_t rule) {
+ * affect cannot be queued, or if the listener ends the run. */
+static ALWAYS_INLINE bool keep_edits(applier *self, const ir_node *root, change_cause cause,
+                                     bool is_sweeping) {
     run *run = &self->run;
     pdlvm_vm *vm = run->vm;
-    bool ok = touches_record(&vm->job, run->ir, (uint32_t)rule) &&
+    bool ok = touches_record(&vm->job, run->ir, (uint32_t)cause.rule) &&
               (!(run->scope->state & IR_ERASED) ||
                JOB_FAIL(&vm->job, PDLVM_ERR_INVALID_IR, NOWHERE,
                         "a rule erased the op that the run is confined to"));
     if (!ok ||
-        (run->options.driver != PDLVM_SINGLE_WALK && !worklist_follow_edits(&self->worklist)) ||
-        (UNLIKELY(self->listener) && !listener_announce(self->listener, root, rule))) {
+        (is_sweeping && run->options.driver != PDLVM_SINGLE_WALK &&
+         !worklist_follow_edits(&self->worklist)) ||
+        (UNLIKELY(self->listener) && !listener_announce(self->listener, root, cause))) {
         touches_take_back(run->ir);
         edits_undo(run->ir, 0);
         return false;
     }
-    order_note_edits(&self->worklist);
+    if (is_sweeping)
+        order_note_edits(&self->worklist);
     edits_commit(run->ir);
     vm->root = NULL; /* its slot may be free now */
-    self->run.report->changed = true;
-    if (rule == PDLVM_NO_RULE) {
-        self->run.report->dead_ops++;
-    } else {
-        self->recent_rules[self->run.report->rewrites++ % REMEMBERED_RULES] = (uint32_t)rule;
-        self->run.rule_counts[rule]++;
-    }
+    count_change(self, cause);
     return LIKELY(!self->listener) || listener_confirm(self->listener);
+}
+
+static bool keep_transformed(void *state, const ir_node *root, change_cause cause) {
+    applier *self = state;
+    return keep_edits(self, root, cause, self->is_sweeping);
+}
+
+transform applier_transform(applier *self) {
+    return (transform){self->run.vm, self->run.scope,
+                       self->run.options.flags & PDLVM_RUN_SKIP_RULE_OPS, keep_transformed, self};
 }
 
 static bool remove_dead(applier *self, ir_node *op) {
@@ -53,7 +72,7 @@ static bool remove_dead(applier *self, ir_node *op) {
         edits_undo(vm->ir, 0);
         return false;
     }
-    return keep_edits(self, op, PDLVM_NO_RULE);
+    return keep_edits(self, op, (change_cause){PDLVM_CHANGE_REMOVAL, .rule = PDLVM_NO_RULE}, true);
 }
 
 static COLD bool fail_to_converge(applier *self) {
@@ -90,12 +109,13 @@ static bool apply_best(applier *self) {
         edits_commit(vm->ir);
         return true;
     }
-    if (UNLIKELY(self->run.report->rewrites == self->run.budget.max_rewrites)) {
+    if (UNLIKELY(self->run.report->rewrites >= self->run.budget.max_rewrites)) {
         edits_undo(vm->ir, 0);
         return stops_at_max_rewrites(&self->run.options) ? stop_early(self)
                                                          : fail_to_converge(self);
     }
-    return keep_edits(self, vm->root, vm->best.rule);
+    return keep_edits(self, vm->root, (change_cause){PDLVM_CHANGE_REWRITE, .rule = vm->best.rule},
+                      true);
 }
 
 /* If each rewrite enables one that the sweep has already passed, a sweep gains one step. So once
@@ -116,14 +136,25 @@ static bool begin_sweep(applier *self) {
         worklist_drop_if(&self->worklist, is_rule_op);
     if (self->sweeps == 1) {
         run->report->ops += op_count;
-        budget_grant(&run->budget, op_count + operand_count);
+        budget_grant(&run->budget, self->is_repeating ? 0 : op_count + operand_count);
     }
     return ok && budget_note_sweep(&run->budget, op_count, is_slow);
+}
+
+/* Gives whether the sweep is done with the op, as it is gone or the run has failed. */
+static NOINLINE bool is_cleaned_away(applier *self, ir_node *op) {
+    transform work = applier_transform(self);
+    self->run.vm->root = NULL;
+    self->is_sweeping = true;
+    bool ok = clean_up_op(&self->cleaner, &work, op);
+    self->is_sweeping = false;
+    return !ok || ir_kind(op) != IR_OP;
 }
 
 static bool sweep(applier *self) {
     pdlvm_vm *vm = self->run.vm;
     bool removes_dead = self->run.options.driver != PDLVM_SINGLE_WALK;
+    bool cleans = removes_dead && self->cleaner.steps;
     if (!begin_sweep(self))
         return false;
     for (ir_node *op; (op = worklist_pop(&self->worklist));) {
@@ -132,6 +163,9 @@ static bool sweep(applier *self) {
                 return false;
         } else if (UNLIKELY(!op->first_use) && removes_dead && is_dead(self, op)) {
             if (!remove_dead(self, op))
+                return false;
+        } else if (UNLIKELY(cleans) && is_cleaned_away(self, op)) {
+            if (!job_ok(&vm->job))
                 return false;
         } else if (!vm_match_op(vm, op) || !vm_spend_steps(vm, STEPS_PER_VISIT) ||
                    (vm->best.priority && !apply_best(self))) {
@@ -189,19 +223,15 @@ static COLD void name_busy_rules(applier *self) {
     }
 }
 
-static uint64_t change_count(const applier *self) {
-    return self->run.report->rewrites + self->run.report->dead_ops;
-}
-
 /* A rewrite can make a distant op match, so the work ends only when a whole pass finds nothing. */
 static bool sweep_to_convergence(applier *self) {
     pdlvm_vm *vm = self->run.vm;
     for (;;) {
-        uint64_t before = change_count(self);
+        uint64_t before = change_count(self->run.report);
         self->run.awaits_convergence = false;
-        if (!sweep(self) || self->run.options.driver == PDLVM_SINGLE_WALK)
+        if (!sweep(self))
             return false;
-        if (change_count(self) == before)
+        if (change_count(self->run.report) == before)
             return true;
         self->run.awaits_convergence = false;
         if (has_converged(self) || !job_ok(&vm->job))
@@ -211,19 +241,45 @@ static bool sweep_to_convergence(applier *self) {
 
 /* Fires the rules that wait for the others to converge. Gives whether that changed anything. */
 static bool sweep_after_convergence(applier *self) {
-    uint64_t before = change_count(self);
+    uint64_t before = change_count(self->run.report);
     self->run.has_converged = true;
-    bool goes_on = self->run.awaits_convergence && sweep(self) && change_count(self) != before;
+    bool goes_on =
+        self->run.awaits_convergence && sweep(self) && change_count(self->run.report) != before;
     self->run.has_converged = false;
     return goes_on;
+}
+
+/* Gives whether that changed anything. Check the job if not. */
+static bool clean_up_once(applier *self) {
+    uint64_t before = change_count(self->run.report);
+    transform work = applier_transform(self);
+    return self->cleaner.steps && clean_up_scope(&self->cleaner, &work) &&
+           change_count(self->run.report) != before;
+}
+
+bool clean_up_within(applier *self) {
+    while (clean_up_once(self))
+        ;
+    return job_ok(&self->run.vm->job);
+}
+
+/* Clean-up goes first, which leaves the rules less to do, and then takes turns with them. */
+static void rewrite_greedily(applier *self) {
+    job *job = &self->run.vm->job;
+    clean_up_once(self);
+    while (job_ok(job) && sweep_to_convergence(self) &&
+           (clean_up_once(self) || (job_ok(job) && sweep_after_convergence(self))))
+        ;
 }
 
 bool rewrite_within(applier *self, const ir_node *scope) {
     pdlvm_vm *vm = self->run.vm;
     self->run.scope = scope;
     self->sweeps = 0;
-    while (sweep_to_convergence(self) && sweep_after_convergence(self))
-        ;
+    if (self->run.options.driver != PDLVM_SINGLE_WALK)
+        rewrite_greedily(self);
+    else if (sweep(self))
+        clean_up_within(self);
     if (vm->job.status == PDLVM_ERR_LIMIT)
         name_busy_rules(self);
     return job_ok(&vm->job) && !self->run.report->stopped_early;
@@ -253,5 +309,6 @@ void applier_open(applier *self) {
 void applier_close(applier *self) {
     worklist_clear(&self->worklist);
     runner_of(self->run.vm)->worklist_memory = self->worklist.stack;
+    cleaner_free(&self->run.vm->job, &self->cleaner);
     map_free(&self->run.vm->job, &self->purity.impure_in_round);
 }

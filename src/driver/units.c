@@ -8,7 +8,7 @@
 static const char *why_no_unit(const run *self, const ir_node *op) {
     if (op->operand_count || op->result_count || ir_parent(self->ir, op)->argument_count)
         return "may share values with the ops beside it";
-    if (prefilter_may_take_bare_op(&self->vm->program->prefilter, op->name))
+    if (prefilter_may_take_bare_op(&self->vm->phase->prefilter, op->name))
         return "may itself be the root of a rule";
     if (op_has_trait(self->ir->context, op->name, TRAITS_OF_REMOVAL))
         return "may itself be removed as unused";
@@ -53,6 +53,11 @@ bool find_units(run *self, id_vec *units) {
 }
 
 bool pdlvm_program_stays_within(const pdlvm_program *program, const char *name) {
-    return !program->far_call && !program->outer_call &&
-           !prefilter_may_take_bare_op(&program->prefilter, name_find(program->context, name));
+    const bc_module *module = &program->module;
+    for (uint32_t i = 0; i < module->phases.count; i++)
+        if ((module->phases.items[i].settings.clean_up & PDLVM_CLEAN_UP_SYMBOLS) ||
+            prefilter_may_take_bare_op(&program->phases[i].prefilter,
+                                       name_find(program->context, name)))
+            return false;
+    return !program->far_call && !program->outer_call && !module->phase_procedures.count;
 }

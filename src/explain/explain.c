@@ -32,6 +32,7 @@ typedef struct {
     const vm_match *match; /* its best, or NULL */
     miss obstacle;
     uint32_t benefit;
+    bool is_recorded; /* by the phase's matcher */
 } rule_facts;
 
 typedef struct {
@@ -173,6 +174,7 @@ static bool is_for_other_ops(const explainer *self, miss obstacle) {
 
 static void note_record(explainer *self, const bc_record_match *match, miss obstacle) {
     rule_facts *rule = &self->rules[match->rule];
+    rule->is_recorded = true;
     if (is_for_other_ops(self, rule->obstacle)) {
         rule->obstacle = obstacle;
         rule->benefit = match->benefit;
@@ -234,7 +236,8 @@ static void tell(explainer *self, uint32_t rule, pdlvm_explanation_handler on_ru
                               facts->match ? match_benefit(facts->match) : facts->benefit,
                               vm->best.priority ? vm->best.rule : PDLVM_NO_RULE,
                               .in_rules = pdlvm_program_rule_place(vm->program, rule),
-                              .subject = op_handle(vm->root)};
+                              .subject = op_handle(vm->root),
+                              .phase = vm_phase_number(vm)};
     if (facts->match && told.winner != rule) {
         describe_loss(vm, &reason, &told);
     } else if (!facts->match && facts->obstacle.test) {
@@ -253,7 +256,7 @@ static bool watch_matcher(explainer *self, const ir_node *op) {
     pdlvm_vm *vm = self->vm;
     job *job = &vm->job;
     const bc_module *module = &vm->program->module;
-    self->function = &module->functions.items[module->matcher];
+    self->function = &module->functions.items[module->matcher + vm_phase_number(vm)];
     if (!bc_decode(job, module, self->function, &self->matcher))
         return false;
     self->readings = job_alloc_zeroed(job, self->matcher.words.count, sizeof(reading));
@@ -265,7 +268,7 @@ static bool watch_matcher(explainer *self, const ir_node *op) {
     vm->lists_matches = true;
     vm->matches.count = 0;
     vm_begin_match(vm, op);
-    bool ok = job_ok(job) && vm_run_branch(vm, vm->program->default_branch);
+    bool ok = job_ok(job) && vm_run_branch(vm, vm->phase->default_branch);
     vm->lists_matches = false;
     vm->observer.see = NULL;
     for (uint32_t i = 0; ok && i < vm->matches.count; i++) {
@@ -281,8 +284,10 @@ static void explain(pdlvm_vm *vm, const ir_node *op, pdlvm_explanation_handler o
     explainer self = {.vm = vm};
     if (watch_matcher(&self, op))
         find_obstacles(&self);
-    for (uint32_t rule = 0; rule < vm->program->module.rules.count && job_ok(&vm->job); rule++)
-        tell(&self, rule, on_rule, user);
+    const bc_module *module = &vm->program->module;
+    for (uint32_t rule = 0; rule < module->rules.count && job_ok(&vm->job); rule++)
+        if (module->phases.count == 1 || self.rules[rule].is_recorded)
+            tell(&self, rule, on_rule, user);
     for (uint32_t index = 0; self.facts && index < self.matcher.starts.count; index++) {
         job_free(&vm->job, self.facts[index].passed.words.data);
         job_free(&vm->job, self.facts[index].failed.words.data);
@@ -310,7 +315,10 @@ pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op,
                        "the op to explain is erased or not of this IR");
     else if (!on_rule)
         (void)JOB_FAIL(&vm->job, PDLVM_ERR_ARGUMENT, NOWHERE, "explaining needs a handler");
-    else
+    for (uint32_t phase = 0; phase < vm->program->module.phases.count && job_ok(&vm->job);
+         phase++) {
+        vm_enter_phase(vm, phase);
         explain(vm, root, on_rule, user);
+    }
     return run_end(&self);
 }

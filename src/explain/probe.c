@@ -10,7 +10,8 @@ static bool read_probe(job *job, const bc_module *holder, bc_module *probe) {
                          .size = holder->probe_image.size};
     return bc_require_probe(job, holder) && source_load_bytes(job, &input, &probe->image) &&
            bc_read_image(job, probe) &&
-           ((probe->is_probe && probe->rules.count == holder->rules.count) ||
+           ((probe->is_probe && probe->rules.count == holder->rules.count &&
+             probe->phases.count == holder->phases.count) ||
             BC_MALFORMED(job, "the image's explanations are for other rules"));
 }
 

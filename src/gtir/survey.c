@@ -61,20 +61,26 @@ static ir_id lambda_around(const gtir_survey *survey, ir_id block) {
     return outer ? outer : block;
 }
 
-/* A use under a lambda counts twice, since that may be called any number of times. One in a branch
- * does not: the value is then written there, and so is computed no more often than before. */
-static void count_operands(gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op,
-                           gtir_op form) {
-    uint32_t times = form == GTIR_GET ? survey->mentions[op->id] : 1;
+/* A use under a lambda counts as many, since that may be called any number of times. One in a
+ * branch does not: the value is then written there, and so is computed no more often than before.
+ */
+static void count_operands(gtir_survey *survey, const pdlvm_ir *ir, const ir_node *op) {
+    uint8_t own = needs_let(survey, op) || !survey->mentions[op->id] ? MENTIONED_ONCE
+                                                                     : survey->mentions[op->id];
     id_span operands = ir_operands(ir, op);
     for (uint32_t i = 0; i < operands.count; i++) {
-        uint8_t *mentions = &survey->mentions[operands.items[i]];
-        ir_id home = ir_get(ir, operands.items[i])->parent;
-        *mentions = *mentions || times > 1 ||
-                            (home != op->parent &&
-                             lambda_around(survey, home) != lambda_around(survey, op->parent))
-                        ? 2
-                        : 1;
+        const ir_node *value = ir_get(ir, operands.items[i]);
+        uint8_t *mentions = &survey->mentions[value->id];
+        bool is_inner = value->parent != op->parent;
+        bool is_in_branch = is_inner || own == MENTIONED_IN_BRANCH;
+        bool is_often = *mentions || own == MENTIONED_OFTEN ||
+                        (is_inner && lambda_around(survey, value->parent) !=
+                                         lambda_around(survey, op->parent)) ||
+                        (is_in_branch && value->name &&
+                         attr_dictionary_find(ir->context, value->attributes, "gtir.pinned"));
+        *mentions = is_often       ? MENTIONED_OFTEN
+                    : is_in_branch ? MENTIONED_IN_BRANCH
+                                   : MENTIONED_ONCE;
     }
 }
 
@@ -109,7 +115,7 @@ static bool survey_live_op(job *job, const pdlvm_ir *ir, gtir_survey *survey, co
     const char *fault = find_gtir_fault(survey, ir, op, form);
     if (fault)
         return INEXPRESSIBLE(job, ir, op, fault);
-    count_operands(survey, ir, op, form);
+    count_operands(survey, ir, op);
     for (uint32_t i = 0; form == GTIR_IF && i < 2; i++)
         if (!map_put(job, &survey->lambda_of_branch, block_of(ir, op, i)->id,
                      lambda_around(survey, op->parent)))

@@ -9,11 +9,15 @@
 /* Why a name is reserved. */
 enum { NAME_IN_USE = 1, NAME_DECLARED, NAME_OF_PROGRAM };
 
+/* How a value would be written if it had no name. In a branch it is written once too, but the
+ * branch is not where it is computed. */
+enum { MENTIONED_ONCE = 1, MENTIONED_IN_BRANCH, MENTIONED_OFTEN };
+
 typedef struct {
     job *job;
     gtir_terms terms;
     const ir_node *program;
-    uint8_t *mentions; /* by node: how often it would be written if it had no name, up to 2 */
+    uint8_t *mentions; /* by node: one of those, or 0 */
     id_map reserved;   /* the names that no parameter or let may take, each with its reservation */
     id_map lambda_of_branch;       /* by block: that of the innermost lambda or the program */
     bool is_hidden[GTIR_OP_COUNT]; /* by op: whether the name of its function means another */
@@ -27,7 +31,8 @@ gtir_op survey_form(const gtir_survey *survey, const ir_node *node);
 
 /* Symbols, literals and selections are written out each time; all else that is shared is bound. */
 static inline bool needs_let(const gtir_survey *survey, const ir_node *op) {
-    gtir_op form = survey->mentions[op->id] > 1 ? survey_form(survey, op) : GTIR_SYMBOL;
+    gtir_op form =
+        survey->mentions[op->id] == MENTIONED_OFTEN ? survey_form(survey, op) : GTIR_SYMBOL;
     return form != GTIR_SYMBOL && form != GTIR_LITERAL && form != GTIR_GET;
 }
 

@@ -43,6 +43,23 @@ pdlvm_status pdlvm_region_captures(pdlvm_ir *ir, pdlvm_region region, pdlvm_valu
     return job.status;
 }
 
+pdlvm_status pdlvm_backward_slice(pdlvm_ir *ir, const pdlvm_op *from, size_t from_count,
+                                  pdlvm_op *ops, size_t capacity, size_t *count) {
+    job job = context_job(ir->context);
+    id_vec roots = {0}, found = {0};
+    bool ok =
+        require_pointer(&job, from, from_count, "from") && require_room(&job, ops, capacity, "ops");
+    for (size_t i = 0; ok && i < from_count; i++)
+        ok = !node_of_op(ir, from[i])->id || VEC_PUSH(&job, &roots, from[i].id);
+    ok = ok && ir_list_backward_slice(&job, ir, VEC_SPAN(&roots), &found);
+    *count = ok ? found.count : 0;
+    for (uint32_t i = 0; i < *count && i < capacity; i++)
+        ops[i] = op_handle(ir_get(ir, found.items[i]));
+    VEC_FREE(&job, &roots);
+    VEC_FREE(&job, &found);
+    return job.status;
+}
+
 pdlvm_status pdlvm_symbol_users(pdlvm_ir *ir, pdlvm_op symbol, pdlvm_op *users, size_t capacity,
                                 size_t *count) {
     job job = context_job(ir->context);

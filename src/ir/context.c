@@ -49,6 +49,7 @@ pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_con
             .opaque_properties = name_of(&job, "pdlvm.properties"),
             .loose_holder = name_of(&job, "pdlvm.loose_region"),
             .pure = name_of(&job, "pure"),
+            .cast = name_of(&job, "builtin.unrealized_conversion_cast"),
         };
     if (job_ok(&job))
         *created = context;

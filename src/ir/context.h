@@ -21,7 +21,7 @@ enum {
 /* Names that the engine itself looks for. */
 typedef struct {
     term_id module, sym_name, value, operand_segment_sizes, result_segment_sizes, loose_holder,
-        pure;
+        pure, cast;
     term_id opaque_properties; /* the entry of a `...rest` for properties that are no dictionary */
 } known_names;
 

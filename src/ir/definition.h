@@ -19,10 +19,11 @@ enum {
     TRAIT_REMOVABLE = 1 << 10, /* its own effects matter only through its results, as a load's */
     TRAIT_PURE_IF_MARKED = 1 << 11,  /* it has no effects while it has the attribute `pure` */
     TRAIT_PURE_ON_TENSORS = 1 << 12, /* its own effects are on the memrefs among its operands */
-    TRAIT_HOST_EFFECTS = 1 << 13,    /* the IR's host is asked for these three */
-    TRAIT_HOST_CONSTANT = 1 << 14,
-    TRAIT_HOST_INFERS = 1 << 15,
-    TRAIT_HOST_DEFINED = 1 << 16, /* a variadic group stands for whatever the op has */
+    TRAIT_CONTEXTUAL = 1 << 13,      /* its results depend on the op around it */
+    TRAIT_HOST_EFFECTS = 1 << 14,    /* the IR's host is asked for these three */
+    TRAIT_HOST_CONSTANT = 1 << 15,
+    TRAIT_HOST_INFERS = 1 << 16,
+    TRAIT_HOST_DEFINED = 1 << 17, /* a variadic group stands for whatever the op has */
     TRAITS_OF_HOST = TRAIT_HOST_EFFECTS | TRAIT_HOST_CONSTANT | TRAIT_HOST_INFERS,
     TRAITS_OF_REMOVAL = TRAIT_PURE | TRAIT_RECURSIVELY_PURE | TRAIT_REMOVABLE |
                         TRAIT_PURE_IF_MARKED | TRAIT_PURE_ON_TENSORS | TRAIT_HOST_EFFECTS
@@ -123,6 +124,16 @@ typedef enum {
     ORIGIN_SHIPPED_IMPORT /* from TableGen, which does not tell what C++ computes */
 } definition_origin;
 
+/* A `forwards` statement: the op only passes on what a part holds, whatever its types. All but the
+ * number are names of parts, or 0. */
+typedef struct {
+    term_id part;
+    term_id successor;   /* that takes these operands as its arguments */
+    term_id sizes;       /* how many of them each of several successors takes */
+    term_id lists[2];    /* arrays with an item for each value; or each input, and each result */
+    uint32_t kept_count; /* the first arguments of a region, which are the op's own */
+} forwarding;
+
 typedef struct op_definition {
     term_id name;
     uint32_t traits;
@@ -135,8 +146,11 @@ typedef struct op_definition {
     term_id naming_attribute;         /* or the constant that its one result is named after */
     term_id naming_prefix;            /* takes the place of the `c` in `%c1`; or 0 */
     id_span argument_names;           /* a word and a group of operands, and so on */
-    term_id naming_factor;   /* the op that a product with a constant is named after; or 0 */
-    term_id cache_attribute; /* one that a reader drops; or 0 */
+    term_id naming_factor;      /* the op that a product with a constant is named after; or 0 */
+    term_id cache_attribute;    /* one that a reader drops; or 0 */
+    term_id cosmetic_attribute; /* one that does not bear on what the op means; or 0 */
+    const forwarding *forwardings;
+    uint32_t forwarding_count;
     bool has_implied_body;
     term_id integer_name;     /* takes the place of `result_names` for a result of integers; or 0 */
     term_id effect_attribute; /* the op is pure unless this one is true; or 0 */

@@ -32,6 +32,14 @@ bool ir_list_captures(job *job, pdlvm_ir *ir, const ir_node *region, id_vec *val
     return ok;
 }
 
+static bool list_inputs(job *job, pdlvm_ir *ir, const ir_node *op, id_vec *values) {
+    bool ok = id_vec_append(job, values, ir_operands(ir, op));
+    id_span regions = ir_regions(ir, op);
+    for (uint32_t i = 0; ok && i < regions.count; i++)
+        ok = ir_list_captures(job, ir, ir_get(ir, regions.items[i]), values);
+    return ok;
+}
+
 /* A breadth-first search, so that a near source is found soon. */
 typedef struct {
     job *job;
@@ -55,12 +63,8 @@ static bool add_inputs(search *self, const ir_node *op) {
     if (!op->id || map_get(&self->met, op->id) ||
         (op->parent == self->barrier->parent && ir_comes_before(ir, op, self->barrier)))
         return true;
-    bool ok = map_put(self->job, &self->met, op->id, true) &&
-              id_vec_append(self->job, &self->values, ir_operands(ir, op));
-    id_span regions = ir_regions(ir, op);
-    for (uint32_t i = 0; ok && i < regions.count; i++)
-        ok = ir_list_captures(self->job, ir, ir_get(ir, regions.items[i]), &self->values);
-    return ok;
+    return map_put(self->job, &self->met, op->id, true) &&
+           list_inputs(self->job, ir, op, &self->values);
 }
 
 bool ir_depends_on(job *job, pdlvm_ir *ir, ir_item item, ir_item source) {
@@ -78,4 +82,30 @@ bool ir_depends_on(job *job, pdlvm_ir *ir, ir_item item, ir_item source) {
     VEC_FREE(job, &self.values);
     map_free(job, &self.met);
     return is_found;
+}
+
+/* A depth-first search. An op waits on the stack, under a 0, until its inputs are listed. */
+bool ir_list_backward_slice(job *job, pdlvm_ir *ir, id_span ops, id_vec *slice) {
+    id_vec stack = {0}, inputs = {0};
+    id_map met = {0};
+    bool ok = id_vec_append(job, &stack, ops);
+    for (id_vec_reverse(&stack); ok && stack.count; ir->journal.steps++) {
+        ir_id op = stack.items[--stack.count];
+        if (!op) {
+            ok = VEC_PUSH(job, slice, stack.items[--stack.count]);
+        } else if (!map_get(&met, op)) {
+            inputs.count = 0;
+            ok = map_put(job, &met, op, true) && id_vec_append(job, &stack, WORDS(op, 0)) &&
+                 list_inputs(job, ir, ir_get(ir, op), &inputs);
+            for (uint32_t i = inputs.count; ok && i--;) {
+                const ir_node *source = ir_defining_op(ir, ir_get(ir, inputs.items[i]));
+                ok =
+                    !source->id || (source->state & IR_ERASED) || VEC_PUSH(job, &stack, source->id);
+            }
+        }
+    }
+    VEC_FREE(job, &stack);
+    VEC_FREE(job, &inputs);
+    map_free(job, &met);
+    return ok;
 }

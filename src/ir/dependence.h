@@ -12,4 +12,8 @@ bool ir_list_captures(job *job, pdlvm_ir *ir, const ir_node *region, id_vec *val
  * capture. Both depend on all that those depend on. Check the job if it gives false. */
 bool ir_depends_on(job *job, pdlvm_ir *ir, ir_item item, ir_item source);
 
+/* Appends the ops, and all that they depend on: each once, and but for cycles after those that it
+ * depends on. */
+bool ir_list_backward_slice(job *job, pdlvm_ir *ir, id_span ops, id_vec *slice);
+
 #endif

@@ -47,13 +47,29 @@ static inline ir_node *edit_add_block(job *job, pdlvm_ir *ir, ir_node *region) {
 /* Erases the block with its ops. */
 bool edit_erase_block(job *job, pdlvm_ir *ir, ir_node *block);
 
-ir_node *edit_insert_argument(job *job, pdlvm_ir *ir, ir_node *block, uint32_t index, term_id type);
+/* Gives the block an argument of each type, and writes those to `made`. The indices ascend, and are
+ * those that the arguments have in the end. */
+bool edit_insert_arguments(job *job, pdlvm_ir *ir, ir_node *block, id_span indices, id_span types,
+                           ir_id *made);
+
+static inline ir_node *edit_insert_argument(job *job, pdlvm_ir *ir, ir_node *block, uint32_t index,
+                                            term_id type) {
+    ir_id made = 0;
+    return edit_insert_arguments(job, ir, block, WORDS(index), WORDS(type), &made)
+               ? ir_get(ir, made)
+               : NULL;
+}
 
 static inline ir_node *edit_add_argument(job *job, pdlvm_ir *ir, ir_node *block, term_id type) {
     return edit_insert_argument(job, ir, block, block->argument_count, type);
 }
 
-bool edit_erase_argument(job *job, pdlvm_ir *ir, ir_node *argument);
+/* They are of one block, and in its order. The list must not be the block's own. */
+bool edit_erase_arguments(job *job, pdlvm_ir *ir, id_span arguments);
+
+static inline bool edit_erase_argument(job *job, pdlvm_ir *ir, const ir_node *argument) {
+    return edit_erase_arguments(job, ir, WORDS(argument->id));
+}
 
 /* Moves. Each fails if it would move something into itself. */
 

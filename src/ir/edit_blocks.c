@@ -110,28 +110,47 @@ bool edit_erase_block(job *job, pdlvm_ir *ir, ir_node *block) {
     return follow_entry(job, ir, region, entry);
 }
 
-ir_node *edit_insert_argument(job *job, pdlvm_ir *ir, ir_node *block, uint32_t index,
-                              term_id type) {
+/* Each is logged as if it had been inserted by itself, but the others move only once. */
+bool edit_insert_arguments(job *job, pdlvm_ir *ir, ir_node *block, id_span indices, id_span types,
+                           ir_id *made) {
     ir_location location = edit_inherited_location(job, ir);
-    if (!job_ok(job) || !make_room(job, ir, 1))
-        return NULL;
-    ir_node *argument = ir_argument_build(job, ir, block, type, location);
-    if (!argument)
-        return NULL;
-    ir_argument_unlink(ir, argument);
-    argument->number = index;
-    ir_argument_link(ir, argument);
-    ir->journal.steps += block->argument_count - index;
-    log_edit(ir, (ir_edit){.kind = EDIT_CREATED_ARGUMENT, .node = argument->id});
-    return argument;
+    if (!job_ok(job) || !make_room(job, ir, types.count))
+        return false;
+    uint32_t old = block->argument_count;
+    for (uint32_t i = 0; i < types.count; i++) {
+        const ir_node *argument = ir_argument_build(job, ir, block, types.items[i], location);
+        if (!argument)
+            return false;
+        made[i] = argument->id;
+        log_edit(ir, (ir_edit){.kind = EDIT_CREATED_ARGUMENT, .node = argument->id});
+    }
+    ir_id *list = ir_words(ir, block->arguments);
+    for (uint32_t left = types.count, at = block->argument_count; left; ir->journal.steps++) {
+        at--;
+        list[at] = indices.items[left - 1] == at ? made[--left] : list[--old];
+        ir_get(ir, list[at])->number = at;
+    }
+    return true;
 }
 
-bool edit_erase_argument(job *job, pdlvm_ir *ir, ir_node *argument) {
-    if (!try_log_edit(job, ir, (ir_edit){.kind = EDIT_ERASED_ARGUMENT, .node = argument->id}))
-        return false;
-    ir->journal.steps += ir_parent(ir, argument)->argument_count - argument->number;
-    ir_argument_unlink(ir, argument);
-    argument->state ^= IR_ERASED;
+/* Likewise, as if the last had been erased first. So each keeps its number, for an undo. */
+bool edit_erase_arguments(job *job, pdlvm_ir *ir, id_span arguments) {
+    if (!arguments.count || !make_room(job, ir, arguments.count))
+        return job_ok(job);
+    for (uint32_t i = arguments.count; i--;) {
+        log_edit(ir, (ir_edit){.kind = EDIT_ERASED_ARGUMENT, .node = arguments.items[i]});
+        ir_get(ir, arguments.items[i])->state ^= IR_ERASED;
+    }
+    const ir_node *first = ir_get(ir, arguments.items[0]);
+    ir_node *block = ir_parent(ir, first);
+    ir_id *list = ir_words(ir, block->arguments);
+    uint32_t kept = first->number;
+    for (uint32_t i = kept; i < block->argument_count; i++, ir->journal.steps++)
+        if (!(ir_get(ir, list[i])->state & IR_ERASED)) {
+            list[kept] = list[i];
+            ir_get(ir, list[i])->number = kept++;
+        }
+    block->argument_count = kept;
     return true;
 }
 

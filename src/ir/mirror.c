@@ -5,6 +5,7 @@
 #include "ir/edit_list.h"
 #include "ir/handle.h"
 #include "ir/properties.h"
+#include "ir/symbols.h"
 #include "ir/term_arguments.h"
 
 static bool divide_header(job *job, pdlvm_op_header *header) {
@@ -233,18 +234,11 @@ bool host_infer_results(job *job, const pdlvm_ir *ir, term_id name, id_span oper
     return job_ok(job);
 }
 
-static bool is_private(const pdlvm_ir *ir, const ir_node *symbol) {
-    pdlvm_context *context = ir->context;
-    term_id visibility = attr_string_name(
-        context, op_attribute(context, symbol, name_find(context, "sym_visibility")));
-    return visibility && visibility == name_find(context, "private");
-}
-
 bool host_shows_table(job *job, const pdlvm_ir *ir, const ir_node *table, const ir_node *inner) {
     const ir_node *around = node_of_op(ir, ir->host.whole);
     while (around->id && (around = ir_parent_op(ir, around)) != table)
         ;
-    if (!around->id || (inner && is_private(ir, inner)))
+    if (!around->id || (inner && ir_symbol_is_private(ir, inner)))
         return true;
     /* The run's own job knows the op and the rule to cite. */
     (void)JOB_FAIL(ir->journal.frozen_by ? ir->journal.frozen_by : job, PDLVM_ERR_ARGUMENT, NOWHERE,

@@ -227,7 +227,8 @@ static bool add_users(job *job, pdlvm_ir *ir, const ir_node *table, id_span name
     return ok;
 }
 
-bool ir_list_symbol_users(job *job, pdlvm_ir *ir, const ir_node *symbol, id_vec *users) {
+bool ir_list_symbol_users_within(job *job, pdlvm_ir *ir, const ir_node *symbol,
+                                 const ir_node *outermost, id_vec *users) {
     if (ir->whole)
         return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, NOWHERE,
                         "a native that is declared parallel cannot ask for a symbol's users");
@@ -240,7 +241,7 @@ bool ir_list_symbol_users(job *job, pdlvm_ir *ir, const ir_node *symbol, id_vec 
          name && ir_may_be_symbol_table(ir, table) &&
          host_shows_table(job, ir, table, names.count ? symbol : NULL) &&
          VEC_PUSH(job, &names, name) && add_users(job, ir, table, VEC_SPAN(&names), users, first);
-         table = ir_parent_op(ir, table))
+         table = table == outermost ? ir_get(ir, 0) : ir_parent_op(ir, table))
         name = ir_symbol_name(ir, table);
     VEC_FREE(job, &names);
     return job_ok(job);

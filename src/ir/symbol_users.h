@@ -11,8 +11,14 @@
 /* Appends each op once that refers to `symbol`, or to a symbol within it. Those in the scope of its
  * own table come first, in the order of the text and then as edits added them. Those further out,
  * which say `@table::@symbol`, follow. It fails for a view. The work is counted in the journal's
- * steps. */
-bool ir_list_symbol_users(job *job, pdlvm_ir *ir, const ir_node *symbol, id_vec *users);
+ * steps. Tables around `outermost` are not searched, unless that is NULL. */
+bool ir_list_symbol_users_within(job *job, pdlvm_ir *ir, const ir_node *symbol,
+                                 const ir_node *outermost, id_vec *users);
+
+static inline bool ir_list_symbol_users(job *job, pdlvm_ir *ir, const ir_node *symbol,
+                                        id_vec *users) {
+    return ir_list_symbol_users_within(job, ir, symbol, NULL, users);
+}
 
 COLD bool symbol_users_enter(job *job, pdlvm_ir *ir, const ir_node *node, const ir_node *origin);
 

@@ -52,6 +52,13 @@ ir_node *ir_symbol_find_in(job *job, pdlvm_ir *ir, const ir_node *table, term_id
     return ir_get(ir, map_get(&ir->symbols, key));
 }
 
+bool ir_symbol_is_private(const pdlvm_ir *ir, const ir_node *symbol) {
+    pdlvm_context *context = ir->context;
+    term_id visibility = attr_string_name(
+        context, op_attribute(context, symbol, name_find(context, "sym_visibility")));
+    return visibility && visibility == name_find(context, "private");
+}
+
 bool ir_may_be_symbol_table(const pdlvm_ir *ir, const ir_node *op) {
     const op_definition *definition = definition_of(ir->context, op->name);
     if (definition)

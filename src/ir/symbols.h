@@ -7,6 +7,8 @@
 /* The name in an op's `sym_name`, or 0. */
 term_id ir_symbol_name(const pdlvm_ir *ir, const ir_node *op);
 
+bool ir_symbol_is_private(const pdlvm_ir *ir, const ir_node *symbol);
+
 /* As in MLIR, an op of one region and no definition may be one. */
 bool ir_may_be_symbol_table(const pdlvm_ir *ir, const ir_node *op);
 

@@ -13,7 +13,11 @@ bool lint_rules(job *job, const rule_set *rules) {
         if (rules->rules.items[index].role == RULE_PATTERN)
             ok = lint_own_output(&self, &rules->rules.items[index], self.plans[index].facts,
                                  self.plans[index].root);
-    ok = ok && list_tree_rules(&self) && lint_rivals(&self);
+    id_map reported = {0};
+    for (uint32_t i = 0; ok && i < rules->phases.count; i++)
+        ok = list_tree_rules(&self, phase_members(rules, &rules->phases.items[i])) &&
+             lint_rivals(&self, &reported);
+    map_free(job, &reported);
     compiler_close(&self);
     bc_module_free(job, &unused);
     return ok;

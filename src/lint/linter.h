@@ -9,7 +9,7 @@
 bool lint_own_output(compiler *self, const rule *rule, const node_facts *facts, node_ref root);
 
 /* Of the compiler's `tree_rules` that cannot match, cannot win, or overlap at equal benefit. */
-bool lint_rivals(compiler *self);
+bool lint_rivals(compiler *self, id_map *reported);
 
 /* Whether some op is sure to pass the tests of both patterns. */
 bool lint_overlap(compiler *self, test_list later, test_list earlier);

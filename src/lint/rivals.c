@@ -178,30 +178,34 @@ static const char *rule_name(const compiler *self, const tree_rule *entry) {
     return name_text(self->job->context, self->rules->rules.items[entry->rule].name);
 }
 
-static void report(compiler *self, const rule_findings *found) {
+static void report(compiler *self, const rule_findings *found, id_map *reported) {
     const struct rule *rules = self->rules->rules.items;
     const tree_rule *rule = found->entry;
     bool never_wins = found->entries_beaten == found->entries;
     const tree_rule *rival = never_wins ? found->beaten_by : found->overlaps;
+    /* A rule may be in several phases. */
+    if ((!found->impossible && !rival) || map_get(reported, rule->rule + 1) ||
+        !map_put(self->job, reported, rule->rule + 1, true))
+        return;
     if (found->impossible) {
         LINT_WARN(self, rules[rule->rule].origin, "rule '%s' can never match",
                   rule_name(self, rule));
         (void)JOB_NOTE(self->job, bc_place(self->module, found->impossible->origin),
                        "this contradicts the rest of the match");
-    } else if (rival && never_wins) {
+    } else if (never_wins) {
         LINT_WARN(self, rules[rule->rule].origin,
                   "rule '%s' can never win: '%s' matches wherever it does, and %s",
                   rule_name(self, rule), rule_name(self, rival),
                   rival->benefit > rule->benefit ? "has a higher benefit"
                                                  : "comes first at the same benefit");
-    } else if (rival) {
+    } else {
         LINT_WARN(self, rules[rule->rule].origin,
                   "rule '%s' overlaps '%s' at benefit %u: where both match, only their order "
                   "makes '%s' win",
                   rule_name(self, rule), rule_name(self, rival), rule->benefit,
                   rule_name(self, rival));
     }
-    if (rival && !found->impossible)
+    if (!found->impossible)
         (void)JOB_NOTE(self->job, bc_place(self->module, rules[rival->rule].origin), "'%s' is here",
                        rule_name(self, rival));
 }
@@ -215,7 +219,7 @@ static int compare_priorities(const void *left, const void *right) {
     return a->next_test < b->next_test ? -1 : a->next_test > b->next_test;
 }
 
-bool lint_rivals(compiler *self) {
+bool lint_rivals(compiler *self, id_map *reported) {
     job *job = self->job;
     uint32_t count = self->tree_rules.count;
     rivalry state = {.compiler = self};
@@ -228,7 +232,7 @@ bool lint_rivals(compiler *self) {
             compare_with_rivals(&state, &ranked[i]);
         for (uint32_t i = 0; i < self->rules->rules.count && job_ok(job); i++)
             if (state.findings[i].entry)
-                report(self, &state.findings[i]);
+                report(self, &state.findings[i], reported);
     }
     job_free(job, state.findings);
     job_free(job, ranked);

@@ -208,6 +208,54 @@ callable *parse_callable_type(parser *self, bool *is_defined) {
     return !*is_defined || parse_body_or_code(self, declared, false) ? declared : NULL;
 }
 
+static bool verify_phase_signature(parser *self, callable *declared, bool is_conversion) {
+    variable_list parameters = declared->parameters;
+    item_kind kind = parameters.count == 1 ? parameters.items[0]->type.kind : PDLVM_KIND_NONE;
+    if (!is_conversion)
+        return ((kind == PDLVM_KIND_OP || kind == PDLVM_KIND_TYPE) && !declared->results.count) ||
+               PDLL_ERROR(self, declared->origin,
+                          "`Illegal` takes one Op or one Type, and has no result");
+    if (kind != PDLVM_KIND_TYPE ||
+        (declared->results.count && declared->result_type.kind != PDLVM_KIND_TYPES))
+        return PDLL_ERROR(self, declared->origin,
+                          "a `Conversion` takes one Type, and gives a TypeRange");
+    if (declared->results.count)
+        return true;
+    uint32_t mark = self->stack.count;
+    variable *result = new_variable(self, 0, declared->origin);
+    if (!push_item(self, result))
+        return false;
+    declared->result_type = result->type = TYPE_OF_KIND(PDLVM_KIND_TYPES);
+    declared->results = take_variables(self, mark);
+    return job_ok(self->job);
+}
+
+callable *parse_phase_constraint(parser *self, bool is_conversion, origin at) {
+    callable *declared = allocate(self, sizeof *declared);
+    if (!declared)
+        return NULL;
+    *declared = (callable){CALLABLE_CONSTRAINT, .origin = at, .result_type = NOTHING};
+    self->has_conversions |= is_conversion;
+    if (!parse_signature(self, declared, false) ||
+        !verify_phase_signature(self, declared, is_conversion))
+        return NULL;
+    if (!is_conversion && scan_take(self->in, ';')) {
+        /* The constraints on its parameter say all. */
+        declared->slot_count = 1;
+        declared->range = range_since(self, at);
+        declared->body = new_expr(self, EXPR_SEQUENCE, at, NOTHING);
+        return declared->body ? declared : NULL;
+    }
+    bool is_lambda = *self->in->at != '{';
+    if (!parse_body(self, declared) || !verify_results(self, declared) ||
+        (is_lambda && !scan_expect(self->in, ';')))
+        return NULL;
+    declared->always_fails = never_continues(declared->body) && !ends_in_return(declared->body);
+    if (!is_conversion && !gives_nothing(declared->result_type))
+        return REJECT(self, at, "`Illegal` has no result: its body must be a condition");
+    return declared;
+}
+
 /* `recursion` changes nothing, since every pattern may match its own output. */
 static bool parse_metadata(parser *self, callable *pattern) {
     static const char *const words[] = {"benefit", "recursion", "commutative"};

@@ -82,14 +82,6 @@ void begin_rewrite(expander *self, node_ref op) {
     self->is_rewrite = true;
 }
 
-bool expand_pattern(expander *self, const callable *pattern) {
-    do {
-        begin_rule(self, pattern);
-        activate(self, pattern, NULL, NULL);
-    } while (needs_second_expansion(self));
-    return rule_finish(&self->builder);
-}
-
 static void expand_procedure(expander *self, callable *callee) {
     begin_rule(self, callee);
     denotation *arguments = new_denotations(self, callee->parameters.count);
@@ -103,9 +95,26 @@ static void expand_procedure(expander *self, callable *callee) {
     procedure->parameter_count = callee->parameters.count;
     self->is_rewrite = callee->role == CALLABLE_REWRITE;
     self->match_start = procedure->parameter_count;
-    procedure->results = spread(self, activate(self, callee, NULL, arguments), callee->result_type);
+    /* A caller applies the constraints of the signature, unless it is the driver. */
+    denotation result = callee->is_recursive
+                            ? activate(self, callee, NULL, arguments)
+                            : call_callable(self, (denotation){KIND_CALLABLE, .callable = callee},
+                                            arguments, callee->parameters.count, false);
+    procedure->results = spread(self, result, callee->result_type);
     procedure->first_rewrite =
         self->is_rewrite ? 1 + procedure->parameter_count : procedure->node_count;
+}
+
+bool expand_rule(expander *self, callable *subject) {
+    do {
+        if (subject->role == CALLABLE_PATTERN) {
+            begin_rule(self, subject);
+            activate(self, subject, NULL, NULL);
+        } else {
+            expand_procedure(self, subject);
+        }
+    } while (needs_second_expansion(self));
+    return rule_finish(&self->builder);
 }
 
 rule_index procedure_of(expander *self, callable *callee) {

@@ -11,7 +11,8 @@ typedef struct expander expander;
 expander *expander_create(job *job, rule_set *rules);
 void expander_destroy(expander *self);
 
-/* Adds the rule to the set, after any procedures that it is the first to call. */
-bool expand_pattern(expander *self, const callable *pattern);
+/* Adds a Pattern, a Conversion or an Illegal to the open phase. It is then the last of the set,
+ * after any procedures that it is the first to call. */
+bool expand_rule(expander *self, callable *subject);
 
 #endif

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NOT_READ, BEING_READ, WAS_READ };
+#define BEING_READ UINT32_MAX
 
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at);
 
@@ -100,25 +100,36 @@ static void swap_storage(parser *self) {
     self->other_storage = current;
 }
 
-static bool read_pattern(parser *self) {
+static bool read_rule(parser *self, slice word, origin at) {
     swap_storage(self);
     pool_reset(self->job, &self->storage);
-    const callable *pattern = parse_pattern(self);
-    bool ok = pattern && expand_pattern(self->expander, pattern);
+    callable *read = slice_is(word, "Pattern")
+                         ? parse_pattern(self)
+                         : parse_phase_constraint(self, slice_is(word, "Conversion"), at);
+    bool ok =
+        read && expand_rule(self->expander, read) && note_rule(self, self->rules->rules.count - 1);
     swap_storage(self);
     return ok;
 }
 
-static bool parse_top_level(parser *self) {
+bool parse_top_level(parser *self) {
+    origin at = origin_here(self);
     slice word = peek_word(self);
     map_free(self->job, &self->listed);
-    if (scan_take_text(self->in, "#include"))
-        return parse_include(self);
+    if (slice_is(word, "Pattern") || take_word(self, "Conversion") || take_word(self, "Illegal"))
+        return read_rule(self, word, at);
     if (slice_is(word, "Constraint") || slice_is(word, "Rewrite"))
         return parse_callable(self, true) != NULL;
-    if (!slice_is(word, "Pattern"))
-        return SCAN_EXPECTED(self->in, "`Pattern`, `Constraint`, `Rewrite` or `#include`");
-    return read_pattern(self);
+    if (scan_take_text(self->in, "#include"))
+        return parse_include(self);
+    if (take_word(self, "Phase"))
+        return parse_phase(self);
+    if (take_word(self, "Repeat"))
+        return parse_repeat(self, at);
+    if (take_word(self, "Parameter"))
+        return parse_parameter(self);
+    return SCAN_EXPECTED(self->in, "`Pattern`, `Constraint`, `Rewrite`, `#include`, `Phase`, "
+                                   "`Repeat`, `Parameter`, `Conversion` or `Illegal`");
 }
 
 static bool parse_source(parser *self, source_file added) {
@@ -166,16 +177,21 @@ static bool read_file(parser *self, const pdlvm_input *input, const origin *incl
     else if (self->include_depth > limit_of(self->job, LIMIT_INCLUDE_DEPTH))
         (void)JOB_PAST_LIMIT(self->job, LIMIT_INCLUDE_DEPTH, place_of(self, added.included_at),
                              "includes nest deeper than");
-    if (state != NOT_READ || !job_ok(self->job) ||
-        !map_put(self->job, &self->included, key, BEING_READ)) {
+    uint32_t logged = state || !job_ok(self->job) ? 0 : begin_logging_file(self);
+    if (!logged || !map_put(self->job, &self->included, key, BEING_READ)) {
         source_free(self->job, &added.source);
-        return job_ok(self->job);
+        return job_ok(self->job) && include_again(self, state, added.included_at);
     }
-    return parse_source(self, added) && map_put(self->job, &self->included, key, WAS_READ);
+    if (!parse_source(self, added))
+        return false;
+    end_logging_file(self, logged);
+    return map_put(self->job, &self->included, key, logged);
 }
 
 static void end_unit(parser *self) {
     map_free(self->job, &self->included);
+    map_free(self->job, &self->phase_by_name);
+    self->log.count = 0;
     self->has_op_definitions = false;
 }
 
@@ -219,6 +235,8 @@ void pdll_close(pdll_reader *reader) {
     VEC_FREE(job, &reader->symbols);
     map_free(job, &reader->listed);
     map_free(job, &reader->included);
+    map_free(job, &reader->phase_by_name);
+    VEC_FREE(job, &reader->log);
     map_free(job, &reader->visible);
     map_free(job, &reader->literals);
     job_free(job, reader);

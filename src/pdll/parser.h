@@ -14,7 +14,8 @@ typedef struct {
     origin origin;
     variable *variable;
     callable *callable;
-    bool may_be_hidden; /* by a later declaration, which is otherwise an error */
+    const expr *parameter; /* what reads it */
+    bool may_be_hidden;    /* by a later declaration, which is otherwise an error */
     bool is_of_prelude;
     bool is_of_other_side; /* of an `or`, so that a mention declares this side's own */
     uint32_t hidden;       /* the symbol that this one hides, plus 1 */
@@ -30,6 +31,22 @@ typedef struct {
     expr *yield_target;
 } surroundings;
 
+typedef enum {
+    LOG_RULE,  /* `target` was added to the open phase */
+    LOG_STEP,  /* `target` was added to the schedule. A phase holds the items of its body. */
+    LOG_FILE,  /* holds the items of a file */
+    LOG_AGAIN, /* the file whose item is `target`, counted from 1, was included again */
+} entry_kind;
+
+/* See phases.c. */
+typedef struct {
+    entry_kind kind;
+    uint32_t target;
+    uint32_t end;                 /* the next item that this one does not hold */
+    uint32_t phase;               /* the last that it was added to, plus 1 */
+    bool has_steps, adds_nothing; /* of a file that has been played again */
+} log_item;
+
 typedef struct parser {
     job *job;
     rule_set *rules;
@@ -44,8 +61,11 @@ typedef struct parser {
     uint32_t file, include_depth, nesting;
     surroundings here;
     uint32_t rewrite_steps;  /* how many have been read that only a rewrite can take */
-    id_map included;         /* by its identity: whether a file is being read, or was */
+    id_map included;         /* by a file's identity: BEING_READ, or its item in the log */
     bool has_op_definitions; /* a .td file was included */
+    bool has_conversions;
+    VEC(log_item) log;
+    id_map phase_by_name; /* counted from 1 */
 
     VEC(symbol) symbols;
     id_map visible;       /* by name: its symbol, plus 1 */
@@ -159,9 +179,33 @@ expr *refer_to_callable(parser *self, callable *named, origin origin);
 /* A reference to what the file declares; or else to what the resolver finds. */
 expr *refer_to_name(parser *self, term_id name, origin origin, const char *what);
 
+/* files.c */
+
+bool parse_top_level(parser *self);
+
+/* phases.c. The first three start past their keyword. */
+
+bool parse_phase(parser *self);
+bool parse_repeat(parser *self, origin at);
+bool parse_parameter(parser *self);
+
+/* Logs a rule that has just been added to the open phase. */
+bool note_rule(parser *self, rule_index added);
+
+/* Gives the file's item in the log, counted from 1; or 0 on failure. */
+uint32_t begin_logging_file(parser *self);
+void end_logging_file(parser *self, uint32_t file);
+
+/* Adds the phases of a file that was read before, and those of its rules that the open phase lacks.
+ */
+bool include_again(parser *self, uint32_t file, origin at);
+
 /* declarations.c */
 
 callable *parse_pattern(parser *self);
+
+/* Past `Conversion` or `Illegal`, which stands at `at`. */
+callable *parse_phase_constraint(parser *self, bool is_conversion, origin at);
 
 /* At `Constraint` or `Rewrite`. */
 callable *parse_callable(parser *self, bool is_top_level);

@@ -8,7 +8,7 @@ const symbol *find_symbol(const parser *self, term_id name) {
 }
 
 bool is_prelude_definition(const symbol *found) {
-    return found && found->is_of_prelude && found->callable->body &&
+    return found && found->is_of_prelude && found->callable && found->callable->body &&
            found->callable->role != CALLABLE_PATTERN;
 }
 
@@ -152,6 +152,14 @@ expr *refer_to_name(parser *self, term_id name, origin origin, const char *what)
         return refer_to_undefined(self, name, found, origin, what);
     if (found->is_of_other_side)
         return declare_on_this_side(self, found->variable, origin);
+    if (found->parameter) {
+        expr *read = new_expr(self, EXPR_PRIMITIVE, origin, found->parameter->type);
+        if (read) {
+            read->primitive = found->parameter->primitive;
+            read->term = name;
+        }
+        return read;
+    }
     if (found->variable) {
         expr *reference = new_expr(self, EXPR_VARIABLE, origin, found->variable->type);
         if (reference)

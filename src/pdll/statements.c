@@ -85,7 +85,7 @@ static expr *parse_let(parser *self, origin at) {
 /* One op, or values. */
 static expr *parse_replacement(parser *self) {
     expr *value = ungroup(self, parse_expression(self));
-    if (value && value->form == EXPR_TUPLE && !value->list.count)
+    if (value && value->form == EXPR_TUPLE && !value->list.count && !self->has_conversions)
         return REJECT(self, value->origin,
                       "`replace` needs at least one value; to give none, use `erase`");
     return value && value->type.kind == PDLVM_KIND_OP

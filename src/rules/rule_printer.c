@@ -134,8 +134,25 @@ static void print_rule(rule_printer *self) {
     }
 }
 
+static void print_phase(rule_printer *self, const rule_phase *phase) {
+    id_span members = phase_members(self->set, phase);
+    text_add(&self->line, "phase ");
+    add_name(self, phase->name);
+    end_line(self, 0, phase->origin.file,
+             (source_range){phase->origin.offset, phase->origin.offset});
+    for (uint32_t i = 0; i < members.count; i++) {
+        self->rule = &self->set->rules.items[members.items[i]];
+        add_name(self, self->rule->name);
+        end_line(self, 1, self->rule->origin.file, self->rule->range);
+    }
+    text_add(self->out, "\n");
+}
+
 void rule_set_print(text *out, const rule_set *set) {
     rule_printer self = {out, set, .line.job = out->job};
+    if (set->phases.count > 1 || set->phases.items[0].name)
+        for (uint32_t i = 0; i < set->phases.count; i++)
+            print_phase(&self, &set->phases.items[i]);
     for (uint32_t i = 0; i < set->rules.count && job_ok(out->job); i++) {
         self.rule = &set->rules.items[i];
         text_add(out, i ? "\n" : "");

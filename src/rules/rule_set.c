@@ -1,5 +1,7 @@
 #include "rules/rule_set.h"
 
+#include "rules/phases.h"
+
 void rule_set_free(const job *job, rule_set *set) {
     for (uint32_t i = 0; i < set->interp_files.count; i++) {
         /* Its text is among the sources. */
@@ -14,6 +16,11 @@ void rule_set_free(const job *job, rule_set *set) {
     VEC_FREE(job, &set->sources);
     VEC_FREE(job, &set->definitions);
     VEC_FREE(job, &set->interp_files);
+    VEC_FREE(job, &set->phases);
+    VEC_FREE(job, &set->members);
+    VEC_FREE(job, &set->schedule);
+    VEC_FREE(job, &set->parameters);
+    map_free(job, &set->parameter_by_name);
     pool_free(job, &set->storage);
 }
 
@@ -90,6 +97,11 @@ bool rule_finish_at(rule_builder *self, rule_index place) {
     if (job_ok(self->job))
         self->set->rules.items[place] = finished;
     return job_ok(self->job);
+}
+
+bool rule_finish(rule_builder *self) {
+    rule_index place = rule_reserve(self);
+    return rule_finish_at(self, place) && phase_add_rule(self->job, self->set, place);
 }
 
 void rule_builder_free(rule_builder *self) {

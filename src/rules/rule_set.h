@@ -3,8 +3,18 @@
 #ifndef PDLVM_RULES_RULE_SET_H
 #define PDLVM_RULES_RULE_SET_H
 
+#include "base/schedule.h"
 #include "base/text.h"
 #include "rules/rule.h"
+
+/* Its members are patterns, `pdl_interp` functions, and the constraints that its driver calls: the
+ * conversions of types, and the tests of what is illegal. A rule may be in several phases. */
+typedef struct {
+    term_id name; /* may be 0 */
+    origin origin;
+    phase_settings settings;
+    uint32_t first_member, member_count;
+} rule_phase;
 
 /* A zeroed one is empty. It owns all that its rules refer to, but for the context's terms. */
 typedef struct {
@@ -13,7 +23,21 @@ typedef struct {
     definitions_list definitions;
     VEC(pdlvm_ir *) interp_files; /* those that have `pdl_interp` functions */
     pool storage;                 /* for nodes and their lists */
+
+    /* See phases.h. */
+    VEC(rule_phase) phases;
+    id_vec members, schedule;
+    uint32_t open_phase; /* plus 1. It is the last, and takes the next rules. */
+    uint32_t repeat_depth;
+    parameter_list parameters;
+    id_map parameter_by_name; /* counted from 1 */
 } rule_set;
+
+static inline id_span phase_members(const rule_set *set, const rule_phase *phase) {
+    return phase->member_count
+               ? (id_span){set->members.items + phase->first_member, phase->member_count}
+               : (id_span){0};
+}
 
 void rule_set_free(const job *job, rule_set *set);
 
@@ -49,9 +73,8 @@ id_span rule_keep_list(rule_builder *self, id_span items);
 rule_index rule_reserve(rule_builder *self);
 bool rule_finish_at(rule_builder *self, rule_index place);
 
-static inline bool rule_finish(rule_builder *self) {
-    return rule_finish_at(self, rule_reserve(self));
-}
+/* Puts the rule at the end of the set, and in the open phase. */
+bool rule_finish(rule_builder *self);
 
 void rule_builder_free(rule_builder *self);
 

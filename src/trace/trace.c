@@ -26,6 +26,7 @@ struct tracer {
     const pdlvm_run_options *options;
     text out;
     uint32_t line_count; /* of the diff */
+    size_t phase;        /* of the last change that was shown, plus 1 */
     VEC(listed_op) listed;
     op_sketcher sketcher;
 };
@@ -77,14 +78,27 @@ static void add_subject(tracer *self, const char *name, pdlvm_place place) {
     text_add_format(&self->out, ":%u:%u)", place.line, place.column);
 }
 
+static void add_phase(tracer *self, const pdlvm_change *change) {
+    const char *name = pdlvm_program_phase_name(change->program, change->phase);
+    if (self->phase == change->phase + 1 || (!*name && !self->phase))
+        return;
+    text_add(&self->out, *name ? "phase " : "outside any phase");
+    if (*name)
+        add_subject(self, name, NOWHERE);
+    text_add(&self->out, ":\n");
+}
+
 static void add_heading(tracer *self, const pdlvm_change *change) {
     const pdlvm_program *program = change->program;
     const ir_node *root = node_of_op(change->ir, change->root);
+    add_phase(self, change);
     add_style(self, STYLE_CYAN);
-    if (change->rule == PDLVM_NO_RULE)
-        text_add(&self->out, "unused: ");
-    else
+    if (change->kind == PDLVM_CHANGE_REWRITE)
         text_add_format(&self->out, "rewrite %" PRIu64 ": ", change->number);
+    else if (change->kind == PDLVM_CHANGE_CLEAN_UP)
+        text_add_format(&self->out, "clean-up (%s): ", pdlvm_clean_up_name(change->clean_up));
+    else
+        text_add(&self->out, change->kind == PDLVM_CHANGE_REMOVAL ? "unused: " : "converted: ");
     add_style(self, STYLE_PLAIN);
     if (change->rule != PDLVM_NO_RULE) {
         add_subject(self, pdlvm_program_rule_name(program, change->rule),
@@ -184,8 +198,10 @@ bool trace_new_ops(tracer *self, const pdlvm_change *change) {
     if (!list_ops(self, change, change->created, change->created_count, (id_span){0}) ||
         !add_listed(self, '+'))
         return false;
-    if (!self->line_count && change->rule == PDLVM_NO_RULE)
+    if (!self->line_count && change->kind == PDLVM_CHANGE_REMOVAL)
         self->out.size = 0;
+    else
+        self->phase = change->phase + 1;
     return true;
 }
 

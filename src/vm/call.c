@@ -3,6 +3,7 @@
 #include "ir/confinement.h"
 #include "ir/handle.h"
 #include "ir/location.h"
+#include "vm/conversion.h"
 #include "vm/excerpts.h"
 
 struct pdlvm_call {
@@ -345,6 +346,47 @@ pdlvm_status pdlvm_call_set_attrs(pdlvm_call *call, size_t result, const pdlvm_a
     return set_result(call, result, PDLVM_KIND_ATTRS, attrs, count);
 }
 
+/* A conversion that asks for another takes as much stack as several levels of a type do. */
+static id_span convert_for_native(pdlvm_call *call, term_id type) {
+    enum { LEVELS = 8 };
+    pdlvm_vm *vm = call->vm;
+    if (!type) {
+        (void)NATIVE_ERROR(call, "asks to convert what is %s", "null or erased");
+        return (id_span){0};
+    }
+    uint32_t levels = vm->conversions.depth ? LEVELS : 0;
+    vm->conversions.depth += levels;
+    id_span types = convert_type(vm, type);
+    vm->conversions.depth -= levels;
+    return types;
+}
+
+pdlvm_status pdlvm_call_convert_type(pdlvm_call *call, pdlvm_type type, const pdlvm_type **types,
+                                     size_t *count) {
+    id_span converted =
+        convert_for_native(call, checked_id(call->vm->ir, PDLVM_KIND_TYPE, &type, 0));
+    *types = (const pdlvm_type *)converted.items;
+    *count = converted.count;
+    return call->vm->job.status;
+}
+
+pdlvm_status pdlvm_call_convert_value(pdlvm_call *call, pdlvm_value value,
+                                      const pdlvm_value **values, size_t *count) {
+    pdlvm_vm *vm = call->vm;
+    const ir_node *node = node_of_value(vm->ir, value);
+    id_span converted = {0};
+    *count = 0;
+    if (!convert_for_native(call, node->type).items ||
+        !convert_value(vm, node, *vm->pc == BC_CALL_REWRITE, &converted))
+        return job_ok(&vm->job) ? pdlvm_call_decline(call, "the value is not converted yet")
+                                : vm->job.status;
+    pdlvm_value *handles = pdlvm_call_scratch(call, converted.count, sizeof *handles);
+    for (; handles && *count < converted.count; ++*count)
+        handles[*count] = value_handle(ir_get(vm->ir, converted.items[*count]));
+    *values = handles;
+    return vm->job.status;
+}
+
 pdlvm_status pdlvm_call_spend(pdlvm_call *call, uint64_t steps) {
     const uint64_t most = SIZE_MAX / 4; /* which cannot overflow the budget's count */
     vm_spend_steps(call->vm, (size_t)(steps < most ? steps : most));
@@ -365,6 +407,15 @@ pdlvm_status pdlvm_call_fail(pdlvm_call *call, const char *message) {
     (void)(message ? JOB_FAIL(&call->vm->job, PDLVM_ERR_NATIVE, NOWHERE, "%s", message)
                    : NATIVE_ERROR(call, "gives %s for a message", "NULL"));
     return call->vm->job.status;
+}
+
+pdlvm_status pdlvm_call_fail_at(pdlvm_call *call, pdlvm_op op, const char *message) {
+    pdlvm_vm *vm = call->vm;
+    const ir_node *root = vm->root, *chosen = node_of_op(vm->ir, op);
+    vm->root = chosen->id ? chosen : root;
+    pdlvm_call_fail(call, message);
+    vm->root = root;
+    return vm->job.status;
 }
 
 static bool is_first_warning(pdlvm_vm *vm) {

@@ -214,6 +214,7 @@ bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame) {
             TRY(OF_KIND(fields.out, ATTR)->id = vm_number(vm, vm->loops[in->depth].index));
             NEXT();
         }
+        LABEL(get_parameter)
         HANDLER(load) {
             ANY(out)->id = in->constant;
             NEXT();

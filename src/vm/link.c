@@ -5,6 +5,8 @@
 #include "mlir/terms.h"
 #include "rules/resolver.h"
 #include "vm/creation.h"
+#include "vm/parameters.h"
+#include "vm/procedures.h"
 #include "vm/program.h"
 #include "vm/switch_table.h"
 
@@ -19,6 +21,7 @@ typedef struct {
     link_options options;
     term_id *constants;
     id_map bindings;       /* by role and constant: the index in the program's natives, plus 1 */
+    id_map parameters;     /* by name: its value, plus 1 */
     id_map attribute_uses; /* by name: past the start of the last instruction that sets it */
 
     const bc_function *function;
@@ -212,6 +215,12 @@ static bool verify_creation(linker *self, uint32_t index, uint32_t start) {
            verify_attribute_names(self, start, op.attributes);
 }
 
+static bool link_parameter(linker *self, bc_get_parameter *linked) {
+    uint32_t value = map_get(&self->parameters, linked->name);
+    linked->name = value - 1;
+    return value || BC_MALFORMED(self->job, "a parameter is read, but not declared");
+}
+
 static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index) {
     enum {
         MOST_ADDED_WORDS = (sizeof(linked_observe) + sizeof(linked_continue)) / sizeof(uint32_t)
@@ -239,6 +248,8 @@ static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index) {
         link_loop(self, start);
     } else if (words[0] == BC_GET_PARENT) {
         self->program->outer_call = "parent";
+    } else if (words[0] == BC_GET_PARAMETER) {
+        return link_parameter(self, (bc_get_parameter *)(code->items + start));
     } else if (opcode_creates_op(words[0])) {
         return verify_creation(self, index, start);
     } else if (bc_opcodes[words[0]].fields[0].role == FIELD_NATIVE) {
@@ -248,19 +259,21 @@ static ALWAYS_INLINE bool link_instruction(linker *self, uint32_t index) {
     return true;
 }
 
-static bool link_select(linker *self, const uint32_t *select, const uint32_t *starts) {
+static bool link_select(linker *self, uint32_t phase, const uint32_t *select,
+                        const uint32_t *starts) {
     pdlvm_program *program = self->program;
-    const id_vec *guards = &program->module.guards;
+    id_span guards = bc_phase_guards(&program->module, phase);
     bc_branch branch = bc_branch_of(select);
     for (uint32_t i = 0; i < branch.case_count; i++)
         term_of(self, bc_case_key(&branch, i));
-    for (size_t at = 0; at < guards->count; at += guard_size(guards->items + at))
-        for (size_t i = GUARD_CONSTANTS; i < guard_size(guards->items + at); i++)
-            term_of(self, guards->items[at + i]);
-    program->default_branch = starts[branch.target];
-    program->matcher_registers = self->function->register_count;
-    return job_ok(self->job) && prefilter_build(self->job, &program->prefilter, &program->module,
-                                                select, starts, self->constants);
+    for (size_t at = 0; at < guards.count; at += guard_size(guards.items + at))
+        for (size_t i = GUARD_CONSTANTS; i < guard_size(guards.items + at); i++)
+            term_of(self, guards.items[at + i]);
+    program->phases[phase].default_branch = starts[branch.target];
+    if (self->function->register_count > program->matcher_registers)
+        program->matcher_registers = self->function->register_count;
+    return job_ok(self->job) && prefilter_build(self->job, &program->phases[phase].prefilter,
+                                                guards, select, starts, self->constants);
 }
 
 static bool link_function(linker *self, uint32_t function) {
@@ -274,7 +287,7 @@ static bool link_function(linker *self, uint32_t function) {
         !VEC_RESERVE(self->job, &program->instruction_starts, count))
         return false;
     program->entries.items[program->entries.count++] = program->code.count;
-    bool is_matcher = function == program->module.matcher;
+    bool is_matcher = bc_is_matcher(&program->module, function);
     self->is_observed = is_matcher && program->is_observed;
     if (is_matcher) {
         if (!bc_verify_next(verifier))
@@ -292,10 +305,12 @@ static bool link_function(linker *self, uint32_t function) {
         *target = program->instruction_starts.items[first + *target];
     }
     if (is_matcher)
-        return link_select(self, verifier->buffer.items, program->instruction_starts.items + first);
+        return link_select(self, function - program->module.matcher, verifier->buffer.items,
+                           program->instruction_starts.items + first);
     if (self->function->register_count > program->rewriter_registers)
         program->rewriter_registers = self->function->register_count;
-    return job_ok(self->job);
+    return job_ok(self->job) && (!program->stubs || !program->stubs[function] ||
+                                 procedure_link_stub(self->job, program, function));
 }
 
 /* The linked code has at least two words for every three bytes. Room that goes unused is never
@@ -332,17 +347,37 @@ static bool read_constants(linker *self) {
     return job_ok(self->job);
 }
 
+/* It marks the functions that need stubs. */
+static bool open_phases(job *job, pdlvm_program *program) {
+    const bc_module *module = &program->module;
+    program->phases = job_alloc_zeroed(job, module->phases.count, sizeof *program->phases);
+    if (module->phase_procedures.count)
+        program->stubs = job_alloc_zeroed(job, module->functions.count, sizeof *program->stubs);
+    for (uint32_t i = 0; i < module->phases.count && job_ok(job); i++) {
+        linked_phase *phase = &program->phases[i];
+        phase->procedures = bc_phase_procedures(module, i);
+        for (uint32_t k = 0; k < phase->procedures.count; k++) {
+            program->stubs[phase->procedures.items[k]] = true;
+            phase->converts |= bc_purpose_of(module, phase->procedures.items[k]) == FOR_CONVERSION;
+        }
+    }
+    return job_ok(job);
+}
+
 bool program_link(job *job, pdlvm_program *program, link_options options) {
     const bc_module *module = &program->module;
     linker self = {job, program, options, .verifier = {.job = job, .module = module}};
     self.constants = program->constants =
         job_alloc_zeroed(job, module->constants.count, sizeof(term_id));
     bool ok = self.constants && bc_verify_tables(job, module) && make_room(job, program) &&
-              read_constants(&self);
+              open_phases(job, program) && read_constants(&self) &&
+              parameters_read(job, options.binds_like ? &options.binds_like->module : module,
+                              options, &self.parameters);
 
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
     map_free(job, &self.bindings);
+    map_free(job, &self.parameters);
     map_free(job, &self.attribute_uses);
     bc_verifier_free(&self.verifier);
     VEC_FREE(job, &self.targets);

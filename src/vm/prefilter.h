@@ -50,9 +50,9 @@ typedef struct {
     bool takes_any_bare_op; /* and it asks for no result */
 } prefilter;
 
-/* `select` is the first instruction of the module's matcher, and `starts` has the place of each in
+/* `select` is the first instruction of the guards' matcher, and `starts` has the place of each in
  * the code. `constants` are the terms of the module's. */
-bool prefilter_build(job *job, prefilter *made, const bc_module *module, const uint32_t *select,
+bool prefilter_build(job *job, prefilter *made, id_span guards, const uint32_t *select,
                      const uint32_t *starts, const term_id *constants);
 void prefilter_free(const job *job, prefilter *self);
 

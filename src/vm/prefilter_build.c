@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     job *job;
     prefilter *made;
-    const bc_module *module;
+    id_span guards;
     bc_branch select;
     const uint32_t *starts;
     const term_id *constants;
@@ -22,9 +22,8 @@ typedef struct {
 } prefilter_builder;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `guard` is declared here */
-#define FOR_EACH_GUARD(guard, module)                                      \
-    for (const uint32_t *guard = (module)->guards.items;                   \
-         guard && guard < (module)->guards.items + (module)->guards.count; \
+#define FOR_EACH_GUARD(guard, guards)                                                              \
+    for (const uint32_t *guard = (guards).items; guard && guard < (guards).items + (guards).count; \
          guard += guard_size(guard))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -42,7 +41,7 @@ static uint32_t entry_of_branch(const prefilter_builder *self, uint32_t branch) 
 static bool make_tables(prefilter_builder *self) {
     prefilter *made = self->made;
     term_id least = UINT32_MAX, most = 0;
-    FOR_EACH_GUARD(guard, self->module) {
+    FOR_EACH_GUARD(guard, self->guards) {
         term_id name = name_of_guard(self, guard);
         self->made->takes_any_name |= !name;
         made->takes_any_bare_op |= !name && !(guard[GUARD_FEATURES] & 1U << FEATURE_RESULT_TYPE);
@@ -81,7 +80,7 @@ static bool count_guard(prefilter_builder *self, const uint32_t *guard, uint32_t
 /* Sorts the guards by root, and keeps their order within each. */
 static bool gather_by_root(prefilter_builder *self) {
     const prefilter *made = self->made;
-    FOR_EACH_GUARD(guard, self->module) {
+    FOR_EACH_GUARD(guard, self->guards) {
         term_id name = name_of_guard(self, guard);
         if (name && !count_guard(self, guard, &made->root_numbers[name - made->least_name]))
             return false;
@@ -89,7 +88,7 @@ static bool gather_by_root(prefilter_builder *self) {
     root_counts *counts = self->counts.items;
     for (uint32_t i = 1; i < self->counts.count; i++)
         counts[i].first_guard = counts[i - 1].first_guard + counts[i - 1].guard_count;
-    FOR_EACH_GUARD(guard, self->module) {
+    FOR_EACH_GUARD(guard, self->guards) {
         term_id name = name_of_guard(self, guard);
         if (name)
             self->by_root[counts[made->root_numbers[name - made->least_name]].first_guard++] =
@@ -165,10 +164,10 @@ static bool add_root(prefilter_builder *self, const root_counts *counts) {
     return VEC_PUSH(self->job, &made->roots, root);
 }
 
-bool prefilter_build(job *job, prefilter *made, const bc_module *module, const uint32_t *select,
+bool prefilter_build(job *job, prefilter *made, id_span guards, const uint32_t *select,
                      const uint32_t *starts, const term_id *constants) {
     prefilter_builder self = {
-        job, made, module, bc_branch_of(select), starts, .constants = constants};
+        job, made, guards, bc_branch_of(select), starts, .constants = constants};
     bool ok = make_tables(&self) && gather_by_root(&self) &&
               VEC_PREPARE(job, &made->roots, self.counts.count);
     for (uint32_t i = 0; ok && i < self.counts.count; i++)

@@ -81,3 +81,45 @@ vm_resumption procedure_decline(pdlvm_vm *vm) {
     return (vm_resumption){callee->caller_frame,
                            call.is_negated ? call.next : vm->program->code.items + call.otherwise};
 }
+
+enum { STUB_ARGUMENT, STUB_RESULT, STUB_VERDICT, STUB_REGISTERS };
+
+static uint32_t stub_register(uint32_t number, item_kind kind) {
+    return number * REGISTER_SIZE + kind;
+}
+
+static uint32_t argument_register(const bc_module *module, uint32_t function) {
+    return stub_register(STUB_ARGUMENT,
+                         bc_register_kind(module, &module->functions.items[function], 0));
+}
+
+bool procedure_link_stub(job *job, pdlvm_program *program, uint32_t function) {
+    const bc_module *module = &program->module;
+    uint32_t result_count = module->functions.items[function].result_count;
+    id_vec *code = &program->code;
+    uint32_t end = code->count;
+    program->stubs[function] = end + 1;
+    return id_vec_append(job, code,
+                         WORDS(BC_FINALIZE, BC_TRY_CALL, function, false, 1,
+                               argument_register(module, function), result_count)) &&
+           (!result_count || VEC_PUSH(job, code, stub_register(STUB_RESULT, PDLVM_KIND_TYPES))) &&
+           id_vec_append(job, code,
+                         WORDS(end, BC_LOAD, stub_register(STUB_VERDICT, PDLVM_KIND_ATTR), true,
+                               BC_FINALIZE));
+}
+
+bool procedure_call(pdlvm_vm *vm, uint32_t function, uint32_t argument, id_span *types) {
+    const pdlvm_program *program = vm->program;
+    vm_register frame[STUB_REGISTERS] = {0};
+    set_single(vm->ir, frame, argument_register(&program->module, function), argument);
+    const uint32_t *pc = vm->pc;
+    bool ok = vm_execute(vm, program->code.items + program->stubs[function], frame);
+    vm->pc = pc;
+    if (types)
+        *types = (id_span){frame[STUB_RESULT].items, frame[STUB_RESULT].count};
+    return ok && frame[STUB_VERDICT].id;
+}
+
+pdlvm_place procedure_place(const pdlvm_program *program, uint32_t function) {
+    return program_place_of(program, program->code.items + program->stubs[function]);
+}

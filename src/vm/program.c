@@ -23,7 +23,11 @@ void pdlvm_program_destroy(pdlvm_program *program) {
     VEC_FREE(&job, &program->natives);
     VEC_FREE(&job, &program->instruction_starts);
     job_free(&job, program->constants);
-    prefilter_free(&job, &program->prefilter);
+    for (uint32_t i = 0; program->phases && i < program->module.phases.count; i++)
+        prefilter_free(&job, &program->phases[i].prefilter);
+    job_free(&job, program->phases);
+    job_free(&job, program->stubs);
+    pool_free(&job, &program->defined_values);
     if (!program->borrows_module)
         bc_module_free(&job, &program->module);
     if (program->rules)
@@ -73,6 +77,15 @@ pdlvm_place pdlvm_program_rule_place(const pdlvm_program *program, size_t rule) 
     const bc_module *module = &program->module;
     return rule < module->rules.count ? bc_place(module, module->rules.items[rule].origin)
                                       : NOWHERE;
+}
+
+size_t pdlvm_program_phase_count(const pdlvm_program *program) {
+    return program->module.phases.count;
+}
+
+const char *pdlvm_program_phase_name(const pdlvm_program *program, size_t phase) {
+    const bc_module *module = &program->module;
+    return phase < module->phases.count ? bc_phase_name(module, (uint32_t)phase) : "";
 }
 
 size_t pdlvm_program_code_size(const pdlvm_program *program) {

@@ -5,6 +5,7 @@
  * - a constant is a term, a native is an index in `natives`, and a target is an index in `code`
  * - a switch's cases are a table: see switch_table.h
  * - the instructions of loops gain the words that the structs below give them
+ * - `get_parameter` has the value in place of the name
  * - `select` becomes the prefilter */
 #ifndef PDLVM_VM_PROGRAM_H
 #define PDLVM_VM_PROGRAM_H
@@ -49,11 +50,19 @@ typedef struct {
     uint32_t opcode, index;
 } linked_observe;
 
+typedef struct {
+    prefilter prefilter;
+    uint32_t default_branch; /* of its matcher */
+    id_span procedures;      /* see bc_purpose */
+    bool converts;
+} linked_phase;
+
 struct pdlvm_program {
     id_vec code;
-    id_vec entries;          /* by function */
-    uint32_t default_branch; /* of the matcher */
-    prefilter prefilter;
+    id_vec entries;       /* by function */
+    uint32_t *stubs;      /* by function: the code that calls a phase's procedure for the driver */
+    linked_phase *phases; /* as many as the module has */
+    pool defined_values;  /* of the parameters that the host has set */
     uint32_t matcher_registers, rewriter_registers,
         loop_depth; /* the most that any function needs */
     VEC(native) natives;

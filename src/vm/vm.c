@@ -2,6 +2,7 @@
 
 #include "ir/location.h"
 #include "ir/type.h"
+#include "vm/conversion.h"
 
 #include <assert.h>
 
@@ -88,13 +89,20 @@ void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir, vm_client client) {
     vm->root = NULL;
     vm->pc = NULL;
     vm_leave_procedures(vm);
+    vm->phase = vm->program->phases;
     vm->job = vm->host = context_job(ir->context);
     vm->job.report = vm->job.report ? report_in_context : NULL;
     vm->job.report_user = vm;
     ir->journal.frozen_by = &vm->job;
 }
 
+void vm_enter_phase(pdlvm_vm *vm, uint32_t phase) {
+    vm->phase = &vm->program->phases[phase];
+    conversions_forget(vm);
+}
+
 void vm_detach(pdlvm_vm *vm) {
+    conversions_forget(vm);
     map_free(&vm->job, &vm->warned);
     map_free(&vm->job, &vm->rest_sources);
     vm->ir->journal.frozen_by = NULL;

@@ -57,8 +57,18 @@ typedef struct {
     void *state;
 } vm_client;
 
+/* What the running phase converts types to: see conversion.h. */
+typedef struct {
+    id_map known; /* by type: its place in `lists`, plus 1 */
+    VEC(id_span) lists;
+    pool storage;
+    id_vec stack;
+    uint32_t depth;
+} vm_conversions;
+
 struct pdlvm_vm {
     const pdlvm_program *program;
+    const linked_phase *phase;
     pdlvm_ir *ir; /* NULL between runs */
     vm_register *match_frame, *rewrite_frame;
     vm_fuel fuel;
@@ -88,6 +98,7 @@ struct pdlvm_vm {
     uint32_t call_depth;
 
     vm_client client;
+    vm_conversions conversions;
 
     /* An observed matcher tells this the index of each instruction, before running it. */
     struct {
@@ -112,6 +123,13 @@ bool vm_bind_resources(job *job, pdlvm_vm *vm, term_id resources);
 /* Between these two calls the IR changes only through the VM, and failures go to `vm->job`. */
 void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir, vm_client client);
 void vm_detach(pdlvm_vm *vm);
+
+/* The VM matches by one phase at a time, at first the one numbered 0. */
+void vm_enter_phase(pdlvm_vm *vm, uint32_t phase);
+
+static inline uint32_t vm_phase_number(const pdlvm_vm *vm) {
+    return (uint32_t)(vm->phase - vm->program->phases);
+}
 
 bool vm_execute(pdlvm_vm *vm, const uint32_t *pc, vm_register *frame);
 
@@ -139,10 +157,9 @@ static inline bool vm_run_branch(pdlvm_vm *vm, uint32_t entry) {
 
 /* Prefetches the code of the first branch that the prefilter has left. */
 static inline void vm_fetch_branch(const pdlvm_vm *vm, const prefilter_root *root, guard_set left) {
-    const pdlvm_program *program = vm->program;
     const uint32_t *code =
-        program->code.items +
-        program->prefilter.entries.items[root->first_entry + (uint32_t)__builtin_ctzll(left)];
+        vm->program->code.items +
+        vm->phase->prefilter.entries.items[root->first_entry + (uint32_t)__builtin_ctzll(left)];
     PREFETCH(code);
     PREFETCH_PAST(code, 64);
     PREFETCH_PAST(code, 128);
@@ -152,7 +169,7 @@ static inline void vm_fetch_branch(const pdlvm_vm *vm, const prefilter_root *roo
  * `vm->best.priority` is 0 unless a rule has matched. */
 static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op, const prefilter_root *root,
                                   guard_set left) {
-    const uint32_t *entries = vm->program->prefilter.entries.items + root->first_entry;
+    const uint32_t *entries = vm->phase->prefilter.entries.items + root->first_entry;
     uint32_t last = UINT32_MAX;
     vm_begin_match(vm, op);
     do {
@@ -165,7 +182,7 @@ static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op, const prefilt
 }
 
 static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
-    const prefilter *filter = &vm->program->prefilter;
+    const prefilter *filter = &vm->phase->prefilter;
     const prefilter_root *root = prefilter_root_of(filter, op->name);
     guard_set left = prefilter_op(filter, root, vm->ir, op);
     vm->best.priority = 0;
@@ -176,6 +193,11 @@ static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
 /* Applies the best match and verifies the result. The caller must commit the edits, which are
  * undone on failure. A rewrite that runs into a cycle leaves no edits: see ir/cycle.h. */
 bool vm_rewrite(pdlvm_vm *vm);
+
+/* For a change that no rule makes. Between these two, new ops go before `root` and get its
+ * location. The second takes whether the edits were made, and then acts as vm_rewrite. */
+bool vm_begin_change(pdlvm_vm *vm, const ir_node *root);
+bool vm_end_change(pdlvm_vm *vm, bool is_made);
 
 /* The rest is for the executor's helpers. */
 

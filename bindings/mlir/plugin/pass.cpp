@@ -41,17 +41,22 @@ class Statistics {
             llvm::errs() << "pdlvm\n"
                          << "  (S) " << ops << " ops - Ops that the rules were run on\n"
                          << "  (S) " << rewrites << " rewrites - Rewrites that changed the IR\n"
-                         << "  (S) " << deadOps << " dead-ops - Unused ops that were removed\n";
+                         << "  (S) " << deadOps << " dead-ops - Unused ops that were removed\n"
+                         << "  (S) " << cleanUps << " clean-ups - Changes that clean-up made\n"
+                         << "  (S) " << conversions
+                         << " conversions - Ops and blocks whose types were converted\n";
     }
 
     void add(const Counts &counts) {
         ops += counts.ops;
         rewrites += counts.rewrites;
         deadOps += counts.deadOps;
+        cleanUps += counts.cleanUps;
+        conversions += counts.conversions;
     }
 
   private:
-    std::atomic<uint64_t> ops = 0, rewrites = 0, deadOps = 0;
+    std::atomic<uint64_t> ops = 0, rewrites = 0, deadOps = 0, cleanUps = 0, conversions = 0;
 };
 
 class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
@@ -60,7 +65,8 @@ class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
 
     PdlvmPass() = default;
     PdlvmPass(const PdlvmPass &other)
-        : PassWrapper(other), rules(other.rules), statistics(other.statistics) {}
+        : PassWrapper(other), rules(other.rules), cleanUpSteps(other.cleanUpSteps),
+          statistics(other.statistics) {}
 
     StringRef getArgument() const override {
         return "pdlvm";
@@ -73,14 +79,15 @@ class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
     }
 
     LogicalResult initialize(MLIRContext *context) override {
-        if (patterns.empty())
+        if (patterns.empty() && cleanUp.empty())
             return emitError(UnknownLoc::get(context),
                              "pdlvm: the pass needs rules, as in pdlvm{patterns=FILE}");
         statistics = std::make_shared<Statistics>();
         LoadOptions options;
         options.folds = fold;
         RuleFiles files(context, *includeDirs);
-        if (failed(files.fill(options, *patterns, *preludes)))
+        if (failed(readDefines(context, options)) || failed(readCleanUp(context)) ||
+            failed(files.fill(options, *patterns, *preludes)))
             return failure();
         options.prepare = [&](pdlvm_context *engine) {
             pdlvm_status status = PDLVM_OK;
@@ -101,13 +108,13 @@ class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
         std::string traced;
         llvm::raw_string_ostream traceStream(traced);
         Counts counts;
-        if (failed(apply(
-                getOperation(), rules,
-                {driver, nullptr, trace ? &traceStream : nullptr, maxRewrites, maxEdits, maxSteps},
-                &counts)))
+        if (failed(apply(getOperation(), rules,
+                         {driver, nullptr, trace ? &traceStream : nullptr, maxRewrites, maxEdits,
+                          maxSteps, cleanUpSteps},
+                         &counts)))
             signalPassFailure();
         statistics->add(counts);
-        if (!counts.rewrites && !counts.deadOps)
+        if (!counts.hasChanges())
             markAllAnalysesPreserved();
         if (!traced.empty()) {
             static std::mutex oneAtATime;
@@ -117,6 +124,33 @@ class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
     }
 
   private:
+    LogicalResult readDefines(MLIRContext *context, LoadOptions &options) const {
+        for (StringRef each : defines) {
+            auto [name, value] = each.split('=');
+            if (name.empty() || name == each)
+                return emitError(UnknownLoc::get(context))
+                       << "pdlvm: define takes a name and an attribute, as in define=width=4, not '"
+                       << each << "'";
+            options.defines.emplace_back(name, value);
+        }
+        return success();
+    }
+
+    LogicalResult readCleanUp(MLIRContext *context) {
+        cleanUpSteps = 0;
+        for (const std::string &word : cleanUp) {
+            uint64_t step = word == "all" ? uint64_t{PDLVM_CLEAN_UP_ALL}
+                                          : pdlvm_clean_up_named(word.data(), word.size());
+            if (!step)
+                return emitError(UnknownLoc::get(context))
+                       << "pdlvm: clean-up takes all, or a list of cse, constants, casts, blocks, "
+                          "arguments and symbols, not '"
+                       << word << "'";
+            cleanUpSteps |= step;
+        }
+        return success();
+    }
+
     enum Driver {
         Greedy = PDLVM_GREEDY,
         TopDown = PDLVM_GREEDY_TOP_DOWN,
@@ -131,6 +165,10 @@ class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
         *this, "prelude", llvm::cl::desc("PDLL that defines what the rules only declare")};
     ListOption<std::string> plugins{*this, "plugin",
                                     llvm::cl::desc("Shared objects with C natives")};
+    ListOption<std::string> defines{*this, "define",
+                                    llvm::cl::desc("Parameters of the rules, as NAME=ATTRIBUTE")};
+    ListOption<std::string> cleanUp{*this, "clean-up",
+                                    llvm::cl::desc("Steps of clean-up for the last phase, or all")};
     Option<Driver> driver{
         *this, "driver", llvm::cl::desc("The order of visits"), llvm::cl::init(Greedy),
         llvm::cl::values(clEnumValN(Greedy, "greedy", "Until nothing changes, last op first"),
@@ -143,6 +181,7 @@ class PdlvmPass : public PassWrapper<PdlvmPass, OperationPass<>> {
     Option<uint64_t> maxSteps{*this, "max-steps", llvm::cl::desc("The budget of work")};
 
     FrozenPatterns rules;
+    uint64_t cleanUpSteps = 0;
     std::shared_ptr<Statistics> statistics;
 };
 

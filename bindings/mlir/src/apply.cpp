@@ -24,7 +24,8 @@ static LogicalResult applyWithin(Operation *op, Session &session, const pdlvm_pr
     Block *body = op->getNumRegions() == 1 && op->getRegion(0).hasOneBlock()
                       ? &op->getRegion(0).front()
                       : nullptr;
-    if (!body || !llvm::all_of(*body, [&](Operation &each) { return standsAlone(each, program); }))
+    if (!body || (options.cleanUp & PDLVM_CLEAN_UP_SYMBOLS) ||
+        !llvm::all_of(*body, [&](Operation &each) { return standsAlone(each, program); }))
         return session.run(op, options, reporter, counts);
     auto parts = llvm::map_to_vector(*body, [](Operation &each) { return &each; });
     if (options.driver == PDLVM_GREEDY)
@@ -102,8 +103,8 @@ LogicalResult applyPatternsGreedily(Operation *op, const FrozenPatterns &pattern
             return success(hasMlirSettled);
         Counts counts;
         bool isDone = succeeded(apply(op, patterns, options, &counts)) && hasMlirSettled;
-        *changed |= counts.rewrites || counts.deadOps;
-        if (!isDone || !needsMlir || !(counts.rewrites || counts.deadOps))
+        *changed |= counts.hasChanges();
+        if (!isDone || !needsMlir || !counts.hasChanges())
             return success(isDone);
         opCount = turn ? opCount : counts.ops;
     }

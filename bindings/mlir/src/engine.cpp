@@ -128,10 +128,14 @@ bool Engine::loadProgram(const LoadOptions &options) {
         preludes.push_back({file.c_str(), nullptr, 0, nullptr, 0});
     auto folders = llvm::map_to_vector(options.includeDirs,
                                        [](const std::string &each) { return each.c_str(); });
+    auto defines = llvm::map_to_vector(options.defines, [](const auto &each) {
+        return pdlvm_define{each.first.c_str(), each.second.c_str()};
+    });
     pdlvm_load_options chosen = {sizeof chosen,     0,
                                  folders.data(),    folders.size(),
                                  options.onInclude, options.includeUser,
-                                 preludes.data(),   preludes.size()};
+                                 preludes.data(),   preludes.size(),
+                                 defines.data(),    defines.size()};
     loadsDialects = options.loadsDialects;
     pdlvm_status status =
         pdlvm_program_load(context, inputs.data(), inputs.size(), &chosen, &program);

@@ -29,7 +29,7 @@ pdlvm_status Session::refuse(const pdlvm_edit_list &list, const std::string &rea
     std::string message =
         hasRule
             ? std::string("rule '") + pdlvm_program_rule_name(list.program, list.rule) + "' failed"
-            : "a removal failed";
+            : "a change of the driver's failed";
     if (Operation *root = mirror.find(list.root))
         message += " on '" + root->getName().getStringRef().str() + "'";
     message += ": " + reason;
@@ -153,12 +153,14 @@ LogicalResult Session::run(Operation *op, const RunOptions &options, Reporter &d
     pdlvm_run_options run = {};
     run.struct_size = sizeof run;
     bool looksOut =
+        (options.cleanUp & PDLVM_CLEAN_UP_SYMBOLS) ||
         !pdlvm_program_stays_within(engine.program, op->getName().getIdentifier().data());
     run.scope = mirror.open(op, engine.hasNatives, looksOut);
     run.max_rewrites = options.maxRewrites;
     run.max_edits = options.maxEdits;
     run.max_steps = options.maxSteps;
     run.driver = options.driver;
+    run.clean_up = options.cleanUp;
     // MLIR's own verifier knows more, and sees the symbols outside the op too.
     run.flags = PDLVM_RUN_DEFER_TYPE_CHECK;
     run.user = this;
@@ -178,6 +180,8 @@ LogicalResult Session::run(Operation *op, const RunOptions &options, Reporter &d
         counts.ops += report->ops;
         counts.rewrites += report->rewrites;
         counts.deadOps += report->dead_ops;
+        counts.cleanUps += report->clean_ups;
+        counts.conversions += report->conversions;
     }
     mirror.close();
     return success(isDone);

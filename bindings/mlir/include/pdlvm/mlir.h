@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace pdlvm {
@@ -22,6 +23,8 @@ struct LoadOptions {
     std::vector<std::string> files;
     std::vector<std::string> preludes;
     std::vector<std::string> includeDirs;
+    std::vector<std::pair<std::string, std::string>>
+        defines; // a parameter, and an attribute's text
     pdlvm_include_handler onInclude = nullptr;
     void *includeUser = nullptr;
     // Is called before the rules are read, to register C natives and load dialect files.
@@ -58,10 +61,15 @@ struct RunOptions {
     // As in pdlvm_run_options. Where functions are rewritten one at a time, each has them to
     // itself.
     uint64_t maxRewrites = 0, maxEdits = 0, maxSteps = 0;
+    uint64_t cleanUp = 0; // PDLVM_CLEAN_UP_*, for the last phase
 };
 
 struct Counts {
-    uint64_t ops = 0, rewrites = 0, deadOps = 0;
+    uint64_t ops = 0, rewrites = 0, deadOps = 0, cleanUps = 0, conversions = 0;
+
+    bool hasChanges() const {
+        return rewrites || deadOps || cleanUps || conversions;
+    }
 };
 
 // Applies the PDL rules to the ops within `op`, and adds to `counts`. After a failure the rewrite
