@@ -353,13 +353,17 @@ static const reading *first_argument(const phraser *self, const uint32_t *call) 
     return arguments->count ? reading_of(self, &arguments->items[0]) : NULL;
 }
 
+/* A value that a loop carries may come from the instruction that reads it, so the way can be a
+ * cycle. */
 static const ir_node *op_concerned(const phraser *self, const reading *input) {
-    while (input && (input->kind != PDLVM_KIND_OP || is_null(input))) {
+    for (uint32_t left = self->matcher->starts.count; input && left; left--) {
+        if (input->kind == PDLVM_KIND_OP && !is_null(input))
+            return input->held.node;
         const uint32_t *words = writer_of(self, input);
         input = opcode_calls_constraint(words[0]) ? first_argument(self, words)
                                                   : source_of(self, input);
     }
-    return input ? input->held.node : self->vm->root;
+    return self->vm->root;
 }
 
 static const char *relation_of(const char *symbol) {
