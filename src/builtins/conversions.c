@@ -86,8 +86,11 @@ static pdlvm_status open_conversion(invocation *self, pdlvm_attr from, pdlvm_typ
         PROPAGATE(require_constant_type(self, type));
     REQUIRE(opened->left.count == 1 || have_one_shape(self->context, opened->left.type, type),
             "the type has another shape than the elements");
-    REQUIRE(!opened->left.element.format || opened->left.element.width <= 64,
-            "floats wider than f64 cannot be converted");
+    return PDLVM_OK;
+}
+
+static pdlvm_status require_convertible(const invocation *self, const number_type *type) {
+    REQUIRE(!type->format || type->width <= 64, "floats wider than f64 cannot be converted");
     return PDLVM_OK;
 }
 
@@ -95,6 +98,7 @@ static pdlvm_status cast(invocation *self) {
     computation work;
     pdlvm_type type = type_argument(self, 1);
     PROPAGATE(open_conversion(self, attr_argument(self, 0), type, &work));
+    PROPAGATE(require_convertible(self, &work.left.element));
     if (work.result.format)
         PROPAGATE(require_computable(self, &work.result));
     return compute_all(&work, cast_element, type, words_of(&work));
@@ -104,6 +108,7 @@ static pdlvm_status number_attr(invocation *self) {
     computation work;
     pdlvm_type type = type_argument(self, 0);
     PROPAGATE(open_conversion(self, attr_argument(self, 1), type, &work));
+    PROPAGATE(require_convertible(self, &work.left.element));
     /* `true` is 1 here, as it is wherever an integer is read as a count. */
     work.left.element.is_signed &=
         work.left.element.width != 1 ||
@@ -111,9 +116,25 @@ static pdlvm_status number_attr(invocation *self) {
     return compute_all(&work, keep_element, type, words_of(&work));
 }
 
+static pdlvm_status copy_element(computation *self, const uint8_t *from, const uint8_t *same,
+                                 uint8_t *result) {
+    (void)same;
+    memcpy(result, from, self->result.size);
+    return PDLVM_OK;
+}
+
+static pdlvm_status bitcast(invocation *self) {
+    computation work;
+    pdlvm_type type = type_argument(self, 1);
+    PROPAGATE(open_conversion(self, attr_argument(self, 0), type, &work));
+    REQUIRE(work.left.element.width == work.result.width, "the type has another number of bits");
+    return compute_all(&work, copy_element, type, words_of(&work));
+}
+
 const builtin conversion_builtins[] = {
     {"cast", "attr, type -> attr", cast, SIGNED, CONSTRAINT},
     {"cast_unsigned", "attr, type -> attr", cast, UNSIGNED, CONSTRAINT},
+    {"bitcast", "attr, type -> attr", bitcast, 0, CONSTRAINT},
     {"number_attr", "type, attr -> attr", number_attr, 0, CONSTRAINT},
     {0},
 };

@@ -66,7 +66,16 @@ static pdlvm_status is_before(invocation *self) {
     return holds_if(pdlvm_op_is_before(self->ir, first, beside));
 }
 
+static pdlvm_status block_encloses(invocation *self) {
+    pdlvm_op holder;
+    PROPAGATE(pdlvm_op_ancestor_in(self->ir, pdlvm_call_op(self->call, 1),
+                                   pdlvm_call_block(self->call, 0), &holder));
+    return holds_if(holder.id);
+}
+
 static pdlvm_status encloses(invocation *self) {
+    if (kind_of_items(self->call, 0) == PDLVM_KIND_BLOCK)
+        return block_encloses(self);
     pdlvm_op outer = pdlvm_call_op(self->call, 0), beside;
     pdlvm_op parent = pdlvm_op_parent(self->ir, pdlvm_call_op(self->call, 1));
     /* The outermost op lies in no block. */
@@ -244,7 +253,7 @@ const builtin ir_builtins[] = {
     {"are_equivalent", "value, value", are_equivalent, 0, CONSTRAINT},
     {"inferred_type", "value -> type", inferred_type, 0, CONSTRAINT},
     {"is_before", "op, op", is_before, 0, CONSTRAINT},
-    {"encloses", "op, op", encloses, 0, CONSTRAINT},
+    {"encloses", "op|block, op", encloses, 0, CONSTRAINT},
     {"enclosing", "op, attr -> op", enclosing, 0, OUTER_CONSTRAINT},
     {"holds_only", "op, attr, attr|attrs...", holds_only, 0, CONSTRAINT},
     {"is_left_over", "op", is_left_over, 0, CONSTRAINT},

@@ -4,6 +4,11 @@
 
 #include <stdlib.h>
 
+enum { ALL_EDGES, FIRST_EDGES };
+
+/* How a search from a block back towards the entry block can end. */
+enum { REACHED, CUT_OFF, UNDECIDED };
+
 static pdlvm_item item_argument(const invocation *self, size_t argument) {
     return kind_of_items(self->call, argument) == PDLVM_KIND_OP
                ? (pdlvm_item){.op = pdlvm_call_op(self->call, argument)}
@@ -24,6 +29,23 @@ static pdlvm_status region_of(invocation *self) {
     return pdlvm_call_set_region(self->call, 0, region);
 }
 
+static pdlvm_status previous_op(invocation *self) {
+    pdlvm_op previous = pdlvm_op_previous(self->ir, pdlvm_call_op(self->call, 0));
+    REQUIRE(previous.id, "the op is the first of its block");
+    return pdlvm_call_set_op(self->call, 0, previous);
+}
+
+static pdlvm_status region_count(invocation *self) {
+    return give_count(self, pdlvm_op_region_count(self->ir, pdlvm_call_op(self->call, 0)));
+}
+
+static pdlvm_status region_at(invocation *self) {
+    pdlvm_op op = pdlvm_call_op(self->call, 0);
+    size_t index;
+    REQUIRE(index_argument(self, 1, pdlvm_op_region_count(self->ir, op), &index), OUT_OF_RANGE);
+    return pdlvm_call_set_region(self->call, 0, pdlvm_op_region(self->ir, op, index));
+}
+
 static pdlvm_status location_of(invocation *self) {
     return pdlvm_op_location(self->ir, pdlvm_call_op(self->call, 0), &self->attr);
 }
@@ -39,8 +61,10 @@ static pdlvm_status successors(invocation *self) {
 
 static pdlvm_status predecessors(invocation *self) {
     const pdlvm_edge first = pdlvm_block_first_edge(self->ir, pdlvm_call_block(self->call, 0));
-    size_t count = 0;
-    for (pdlvm_edge edge = first; edge.branch.id; edge = pdlvm_edge_next(self->ir, edge))
+    size_t count = 0, most = SIZE_MAX;
+    REQUIRE(self->variant == ALL_EDGES || index_argument(self, 1, INT64_MAX, &most), OUT_OF_RANGE);
+    for (pdlvm_edge edge = first; edge.branch.id && count < most;
+         edge = pdlvm_edge_next(self->ir, edge))
         count++;
     pdlvm_block *blocks = pdlvm_call_scratch(self->call, count, sizeof *blocks);
     pdlvm_edge edge = first;
@@ -60,6 +84,39 @@ static pdlvm_status entry_block(invocation *self) {
     pdlvm_block entry = pdlvm_region_first_block(self->ir, pdlvm_call_region(self->call, 0));
     REQUIRE(entry.id, "the region is empty");
     return pdlvm_call_set_block(self->call, 0, entry);
+}
+
+static bool is_listed(const pdlvm_block *blocks, size_t count, pdlvm_block block) {
+    while (count)
+        if (blocks[--count].id == block.id)
+            return true;
+    return false;
+}
+
+/* The search is breadth first, and follows so few edges that it takes constant time. */
+static int search_backwards(const pdlvm_ir *ir, pdlvm_block start) {
+    enum { MOST_EDGES = 16 };
+    const pdlvm_block entry = pdlvm_region_first_block(ir, pdlvm_block_region(ir, start));
+    pdlvm_block found[MOST_EDGES + 1] = {start};
+    size_t count = 1, followed = 0;
+    if (start.id == entry.id)
+        return REACHED;
+    for (size_t done = 0; done < count; done++)
+        for (pdlvm_edge edge = pdlvm_block_first_edge(ir, found[done]); edge.branch.id;
+             edge = pdlvm_edge_next(ir, edge)) {
+            pdlvm_block source = pdlvm_op_block(ir, edge.branch);
+            if (followed++ == MOST_EDGES)
+                return UNDECIDED;
+            if (source.id == entry.id)
+                return REACHED;
+            if (!is_listed(found, count, source))
+                found[count++] = source;
+        }
+    return CUT_OFF;
+}
+
+static pdlvm_status search_ends_as(invocation *self) {
+    return holds_if(search_backwards(self->ir, pdlvm_call_block(self->call, 0)) == self->variant);
 }
 
 typedef struct {
@@ -203,11 +260,17 @@ static pdlvm_status symbol_users(invocation *self) {
 const builtin structure_builtins[] = {
     {"block_of", "op|value -> block", block_of, 0, CONSTRAINT},
     {"region_of", "block -> region", region_of, 0, CONSTRAINT},
+    {"previous_op", "op -> op", previous_op, 0, CONSTRAINT},
+    {"region_count", "op -> attr", region_count, 0, CONSTRAINT},
+    {"region_at", "op, attr -> region", region_at, 0, CONSTRAINT},
     {"location_of", "op -> attr", location_of, 0, CONSTRAINT},
     {"successors", "op -> blocks", successors, 0, CONSTRAINT},
-    {"predecessors", "block -> blocks", predecessors, 0, CONSTRAINT},
+    {"predecessors", "block -> blocks", predecessors, ALL_EDGES, CONSTRAINT},
+    {"first_predecessors", "block, attr -> blocks", predecessors, FIRST_EDGES, CONSTRAINT},
     {"single_predecessor", "block -> block", single_predecessor, 0, CONSTRAINT},
     {"entry_block", "region -> block", entry_block, 0, CONSTRAINT},
+    {"is_near_entry", "block", search_ends_as, REACHED, CONSTRAINT},
+    {"is_cut_off", "block", search_ends_as, CUT_OFF, CONSTRAINT},
     {"unreachable_blocks", "region -> blocks", unreachable_blocks, 0, CONSTRAINT},
     {"walk", "op|region|block -> ops", walk, 0, CONSTRAINT},
     {"dominates", "op|value, op", dominates, 0, CONSTRAINT},
