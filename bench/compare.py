@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable
 
 import manual
+import measure_canonicalize
 import measure_growth
 import measure_images
 import measure_inside_mlir
@@ -29,10 +30,11 @@ MEASUREMENTS: dict[str, Callable[[Settings, Report], None]] = {
     "images": measure_images.measure,
     "threads": measure_threads.measure,
     "tuples": measure_growth.measure_tuples,
+    "canonicalize": measure_canonicalize.measure,
     "growth": measure_growth.measure,
     "inside": measure_inside_mlir.measure,
 }
-ON_REQUEST = ("growth", "inside")  # they take minutes
+ON_REQUEST = ("canonicalize", "growth", "inside")  # they take minutes
 
 
 def positive(text: str) -> int:
@@ -46,8 +48,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--kind", action="append", choices=[*MEASUREMENTS, *measure_phases.KINDS], metavar="KIND",
         help=f"a table ({', '.join(MEASUREMENTS)}), or a workload of phases "
-             f"({', '.join(measure_phases.KINDS)}); may be repeated; default: all but growth "
-             "and inside")
+             f"({', '.join(measure_phases.KINDS)}); may be repeated; default: all but "
+             f"{', '.join(ON_REQUEST)}")
     parser.add_argument("--rules", type=positive, help="how many; of a series, the most")
     parser.add_argument("--ops", type=positive, help="likewise")
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")

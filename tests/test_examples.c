@@ -154,6 +154,10 @@ static void the_page_of_blocks_prints_what_it_shows(void **state) {
     assert_runs(*state, RUN_PAGE("docs/blocks.md"));
 }
 
+static void the_page_of_canonicalize_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/canonicalize.md"));
+}
+
 static void the_page_of_jax_prints_what_it_shows(void **state) {
     assert_runs(*state, RUN_PAGE("docs/jax.md"));
 }
@@ -187,6 +191,7 @@ int main(void) {
         SHELL_TEST(the_page_of_type_checks_prints_what_it_shows),
         SHELL_TEST(the_architecture_follows_a_rule_as_it_is_compiled),
         SHELL_TEST(the_page_of_blocks_prints_what_it_shows),
+        SHELL_TEST(the_page_of_canonicalize_prints_what_it_shows),
         SHELL_TEST(the_page_of_jax_prints_what_it_shows),
         SHELL_TEST(a_page_that_shows_other_output_fails),
     };
