@@ -61,8 +61,7 @@ static uint64_t steps_for(fixture *test, const engine *run, const char *shape, u
     buffer_clear(&text);
     buffer_add(&text, "%.*s", (int)strcspn(shape + 4, ":"), shape + 4);
     assert_true(count_ops_named(ir, text.data) > 0);
-    pdlvm_run_options options = {sizeof options, .max_steps = 100000ULL * count,
-                                 .driver = PDLVM_GREEDY_TOP_DOWN};
+    pdlvm_run_options options = {sizeof options, .max_steps = 100000ULL * count};
     assert_ok(test, pdlvm_apply(run->vm, ir, &options));
     if (count_ops_named(ir, text.data))
         fail_msg("%.*s: some are left", (int)strcspn(shape, "\n"), shape);
