@@ -92,6 +92,11 @@ FILES = {
     "td.pdll": '#include "mlir/Dialect/Async/IR/AsyncOps.td"\n'
                'Pattern { let r = op<t.a>; replace r with '
                "op<t.c>(op<async.runtime.num_worker_threads>.result); }",
+    "defines.pdll": "Parameter n = 1; Parameter names;\n"
+                    "Pattern => replace op<t.a> with op<t.c> {n = n, names = names};",
+    "phases.pdll": 'Phase one { #include "b.pdll" } Phase two with single_walk { #include "a.pdll" }\n'
+                   "Phase three { Illegal(Op<t.b>); }",
+    "widens.pdll": 'Phase widen { Conversion(t: Type) { t == type<"i32">; return type<"i64">; } }',
     "folds.pdll": "Pattern => replace op<t.a>(x: Value) with op<t.c>(op<arith.subi>(x, x));",
 }
 # The pipeline, further flags, whether it succeeds, and what it must print.
@@ -109,6 +114,14 @@ OPTION_CASES = [
      '"t.c"() : () -> f32'),
     ("func.func(pdlvm{patterns=a})", ["--mlir-pass-statistics"], True, "20 rewrites"),
     ("pdlvm{patterns=a,b max-rewrites=1}", [], False, "within the limit of 1 rewrite"),
+    ('pdlvm{patterns=defines define=n=2,names=["x","y"]}', [], True,
+     '{n = 2 : i64, names = ["x", "y"]}'),
+    ("pdlvm{patterns=defines}", [], False, "'names' has no value"),
+    ("pdlvm{patterns=defines define=name=[]}", [], False, "did you mean 'names'?"),
+    ("pdlvm{patterns=phases}", [], False, ":3: error: 't.b' is left after phase 'three'"),
+    ("pdlvm{patterns=widens}", [], True, "func.func @f19(%arg0: i64) -> i64"),
+    ("func.func(pdlvm{patterns=widens})", [], True, "func.func @f19(%arg0: i32) -> i32"),
+    ("pdlvm{clean-up=everything}", [], False, "clean-up takes all, or a list of cse"),
     ("pdlvm", [], False, "the pass needs rules"),
     ("pdlvm{patterns=absent}", [], False, "'absent': no such file or rule library"),
     ("pdlvm{patterns=a plugin=absent.so}", [], False, "cannot load the plugin 'absent.so'"),
@@ -223,6 +236,25 @@ def check_options(plugin):
             yield fault_of(done, pipeline, succeeds, wanted)
 
 
+def check_libraries(plugin):
+    """Whole passes give what they give in the command."""
+    program = "λ(s, d, e) → {sum(map(λ(v) → v × cast(s), d)), sum(e), sum(e)}"
+    as_mlir = run(ROOT / "build/pdlvm", "apply", "--from=gtir", "--to=mlir", stdin=program).stdout
+    tuples = (ROOT / "patterns/examples/flatten_tuples.mlir").read_text()
+    names = 'intrinsics=["cast","sum"]'
+    for options, flags, text in [
+            (f"patterns=align_intrinsics define={names}",
+             ["-p", "align_intrinsics", "--define", names], as_mlir),
+            ("patterns=unroll_tuple_maps,flatten_tuples,canonicalize",
+             ["-p", "unroll_tuple_maps", "-p", "flatten_tuples", "-p", "canonicalize"], tuples),
+            ("clean-up=all", ["--clean-up"], FUNCTIONS.replace("return %0", """
+               %d = arith.constant 8 : i32  %1 = arith.muli %d, %x : i32  return %1"""))]:
+        command = run(ROOT / "build/pdlvm", "apply", *flags, stdin=text)
+        before, wanted = (run(*MLIR_OPT, stdin=each).stdout for each in (text, command.stdout))
+        assert "" != wanted != before, options
+        yield fault_of(plugin.run(f"pdlvm{{{options}}}", stdin=text), options, True, wanted)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plugin", type=Path, default=ROOT / "build/pdlvm-mlir.so")
@@ -233,7 +265,8 @@ def main():
         outcomes = list(pool.map(lambda each: compare_case(plugin, *each), table_cases()))
         on_ir = list(pool.map(lambda each: check_ir_case(plugin, each), IR_CASES))
     compared = [each for each in outcomes if each is not None]
-    faults = [each for each in [*compared, *on_ir, *check_options(plugin)] if each]
+    faults = [each for each in [*compared, *on_ir, *check_options(plugin), *check_libraries(plugin)]
+              if each]
     print(*faults, f"{len(compared)} of {len(outcomes)} cases apply, with {len(OPTION_CASES)} of "
           f"options and {len(IR_CASES)} of live dialects; {len(faults)} failed", sep="\n")
     return 1 if faults or len(compared) < LEAST_CASES else 0
