@@ -9,11 +9,11 @@ import sys
 from collections.abc import Callable
 
 import manual
-import measure_canonicalize
 import measure_growth
 import measure_images
 import measure_inside_mlir
 import measure_limit
+import measure_passes
 import measure_pdll
 import measure_phases
 import measure_syntax
@@ -30,11 +30,12 @@ MEASUREMENTS: dict[str, Callable[[Settings, Report], None]] = {
     "images": measure_images.measure,
     "threads": measure_threads.measure,
     "tuples": measure_growth.measure_tuples,
-    "canonicalize": measure_canonicalize.measure,
+    "canonicalize": measure_passes.compare_with_mlir,
+    "shapes": measure_passes.measure_shapes,
     "growth": measure_growth.measure,
     "inside": measure_inside_mlir.measure,
 }
-ON_REQUEST = ("canonicalize", "growth", "inside")  # they take minutes
+ON_REQUEST = ("canonicalize", "shapes", "growth", "inside")  # they take minutes
 
 
 def positive(text: str) -> int:

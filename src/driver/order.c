@@ -1,6 +1,6 @@
 #include "driver/order.h"
 
-enum { BASE_MOVES = 4096, MOVES_PER_ITEM = 4 };
+enum { BASE_MOVES = 4096, MOVES_PER_ITEM = 4, MANY_OPERANDS = 64 };
 
 void order_begin(worklist *self, uint64_t size) {
     self->moves_left = BASE_MOVES + (int64_t)size * MOVES_PER_ITEM;
@@ -67,8 +67,11 @@ bool order_defer(worklist *self, ir_node *op) {
         return false;
     }
     self->vm->root = NULL; /* what fails here is no rule's fault */
-    if (vm_spend_steps(self->vm, op->operand_count) &&
-        VEC_PUSH(&self->vm->job, &self->stack, op->id)) {
+    if (op->operand_count > MANY_OPERANDS && self->order != PDLVM_SINGLE_WALK) {
+        if (VEC_PUSH(&self->vm->job, &self->postponed, op->id))
+            op->state |= IR_QUEUED | IR_WAITING;
+    } else if (vm_spend_steps(self->vm, op->operand_count) &&
+               VEC_PUSH(&self->vm->job, &self->stack, op->id)) {
         op->state |= IR_QUEUED | IR_WAITING;
         bring_dependences_forward(self, op);
     }

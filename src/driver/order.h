@@ -5,7 +5,8 @@
  * a link that absorbs the one before it is rewritten once for each earlier link. An op with very
  * many operands is tried again as each of them changes. A sweep keeps
  * MLIR's order until it has done several times the work that its size explains. The rest of it runs
- * forwards, and an op waits for what it depends on, so that it builds on what is there to stay. */
+ * forwards, and an op waits for what it depends on, so that it builds on what is there to stay. An
+ * op with very many operands waits for all others. */
 #ifndef PDLVM_DRIVER_ORDER_H
 #define PDLVM_DRIVER_ORDER_H
 

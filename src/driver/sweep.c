@@ -309,6 +309,7 @@ void applier_open(applier *self) {
 void applier_close(applier *self) {
     worklist_clear(&self->worklist);
     runner_of(self->run.vm)->worklist_memory = self->worklist.stack;
+    VEC_FREE(&self->run.vm->job, &self->worklist.postponed);
     cleaner_free(&self->run.vm->job, &self->cleaner);
     map_free(&self->run.vm->job, &self->purity.impure_in_round);
 }

@@ -101,6 +101,16 @@ void worklist_drop_if(worklist *self, bool (*is_unwanted)(const pdlvm_ir *ir, co
     }
 }
 
+bool worklist_resume(worklist *self) {
+    if (!self->postponed.count)
+        return false;
+    id_vec empty = self->stack;
+    self->stack = self->postponed;
+    self->postponed = empty;
+    id_vec_reverse(&self->stack);
+    return true;
+}
+
 void worklist_clear(worklist *self) {
     for (ir_node *op; (op = worklist_pop(self));)
         op->state &= ~(uint32_t)IR_WAITING;

@@ -12,6 +12,7 @@ typedef struct {
     pdlvm_ir *ir;
     const ir_node *scope;
     id_vec stack;
+    id_vec postponed;   /* queued ops that wait until the stack is empty */
     pdlvm_driver order; /* that the stack is in */
     int64_t moves_left; /* of this sweep, until it leaves MLIR's order: see order.h */
 } worklist;
@@ -26,10 +27,13 @@ bool worklist_follow_edits(worklist *self);
 
 void worklist_clear(worklist *self);
 
+/* Makes the postponed ops the stack, which is empty. Gives whether there were any. */
+bool worklist_resume(worklist *self);
+
 /* Gives NULL when it is empty. */
 static inline ir_node *worklist_pop(worklist *self) {
     enum { FETCHED_AHEAD = 32, STILL_IN_CACHE = 2048 };
-    for (id_vec *stack = &self->stack; stack->count;) {
+    for (id_vec *stack = &self->stack; LIKELY(stack->count) || worklist_resume(self);) {
         if (stack->count > STILL_IN_CACHE) {
             ir_id soon = stack->items[stack->count - FETCHED_AHEAD];
             PREFETCH(ir_get(self->ir, soon));

@@ -1,4 +1,4 @@
-"""patterns/canonicalize.pdll beside MLIR's passes, and what ten times each shape of input costs."""
+"""The libraries that are whole passes: beside MLIR's passes, and on ten times the input."""
 
 from operator import itemgetter
 from pathlib import Path
@@ -9,24 +9,39 @@ from engines import (
     PDLVM,
     ROOT,
     Command,
+    Figures,
     Trial,
     best_of,
     cpu_ms_of,
     median_ratio,
+    pdlvm_trial,
     take_turns,
 )
 from inputs import Settings, generate, scratch
-from measure_growth import MOST_GROWTH, NOISE_ALLOWANCE
+from measure_growth import MOST_GROWTH, NOISE_ALLOWANCE, total_ms
 from report import Report, number, times
 from shapes import expand, read_shapes
 
-APPLY: Command = [PDLVM, "apply", "-p", ROOT / "patterns/canonicalize.pdll"]
+LIBRARIES: dict[str, list[str]] = {
+    "canonicalize": [],
+    "flatten_tuples": [],
+    "align_intrinsics": ["--from", "gtir", "--define", 'intrinsics=["cast", "sum"]'],
+}
 MLIR: Command = [LLVM / "bin/mlir-opt", "--mlir-disable-threading", "--canonicalize", "--cse"]
 OPS = 500_000
 MOST_OP_RATIO = 1.02
 LEAST_SPEED_RATIO = 8
 LINKS = 2000
 TIME = itemgetter("ms")
+
+
+def rules_of(library: str) -> Path:
+    return ROOT / f"patterns/{library}.pdll"
+
+
+def until_printing(figures: Figures) -> float:
+    """The text of a nest grows faster than the nest, as each region is indented."""
+    return total_ms(figures) - figures["print_ms"]
 
 
 def timed(command: Command) -> Trial:
@@ -40,7 +55,8 @@ def count_ops(ir: Path) -> int:
 
 
 def compare_with_mlir(settings: Settings, report: Report) -> None:
-    commands = {"pdlvm": APPLY} | ({"MLIR 22": MLIR} if settings.with_mlir else {})
+    ours: Command = [PDLVM, "apply", "-p", rules_of("canonicalize")]
+    commands = {"pdlvm": ours} | ({"MLIR 22": MLIR} if settings.with_mlir else {})
     with scratch() as folder:
         ir = generate("arith", 0, settings.ops or OPS, settings.seed, folder).ir
         runs = take_turns({name: timed([*command, ir, "-o", folder / name])
@@ -63,21 +79,20 @@ def compare_with_mlir(settings: Settings, report: Report) -> None:
 
 def measure_shapes(settings: Settings, report: Report) -> None:
     counts = LINKS, 10 * LINKS
-    table = report.table("canonicalize growth", ["Shape"],
+    table = report.table("shapes", ["Library", "Shape"],
                          [*(f"{count:,} links, ms" for count in counts), "Growth"])
-    for title, shape in read_shapes().items():
-        with scratch() as folder:
-            for count in counts:
-                (folder / str(count)).write_text(expand(shape, count))
-            runs = take_turns({str(count): timed([*APPLY, "--limit", f"region-depth={count + 8}",
-                                                  folder / str(count)]) for count in counts},
-                              settings.runs)
-        small, large = runs.values()
-        growth = median_ratio(large, small, TIME)
-        report.want_at_most(f"{title}: the growth of time", growth, MOST_GROWTH * NOISE_ALLOWANCE)
-        table.add(title, *(number(each["ms"]) for each in best_of(runs).values()), f"{growth:.1f}x")
-
-
-def measure(settings: Settings, report: Report) -> None:
-    compare_with_mlir(settings, report)
-    measure_shapes(settings, report)
+    for library, options in LIBRARIES.items():
+        for row, (title, shape) in enumerate(read_shapes(library).items()):
+            with scratch() as folder:
+                for count in counts:
+                    (folder / str(count)).write_text(expand(shape, count), encoding="utf-8")
+                runs = take_turns({str(count): pdlvm_trial(
+                    rules_of(library), folder / str(count), *options, "--limit",
+                    f"region-depth={count + 8}") for count in counts}, settings.runs)
+            small, large = runs.values()
+            growth = median_ratio(large, small, until_printing)
+            report.want_at_most(f"{title}: the growth of time", growth,
+                                MOST_GROWTH * NOISE_ALLOWANCE)
+            table.add("" if row else f"`{library}`", title,
+                      *(number(until_printing(each)) for each in best_of(runs).values()),
+                      f"{growth:.1f}x")
