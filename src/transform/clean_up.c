@@ -170,6 +170,16 @@ bool clean_up_scope(cleaner *self, const transform *work) {
     return ok;
 }
 
+/* Left to the next turn of clean-up, the move would cost a further sweep. */
+static bool hoist_if_stray(const transform *work, ir_node *constant) {
+    const pdlvm_ir *ir = work->vm->ir;
+    enclosure home = {near_enclosure(work, constant), 0};
+    return !home.region ||
+           (constant->parent == ir_get(ir, home.region)->first_child &&
+            (!constant->prev || is_constant(ir, ir_get(ir, constant->prev)))) ||
+           hoist(work, constant, &home);
+}
+
 bool clean_up_op(cleaner *self, const transform *work, ir_node *op) {
     const pdlvm_ir *ir = work->vm->ir;
     if (UNLIKELY(!op->next) && (self->steps & PDLVM_CLEAN_UP_BLOCKS) &&
@@ -180,7 +190,8 @@ bool clean_up_op(cleaner *self, const transform *work, ir_node *op) {
     if (!try_cancelling(self, work, op))
         return false;
     uint32_t step = is_gone(op) ? 0 : merging_step(self, ir, op);
-    return !step || merge_out_of_order(&self->merger, work, op, step);
+    return !step || (merge_out_of_order(&self->merger, work, op, step) &&
+                     (step != PDLVM_CLEAN_UP_CONSTANTS || is_gone(op) || hoist_if_stray(work, op)));
 }
 
 void cleaner_free(const job *job, cleaner *self) {

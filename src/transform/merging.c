@@ -11,8 +11,7 @@ bool op_encloses(const transform *work, const ir_node *op) {
            (definition->traits & (TRAIT_ISOLATED | TRAIT_SYMBOL_TABLE));
 }
 
-/* Gives 0 if it is far, so that the cost does not grow with the depth. */
-static ir_id near_enclosure(const transform *work, const ir_node *op) {
+ir_id near_enclosure(const transform *work, const ir_node *op) {
     enum { NEAR_LEVELS = 16 };
     const pdlvm_ir *ir = work->vm->ir;
     for (uint32_t level = 0; level < NEAR_LEVELS && op->parent; level++) {

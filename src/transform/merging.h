@@ -20,6 +20,10 @@ typedef struct {
 /* Whether the op's regions are enclosures. */
 bool op_encloses(const transform *work, const ir_node *op);
 
+/* The region of the nearest such op around this one. Gives 0 if that is far, so that the cost does
+ * not grow with the depth. */
+ir_id near_enclosure(const transform *work, const ir_node *op);
+
 /* These replace the op with an equal one, if they know of any, as a change of that step. They give
  * false only if the run is to end. */
 
