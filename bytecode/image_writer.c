@@ -1,5 +1,5 @@
-/* Everything is numbered in the order of the module's tables, and no folder is named, so the same
- * rules give the same bytes. */
+/* Everything is numbered in the order of the module's tables, and as a rule no folder is named, so
+ * the same rules give the same bytes. */
 #include "base/hash.h"
 #include "bytecode/guards.h"
 #include "bytecode/image.h"
@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-static const char *without_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
+static const char *saved_name(const bc_module *module, const char *path) {
+    const char *slash = module->keeps_folders ? NULL : strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
@@ -16,7 +16,7 @@ static void put_definitions(text *out, const bc_module *module) {
     put_number(out, module->definitions.count);
     for (uint32_t i = 0; i < module->definitions.count; i++) {
         const included_definitions *each = &module->definitions.items[i];
-        const char *name = each->text ? without_folder(each->name) : each->name;
+        const char *name = each->text ? saved_name(module, each->name) : each->name;
         put_string(out, name, strlen(name));
         put_string(out, each->text, each->size);
     }
@@ -31,7 +31,7 @@ static uint32_t folder_size_in_name(const bc_module *module, const bc_rule *rule
     char line[sizeof ":4294967295"];
     snprintf(line, sizeof line, ":%u", place.line);
     return strcmp(name + strlen(place.file), line) == 0
-               ? (uint32_t)(without_folder(place.file) - place.file)
+               ? (uint32_t)(saved_name(module, place.file) - place.file)
                : 0;
 }
 
@@ -131,7 +131,7 @@ static void put_sources(text *out, const bc_module *module) {
     put_number(out, module->sources.count);
     for (uint32_t i = 0; i < module->sources.count; i++) {
         const source_file *file = &module->sources.items[i];
-        const char *name = without_folder(file->source.name);
+        const char *name = saved_name(module, file->source.name);
         put_string(out, name, strlen(name));
         put_number(out, file->is_included ? file->included_at.file + 1 : 0);
     }

@@ -71,6 +71,7 @@ typedef struct {
      * fused. An image may hold the image of one. */
     bool is_probe;
     pdlvm_string probe_image;
+    bool keeps_folders; /* in the names of files, when it is written as an image */
 
     /* If the module was read from an image, its code, registers and every text lie in that. */
     source image;

@@ -121,6 +121,53 @@ static void natives_may_be_registered_again(void **state) {
     assert_reported((fixture *)*state, "'Mine' takes a type here");
 }
 
+static void register_and_undo(fixture *test) {
+    register_natives(test);
+    pdlvm_unregister_natives(test->context);
+}
+
+static size_t count_matches(fixture *test, engine *run) {
+    assert_ok(test, pdlvm_match(run->vm, run->ir, NULL, NULL, NULL));
+    size_t count = pdlvm_vm_report(run->vm)->matches;
+    engine_close(run);
+    return count;
+}
+
+static void registrations_may_be_undone(void **state) {
+    fixture *test = *state;
+    assert_steady(test, register_and_undo);
+    pdlvm_input rules =
+        text_input("rules.pdll", "Pattern { let r = op<t.a> {n = n: Attr}; is_zero(n); erase r; }");
+    const char *input = "\"t.a\"() {n = 1} : () -> ()";
+    pdlvm_native_options options = {sizeof options,
+                                    .flags = PDLVM_NATIVE_NO_RESULTS_UNLESS_DECLARED};
+    assert_ok(test, pdlvm_register_constraint(test->context, "is_zero", holds, NULL, &options));
+    engine with_own = engine_open_file(test, rules, input);
+    pdlvm_unregister_natives(test->context);
+    engine with_built_in = engine_open_file(test, rules, input);
+    assert_int_equal(count_matches(test, &with_own), 1);
+    assert_int_equal(count_matches(test, &with_built_in), 0);
+}
+
+static void an_image_may_keep_folders(void **state) {
+    fixture *test = *state;
+    pdlvm_input rules = text_input("in/here.pdll", "Pattern => erase op<t.a>;");
+    for (uint64_t keeps = 0; keeps < 2; keeps++) {
+        pdlvm_load_options options = {sizeof options, .flags = keeps * PDLVM_LOAD_KEEP_FOLDERS};
+        pdlvm_program *program;
+        assert_ok(test, pdlvm_program_load(test->context, &rules, 1, &options, &program));
+        buffer image = image_of(test, program);
+        pdlvm_program_destroy(program);
+        assert_ok(test, load_image(test, &image, 0, &program));
+        assert_string_equal(pdlvm_program_rule_name(program, 0),
+                            keeps ? "in/here.pdll:1" : "here.pdll:1");
+        assert_string_equal(pdlvm_program_rule_place(program, 0).file,
+                            keeps ? "in/here.pdll" : "here.pdll");
+        pdlvm_program_destroy(program);
+        buffer_clear(&image);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(dialect_files_take_memory_once),
@@ -128,6 +175,8 @@ int main(void) {
         FIXTURE_TEST(a_default_is_spelled_by_the_flags_of_its_time),
         FIXTURE_TEST(rules_and_images_leave_nothing_behind),
         FIXTURE_TEST(natives_may_be_registered_again),
+        FIXTURE_TEST(registrations_may_be_undone),
+        FIXTURE_TEST(an_image_may_keep_folders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

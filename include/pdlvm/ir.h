@@ -66,6 +66,10 @@ typedef struct {
 /* Creates IR that holds an empty `builtin.module`. The caller owns it. */
 PDLVM_API pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **created);
 
+/* Makes an exact copy in the same context, which the caller owns. Each handle names the same part
+ * in both. It is refused during a run on the IR, and for the mirror of a host's IR. */
+PDLVM_API pdlvm_status pdlvm_ir_copy(pdlvm_ir *ir, pdlvm_ir **created);
+
 /* Ends all handles into the IR. NULL is ignored. During a run on it, this fails the run instead. */
 PDLVM_API void pdlvm_ir_destroy(pdlvm_ir *ir);
 

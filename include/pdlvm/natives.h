@@ -43,7 +43,10 @@ enum {
     PDLVM_NATIVE_NO_NULLS = 1 << 1,
     /* For a parallel native: it may also read the names, attributes and parents of the module and
      * of the ops directly in it, give those ops as results, and look up symbols. */
-    PDLVM_NATIVE_READS_OUTER_OPS = 1 << 2
+    PDLVM_NATIVE_READS_OUTER_OPS = 1 << 2,
+    /* For a host that does not know a native's results. Though its signature leaves them open, PDLL
+     * may call it with no declaration, and it then has none. */
+    PDLVM_NATIVE_NO_RESULTS_UNLESS_DECLARED = 1 << 3
 };
 
 typedef struct {
@@ -64,6 +67,10 @@ PDLVM_API pdlvm_status pdlvm_register_constraint(pdlvm_context *context, const c
 PDLVM_API pdlvm_status pdlvm_register_rewrite(pdlvm_context *context, const char *name,
                                               pdlvm_native function, void *user,
                                               const pdlvm_native_options *options);
+
+/* Undoes every registration, for the programs that are loaded from now on. Built-ins that were
+ * replaced come back. */
+PDLVM_API void pdlvm_unregister_natives(pdlvm_context *context);
 
 /* What a plugin of the pdlvm command defines: it registers natives and loads dialects. The
  * command owns the context, and keeps the plugin loaded until that is destroyed. */

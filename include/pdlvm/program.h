@@ -18,7 +18,10 @@ enum {
     /* Warns of patterns that can never win, overlap at equal benefit or match their own output. */
     PDLVM_LOAD_LINT = 1 << 1,
     /* pdlvm_explain also works on the program's image, which is then about twice as large. */
-    PDLVM_LOAD_EXPLAINABLE = 1 << 2
+    PDLVM_LOAD_EXPLAINABLE = 1 << 2,
+    /* The program's image names files with their folders, as the program does. That is for a host
+     * that uses the image to load the same rules into other contexts. */
+    PDLVM_LOAD_KEEP_FOLDERS = 1 << 3
 };
 
 /* Is asked first about each `#include "name"` in the PDLL file `includer`, unless shipped

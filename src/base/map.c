@@ -52,6 +52,17 @@ bool map_put(job *job, id_map *map, uint64_t key, uint32_t value) {
     return cell != NULL;
 }
 
+bool map_copy(job *job, id_map *copy, const id_map *map) {
+    if (!map->count)
+        return true;
+    map_entry *entries = job_alloc(job, map->capacity, sizeof *entries);
+    if (!entries)
+        return false;
+    memcpy(entries, map->entries, map->capacity * sizeof *entries);
+    *copy = (id_map){entries, map->count, map->capacity};
+    return true;
+}
+
 void map_clear(const job *job, id_map *map) {
     enum { SPARSE = 16 };
     if (map->count < map->capacity / SPARSE)

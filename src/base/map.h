@@ -28,6 +28,9 @@ uint32_t *map_known_cell(id_map *map, uint64_t key);
 
 bool map_put(job *job, id_map *map, uint64_t key, uint32_t value);
 
+/* `copy` must be empty. */
+bool map_copy(job *job, id_map *copy, const id_map *map);
+
 /* Empties the map, at a cost in step with what it held. It may keep its memory. */
 void map_clear(const job *job, id_map *map);
 void map_free(const job *job, id_map *map);

@@ -137,6 +137,12 @@ bool has_extension(const char *name, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+bool source_copy(job *job, source *copy, const source *original) {
+    pdlvm_input input = {original->name, original->text, .size = original->size};
+    return !original->text || (source_load_bytes(job, &input, copy) &&
+                               mark_lines(job, copy, original->marks.items[0].line - 1));
+}
+
 void source_free(const job *job, source *source) {
     job_free(job, source->name);
     job_free(job, source->text);

@@ -22,6 +22,9 @@ bool source_load(job *job, const pdlvm_input *input, source *loaded);
 
 /* Loads the name and the bytes just as they are, for what is no text and has no places. */
 bool source_load_bytes(job *job, const pdlvm_input *input, source *loaded);
+
+/* `copy` must be zeroed, and stays so if `original` is. */
+bool source_copy(job *job, source *copy, const source *original);
 void source_free(const job *job, source *source);
 pdlvm_place source_place(const source *source, uint32_t offset);
 

@@ -185,7 +185,10 @@ static void report_with_includes(const pdlvm_diagnostic *diagnostic, void *user)
 
 static bool check_arguments(job *job, const pdlvm_input *inputs, size_t count,
                             const pdlvm_load_options *options) {
-    enum { KNOWN_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT | PDLVM_LOAD_EXPLAINABLE };
+    enum {
+        KNOWN_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT | PDLVM_LOAD_EXPLAINABLE |
+                      PDLVM_LOAD_KEEP_FOLDERS
+    };
     bool ok =
         job_check_flags(job, options->flags, KNOWN_FLAGS) &&
         require_pointer(job, inputs, count, "inputs") &&
@@ -213,6 +216,7 @@ pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *input
     if (!loaded)
         return job.status;
     loaded->context = context;
+    loaded->saves_folders = chosen.flags & PDLVM_LOAD_KEEP_FOLDERS;
     job.report = job.report ? report_with_includes : NULL;
     job.report_user = loaded;
     if (load_module(&job, loaded, inputs, count, &chosen) &&

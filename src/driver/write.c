@@ -35,7 +35,9 @@ static void write_drawing(text *out, const pdlvm_program *program) {
 static void write_image(text *out, const pdlvm_program *program) {
     bc_module saved = program->module, probe = {0};
     text probe_image = {.job = out->job};
+    saved.keeps_folders = program->saves_folders;
     if (program->saves_probe && compile_probe(out->job, program->rules, &probe)) {
+        probe.keeps_folders = program->saves_folders;
         bc_write_image(&probe_image, &probe);
         saved.probe_image = (pdlvm_string){probe_image.data, probe_image.size};
     }

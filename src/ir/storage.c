@@ -234,6 +234,28 @@ bool ir_storage_init(job *job, pdlvm_ir *ir) {
     return true;
 }
 
+/* A run of words may span chunks, so the copy has them all in one allocation. */
+bool ir_storage_copy(job *job, pdlvm_ir *copy, const pdlvm_ir *ir) {
+    for (uint32_t i = 0; i < ir->chunks.count; i++) {
+        ir_chunk *chunk = allocate_chunk(job, copy, sizeof *chunk);
+        if (!chunk || !VEC_PUSH(job, &copy->chunks, chunk))
+            return false;
+        *chunk = *ir->chunks.items[i];
+    }
+    if (!add_word_chunks(job, copy, (size_t)ir->word_chunks.count << IR_WORD_CHUNK_SHIFT))
+        return false;
+    for (uint32_t i = 0; i < ir->word_chunks.count; i++)
+        memcpy(copy->word_chunks.items[i], ir->word_chunks.items[i],
+               IR_WORD_CHUNK_SIZE * sizeof(uint32_t));
+    copy->next_node = ir->next_node;
+    copy->free_nodes = ir->free_nodes;
+    copy->next_word = ir->next_word;
+    copy->word_limit = ir->word_limit;
+    copy->spare_words = ir->spare_words;
+    memcpy(copy->free_words, ir->free_words, sizeof ir->free_words);
+    return true;
+}
+
 void ir_storage_free(const job *job, pdlvm_ir *ir) {
     for (uint32_t i = 0; i < ir->allocations.count; i++)
         job_free(job, ir->allocations.items[i]);

@@ -6,6 +6,9 @@
 
 /* Sets up node 0 and word 0. */
 bool ir_storage_init(job *job, pdlvm_ir *ir);
+
+/* Gives zeroed IR the nodes and words of another, under the same ids. */
+bool ir_storage_copy(job *job, pdlvm_ir *copy, const pdlvm_ir *ir);
 void ir_storage_free(const job *job, pdlvm_ir *ir);
 
 bool ir_storage_find_nodes(job *job, pdlvm_ir *ir);

@@ -166,6 +166,29 @@ bool touches_hand_over(job *job, pdlvm_ir *view) {
     return ok;
 }
 
+static const char *keep_string(job *job, touch_log *log, const char *data, size_t size) {
+    return data ? pool_copy(job, &log->strings, data, size) : NULL;
+}
+
+bool touches_add_author(job *job, touch_log *log, touch_author author) {
+    pdlvm_place *place = &author.place;
+    place->file = keep_string(job, log, place->file, place->file ? strlen(place->file) + 1 : 0);
+    place->line_text = keep_string(job, log, place->line_text, place->line_size);
+    author.name = keep_string(job, log, author.name, strlen(author.name) + 1);
+    return job_ok(job) && VEC_PUSH(job, &log->authors, author);
+}
+
+bool touches_copy(job *job, touch_log *copy, const touch_log *log) {
+    copy->compacts_above = log->compacts_above;
+    for (uint32_t i = 0; i < log->entries.count; i++)
+        if (!VEC_PUSH(job, &copy->entries, log->entries.items[i]))
+            return false;
+    for (uint32_t i = 0; i < log->authors.count; i++)
+        if (!touches_add_author(job, copy, log->authors.items[i]))
+            return false;
+    return true;
+}
+
 void touches_forget(const job *job, pdlvm_ir *ir) {
     VEC_FREE(job, &ir->touches.entries);
     VEC_FREE(job, &ir->touches.authors);

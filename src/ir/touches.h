@@ -50,6 +50,12 @@ static inline ir_node *touched_node(const pdlvm_ir *ir, const touch *entry) {
 /* Moves a view's entries to the end of its whole's. */
 bool touches_hand_over(job *job, pdlvm_ir *view);
 
+/* Between runs. `copy` must be zeroed. */
+bool touches_copy(job *job, touch_log *copy, const touch_log *log);
+
+/* The log keeps its own copies of the strings. */
+bool touches_add_author(job *job, touch_log *log, touch_author author);
+
 void touches_forget(const job *job, pdlvm_ir *ir);
 
 #endif

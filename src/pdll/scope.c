@@ -53,7 +53,7 @@ static item_kind lowest_kind(kind_set kinds) {
 
 /* A native needs no declaration if its signature gives each result one kind. */
 static callable *from_native(parser *self, const native *found, origin origin) {
-    id_span results = found->results.kinds;
+    id_span results = found->has_results_only_if_declared ? (id_span){0} : found->results.kinds;
     callable *made = allocate(self, sizeof *made);
     tuple_field *fields = made ? allocate(self, results.count * sizeof *fields) : NULL;
     if (!fields)

@@ -9,7 +9,11 @@ const native *native_find(const native *natives, uint32_t count, term_id name, b
     const native *found = NULL;
     for (uint32_t i = 0; i < count; i++) {
         const native *known = &natives[i];
-        if (known->name == name && (known->is_rewrite ? is_rewrite : !found))
+        if (known->name != name)
+            continue;
+        if (found && found->is_built_in && !known->is_built_in)
+            found = NULL;
+        if (known->is_rewrite ? is_rewrite : !found)
             found = known;
     }
     return found;
@@ -93,7 +97,8 @@ static pdlvm_status add_native(pdlvm_context *context, const char *name, native 
     if (!added.name || !job_read_options(&job, options, &chosen, sizeof chosen) ||
         !job_check_flags(&job, chosen.flags,
                          PDLVM_NATIVE_PARALLEL | PDLVM_NATIVE_NO_NULLS |
-                             PDLVM_NATIVE_READS_OUTER_OPS) ||
+                             PDLVM_NATIVE_READS_OUTER_OPS |
+                             PDLVM_NATIVE_NO_RESULTS_UNLESS_DECLARED) ||
         !read_signature(&job, chosen.signature ? chosen.signature : "any... -> any...", &added) ||
         !VEC_RESERVE(&job, &context->natives, 1)) {
         pool_rewind(&job, &context->storage, &before);
@@ -102,13 +107,15 @@ static pdlvm_status add_native(pdlvm_context *context, const char *name, native 
     added.reads_outer_ops = chosen.flags & PDLVM_NATIVE_READS_OUTER_OPS;
     added.is_parallel = chosen.flags & PDLVM_NATIVE_PARALLEL;
     added.takes_no_nulls = chosen.flags & PDLVM_NATIVE_NO_NULLS;
+    added.has_results_only_if_declared = chosen.flags & PDLVM_NATIVE_NO_RESULTS_UNLESS_DECLARED;
     native *slot = context->natives.items;
     const native *end = slot + context->natives.count;
-    while (slot < end && !(slot->name == added.name &&
-                           (slot->is_built_in || slot->is_rewrite == added.is_rewrite)))
+    bool is_of_host = slot < end && slot->is_built_in;
+    while (slot < end &&
+           (slot->name != added.name || slot->is_built_in || slot->is_rewrite != added.is_rewrite))
         slot++;
     /* A host may register a native anew each time that it reloads its rules. */
-    if (slot < end) {
+    if (is_of_host) {
         bool is_interned =
             intern_kinds(&job, &added.arguments.kinds) && intern_kinds(&job, &added.results.kinds);
         pool_rewind(&job, &context->storage, &before);
@@ -118,6 +125,11 @@ static pdlvm_status add_native(pdlvm_context *context, const char *name, native 
     context->natives.count += slot == end;
     *slot = added;
     return PDLVM_OK;
+}
+
+void pdlvm_unregister_natives(pdlvm_context *context) {
+    while (context->natives.count && !VEC_LAST(&context->natives).is_built_in)
+        context->natives.count--;
 }
 
 pdlvm_status pdlvm_register_constraint(pdlvm_context *context, const char *name,

@@ -6,18 +6,11 @@
 #include "ir/walk.h"
 #include "mlir/terms.h"
 
-static const char *keep_string(job *job, touch_log *log, const char *data, size_t size) {
-    return data ? pool_copy(job, &log->strings, data, size) : NULL;
-}
-
 /* Gives its number among the authors, from 1; or 0 on failure. */
 static uint32_t keep_author(job *job, touch_log *log, const pdlvm_program *program, uint32_t rule) {
-    const char *name = pdlvm_program_rule_name(program, rule);
-    pdlvm_place place = pdlvm_program_rule_place(program, rule);
-    place.file = keep_string(job, log, place.file, place.file ? strlen(place.file) + 1 : 0);
-    place.line_text = keep_string(job, log, place.line_text, place.line_size);
-    touch_author author = {keep_string(job, log, name, strlen(name) + 1), place};
-    return job_ok(job) && VEC_PUSH(job, &log->authors, author) ? log->authors.count : 0;
+    touch_author author = {pdlvm_program_rule_name(program, rule),
+                           pdlvm_program_rule_place(program, rule)};
+    return touches_add_author(job, log, author) ? log->authors.count : 0;
 }
 
 /* The entries of this run come last, and those before them are done. If memory runs out the entries

@@ -73,7 +73,8 @@ struct pdlvm_program {
     pdlvm_context *context;
     bc_module module;
     bool borrows_module, is_observed;
-    rule_set *rules;  /* what the module was compiled from; NULL for an image or a copy */
+    rule_set *rules; /* what the module was compiled from; NULL for an image or a copy */
+    bool saves_folders;
     bool saves_probe; /* in its image, so that that can be explained */
 };
 
