@@ -156,6 +156,17 @@ static void threads_give_the_same_result_and_a_group_still_stops(void **state) {
     assert_refused(*state, 1, "pdlvm apply --jobs 2 -p loop.pdll many.mlir", "have not settled");
 }
 
+static void converted_arguments_keep_their_locations(void **state) {
+    shell_write("located.mlir", "func.func @f(%t: tuple<i8, i8> loc(\"t\"), %x: i8 loc(\"x\")) {\n"
+                                "  cf.br ^next(%t : tuple<i8, i8>)\n"
+                                "^next(%u: tuple<i8, i8> loc(\"u\")):\n"
+                                "  return\n"
+                                "}\n");
+    assert_prints(
+        *state, "pdlvm apply --locations -p flatten_tuples located.mlir | grep -o 'i8 loc([^)]*)'",
+        "i8 loc(\"t\")\ni8 loc(\"t\")\ni8 loc(\"x\")\ni8 loc(\"u\")\ni8 loc(\"u\")\n");
+}
+
 static void sites_leave_lambdas_merge_and_then_stay(void **state) {
     assert_prints(*state, ALIGNED("λ(a, b) → {B(A(a)), f(λ(v) → v + B(A(b × 2))), A(a)}"),
                   "λ(a, b) → (λ(_1) → (λ(_2) → {_2[0], f(λ(v) → v + _2[1]), _1[0]})"
@@ -190,6 +201,8 @@ static void what_cannot_be_aligned_is_an_error_at_a_site(void **state) {
                    "needs work that a branch of an `if` guards");
     assert_refused(*state, 1, ALIGNED("(λ(k) → λ(a) → k + a)(A(x))"), "outside the top-level");
     assert_refused(*state, 1, ALIGNED("p(a, b) { b @ d ← A(a); }"), "one expression");
+    assert_refused(*state, 1, ALIGNED("A : (f32) -> f32\nλ(a, b) → {A(a), A(b)}"),
+                   "A is declared to give one type");
     assert_refused(*state, 1,
                    "echo a | pdlvm apply -p align_intrinsics --define intrinsics=1 --from gtir",
                    "`intrinsics` must be an array of strings, not 1");
@@ -207,6 +220,7 @@ int main(void) {
         COMMAND_TEST(the_option_cleans_up_with_or_without_rules),
         COMMAND_TEST(clean_up_leaves_embedded_rules_alone),
         COMMAND_TEST(threads_give_the_same_result_and_a_group_still_stops),
+        COMMAND_TEST(converted_arguments_keep_their_locations),
         COMMAND_TEST(sites_leave_lambdas_merge_and_then_stay),
         COMMAND_TEST(lambdas_are_alike_though_a_part_of_one_is_also_computed_outside),
         COMMAND_TEST(what_cannot_be_aligned_is_an_error_at_a_site),

@@ -58,6 +58,12 @@ static const struct {
                                                 "for 1 : i64 and 0 : i64 (the divisor is zero)"},
     {"let r = op<t.root>;\nif (div(1, 0)) { is_one(1); } else { is_one(2); }",
      "fails at 2, on 4: constraint 'is_one' does not hold for 2 : i64"},
+    {"let r = op<t.root>;\n"
+     "is_zero(foreach (i in [1, 2, 3]) with init(a = 0) { yield add(a, i); });",
+     "fails at 2, on 4: constraint 'is_zero' does not hold for the result of 'add' (6 : i64)"},
+    {"let r = op<t.root>;\n"
+     "let n = foreach (i in [1, 2, 3]) with init(a = 0) { yield a + i; }; n < 4;",
+     "fails at 2, on 4: 3 : i64 + 3 : i64 (6 : i64) is not less than 4"},
     {"let r = op<t.a | t.b>;", "elsewhere at 1, on 4: the op is t.root, wanted t.a or t.b"},
     {"let r = op<t.root>(_: Value);", "fails at 1, on 4: the op has 3 operands, wanted 1"},
     {"let r = op<t.root> -> ();", "fails at 1, on 4: the op has 1 result, wanted 0"},

@@ -50,6 +50,24 @@ static void the_last_user_is_found_while_it_changes(void **state) {
     buffer_clear(&input);
 }
 
+static void an_op_that_a_call_gives_is_not_searched_for(void **state) {
+    static const char *const tests[] = {
+        "previous_op(root) == op<t.use>(x)",
+        "let twin = op<t.use>(x); has_one_use(x) or twin != root; twin == previous_op(root)",
+        "previous_op(entry_block(region_of(block_of(root))).terminator) == op<t.use>(x);"
+        "previous_op(root)",
+    };
+    buffer input = {0};
+    add_users(&input, 0, USERS);
+    for (size_t i = 0; i < LENGTH_OF(tests); i++) {
+        buffer rules = {0};
+        buffer_add(&rules, "Pattern { let root = op<t.use>(x: Value); %s; erase root; }", tests[i]);
+        assert_fires(*state, buffer_text(&rules), &input, USERS, PDLVM_GREEDY, USERS - 1);
+        buffer_clear(&rules);
+    }
+    buffer_clear(&input);
+}
+
 static size_t count_of_first_use(fixture *test, pdlvm_ir *ir) {
     size_t count;
     pdlvm_value value = pdlvm_op_operand(ir, op_named(ir, "t.use"), 0);
@@ -114,6 +132,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(uses_are_counted_while_they_go_and_come),
         FIXTURE_TEST(the_last_user_is_found_while_it_changes),
+        FIXTURE_TEST(an_op_that_a_call_gives_is_not_searched_for),
         FIXTURE_TEST(a_count_outlasts_an_undo_and_a_run_on_threads),
         cmocka_unit_test(each_op_of_a_deep_nest_is_asked_about),
     };

@@ -51,7 +51,8 @@ enum {
     /* `block` moves to `block_position`. */
     PDLVM_EDIT_MOVE_BLOCK = 12,
     /* `value` is a new argument of `block` at `index`, of `type`. It has the location of
-     * `original.value` if it is a copy of that, and otherwise the location of the match. */
+     * `original.value` if it is a copy of that or converted from it, and otherwise the location of
+     * the match. */
     PDLVM_EDIT_CREATE_ARGUMENT = 13,
     /* `value`, which is argument `index` of `block`, is erased. */
     PDLVM_EDIT_ERASE_ARGUMENT = 14,

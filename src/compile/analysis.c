@@ -1,6 +1,7 @@
 /* From the root, a match is followed down through operands, breadth first. An op that this does not
  * reach is searched for among the users of a value that it did reach. Natives and nested matches
- * come last, in the order written, so that they only see IR of the right shape. */
+ * come last, in the order written, so that they only see IR of the right shape. But no search is
+ * begun for an op that one of them can give. */
 #include "compile/analysis.h"
 
 #include "compile/control.h"
@@ -169,6 +170,35 @@ static pending_steps find_steps(const analysis *self) {
     return found;
 }
 
+/* Whether an unbound node is computed, by a short chain, from a step that is ready. */
+static bool comes_from_ready_step(const analysis *self, node_ref ref) {
+    enum { LONGEST_CHAIN = 16 };
+    for (uint32_t link = 0; link < LONGEST_CHAIN && ref >= self->first; link++) {
+        while (rule_get(self->rule, ref)->form == NODE_OUTPUT)
+            ref--;
+        const rule_node *node = rule_get(self->rule, ref);
+        node_ref lacking = node->form == NODE_OPERATION ? 0 : first_unbound(self, ref, ref);
+        if (!lacking)
+            return is_step(node);
+        ref = lacking;
+    }
+    return false;
+}
+
+/* As in `previous_op(root) == op<a.b>(x)`, where the users of x may be many. */
+static bool step_will_give_op(const analysis *self) {
+    FOR_EACH_NODE (ref, self) {
+        const rule_node *node = rule_get(self->rule, ref);
+        for (uint32_t i = 0; node->form == NODE_SAME && !self->facts[ref].is_tested && i < 2; i++) {
+            const rule_node *side = rule_get(self->rule, node->operands.items[i]);
+            if ((side->form == NODE_OPERATION || is_result(side)) &&
+                comes_from_ready_step(self, node->operands.items[!i]))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A written loop goes ahead of any search, as its element may be the very op that is missing. */
 static bool advance(analysis *self) {
     if (try_both_orders(self))
@@ -176,7 +206,7 @@ static bool advance(analysis *self) {
     pending_steps steps = find_steps(self);
     node_ref step =
         steps.has_loop && steps.first == steps.first_ready ? steps.first : steps.first_ready_loop;
-    if (!step && search_users(self))
+    if (!step && !(steps.first_ready && step_will_give_op(self)) && search_users(self))
         return true;
     step = step ? step : steps.first_ready ? steps.first_ready : steps.first_binder;
     if (step)

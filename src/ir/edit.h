@@ -48,14 +48,15 @@ static inline ir_node *edit_add_block(job *job, pdlvm_ir *ir, ir_node *region) {
 bool edit_erase_block(job *job, pdlvm_ir *ir, ir_node *block);
 
 /* Gives the block an argument of each type, and writes those to `made`. The indices ascend, and are
- * those that the arguments have in the end. */
+ * those that the arguments have in the end. Each takes the location of its item in `originals`,
+ * unless that list is empty. */
 bool edit_insert_arguments(job *job, pdlvm_ir *ir, ir_node *block, id_span indices, id_span types,
-                           ir_id *made);
+                           id_span originals, ir_id *made);
 
 static inline ir_node *edit_insert_argument(job *job, pdlvm_ir *ir, ir_node *block, uint32_t index,
                                             term_id type) {
     ir_id made = 0;
-    return edit_insert_arguments(job, ir, block, WORDS(index), WORDS(type), &made)
+    return edit_insert_arguments(job, ir, block, WORDS(index), WORDS(type), (id_span){0}, &made)
                ? ir_get(ir, made)
                : NULL;
 }

@@ -112,17 +112,22 @@ bool edit_erase_block(job *job, pdlvm_ir *ir, ir_node *block) {
 
 /* Each is logged as if it had been inserted by itself, but the others move only once. */
 bool edit_insert_arguments(job *job, pdlvm_ir *ir, ir_node *block, id_span indices, id_span types,
-                           ir_id *made) {
+                           id_span originals, ir_id *made) {
     ir_location location = edit_inherited_location(job, ir);
     if (!job_ok(job) || !make_room(job, ir, types.count))
         return false;
     uint32_t old = block->argument_count;
     for (uint32_t i = 0; i < types.count; i++) {
-        const ir_node *argument = ir_argument_build(job, ir, block, types.items[i], location);
+        ir_id original = id_span_at(originals, i);
+        const ir_node *argument =
+            ir_argument_build(job, ir, block, types.items[i],
+                              original ? ir_get_cold(ir, original)->location : location);
         if (!argument)
             return false;
         made[i] = argument->id;
-        log_edit(ir, (ir_edit){.kind = EDIT_CREATED_ARGUMENT, .node = argument->id});
+        log_edit(
+            ir,
+            (ir_edit){.kind = EDIT_CREATED_ARGUMENT, .node = argument->id, .original = original});
     }
     ir_id *list = ir_words(ir, block->arguments);
     for (uint32_t left = types.count, at = block->argument_count; left; ir->journal.steps++) {

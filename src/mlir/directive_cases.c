@@ -235,25 +235,18 @@ static void write_case_successors(op_view *view, const format_step *step) {
         write_newline(printer);
 }
 
-const directive case_successors_directive = {
-    .name = "case-successors",
-    .parameters = {VARIADIC(ROLE_SUCCESSOR), VARIADIC(ROLE_OPERAND) | SHOWS_TYPES, SHOWN_ATTRIBUTE,
-                   SHOWN_ATTRIBUTE, ROLE_BIT(ROLE_OPERAND) | TAKES_ONLY_SINGLE},
-    .spaces_itself = true,
-    .read = read_case_successors,
-    .fits = case_successors_fit,
-    .write = write_case_successors,
-};
+#define CASE_DIRECTIVE(word)                                                              \
+    {                                                                                     \
+        .name = (word),                                                                   \
+        .parameters = {VARIADIC(ROLE_SUCCESSOR), VARIADIC(ROLE_OPERAND) | SHOWS_TYPES,    \
+                       SHOWN_ATTRIBUTE, SHOWN_ATTRIBUTE,                                  \
+                       ROLE_BIT(ROLE_OPERAND) | TAKES_ONLY_SINGLE},                       \
+        .spaces_itself = true, .read = read_case_successors, .fits = case_successors_fit, \
+        .write = write_case_successors                                                    \
+    }
 
-const directive case_table_directive = {
-    .name = "case-table",
-    .parameters = {VARIADIC(ROLE_SUCCESSOR), VARIADIC(ROLE_OPERAND) | SHOWS_TYPES, SHOWN_ATTRIBUTE,
-                   SHOWN_ATTRIBUTE, ROLE_BIT(ROLE_OPERAND) | TAKES_ONLY_SINGLE},
-    .spaces_itself = true,
-    .read = read_case_successors,
-    .fits = case_successors_fit,
-    .write = write_case_successors,
-};
+const directive case_successors_directive = CASE_DIRECTIVE("case-successors");
+const directive case_table_directive = CASE_DIRECTIVE("case-table");
 
 /* `successor-list($blocks, $operands, $sizes)`: `^a(%x : i8), ^b`, each on a line. */
 

@@ -24,6 +24,12 @@ static bool is_exit(const pdlvm_ir *ir, const ir_node *op) {
            (!definition || (definition->traits & TRAIT_TERMINATOR));
 }
 
+/* A function may be called there, so it must become what its signature does. */
+static bool stays_single(pdlvm_vm *vm, term_id type) {
+    id_span types = convert_type(vm, type);
+    return types.count == 1 && types.items[0] == convert_held_type(vm, type);
+}
+
 /* A group that is not variadic has room for only one value. */
 static bool has_room(pdlvm_vm *vm, const ir_node *op, const op_definition *definition) {
     for (uint32_t i = 0; i < definition->forwarding_count; i++) {
@@ -31,7 +37,7 @@ static bool has_room(pdlvm_vm *vm, const ir_node *op, const op_definition *defin
         id_span group = part->role <= ROLE_RESULT && part->arity != ARITY_VARIADIC
                             ? op_group(vm->ir, op, definition, part)
                             : (id_span){0};
-        if (group.count && convert_type(vm, ir_get(vm->ir, group.items[0])->type).count != 1)
+        if (group.count && !stays_single(vm, ir_get(vm->ir, group.items[0])->type))
             return false;
     }
     return true;
@@ -55,7 +61,7 @@ static bool can_convert_part(pdlvm_vm *vm, const ir_node *op, const op_definitio
     if (part->role == ROLE_ATTRIBUTE) {
         term_id type =
             attr_type_value(vm->job.context, op_attribute(vm->job.context, op, part->name));
-        return !type || convert_type(vm, type).count == 1;
+        return !type || convert_held_type(vm, type);
     }
     id_span regions =
         part->role == ROLE_REGION ? op_group(vm->ir, op, definition, part) : (id_span){0};

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     pdlvm_vm *vm;
-    id_map verdicts; /* by type: LEGAL, plus the declaration that forbids it */
+    id_map verdicts; /* by term: LEGAL, plus the declaration that forbids it */
     offence first[1 + NOTED_OPS], first_cast;
     uint64_t count;
 } inspection;
@@ -47,6 +47,24 @@ static uint32_t judge_type(inspection *self, term_id type) {
     return declaration;
 }
 
+/* The first illegal type that the attribute is, or holds in arrays and dictionaries; or 0. */
+/* NOLINTNEXTLINE(misc-no-recursion): the depth of an attribute is limited. */
+static term_id find_illegal_type(inspection *self, term_id attribute) {
+    const pdlvm_context *context = self->vm->job.context;
+    pdlvm_attr_kind kind = attr_kind(context, attribute);
+    term_id type = attr_type_value(context, attribute);
+    if (kind != PDLVM_ATTR_ARRAY && kind != PDLVM_ATTR_DICTIONARY)
+        return type && judge_type(self, type) ? type : 0;
+    if (map_get(&self->verdicts, attribute))
+        return 0;
+    id_span parts = term_children(term_get(context, attribute));
+    for (uint32_t i = 0; !type && i < parts.count && job_ok(&self->vm->job); i++)
+        type = find_illegal_type(self, parts.items[i]);
+    if (!type)
+        map_put(&self->vm->job, &self->verdicts, attribute, LEGAL);
+    return type;
+}
+
 static void check_type(inspection *self, term_id type, const char *holder, offence *found) {
     if (type && !found->declaration)
         *found = (offence){found->op, judge_type(self, type), type, holder};
@@ -55,13 +73,6 @@ static void check_type(inspection *self, term_id type, const char *holder, offen
 static void check_values(inspection *self, id_span values, const char *holder, offence *found) {
     for (uint32_t i = 0; i < values.count; i++)
         check_type(self, ir_get(self->vm->ir, values.items[i])->type, holder, found);
-}
-
-static void check_attributes(inspection *self, term_id dictionary, offence *found) {
-    const pdlvm_context *context = self->vm->job.context;
-    id_span entries = term_children(attr_term(context, dictionary, PDLVM_ATTR_DICTIONARY));
-    for (uint32_t i = 1; i < entries.count; i += 2)
-        check_type(self, attr_type_value(context, entries.items[i]), "an attribute", found);
 }
 
 static offence check_op(inspection *self, const ir_node *op) {
@@ -75,8 +86,8 @@ static offence check_op(inspection *self, const ir_node *op) {
         for (const ir_node *block = ir_get(ir, ir_get(ir, regions.items[i])->first_child);
              block->id; block = ir_get(ir, block->next))
             check_values(self, ir_arguments(ir, block), "a block argument", &found);
-    check_attributes(self, op->properties, &found);
-    check_attributes(self, op->attributes, &found);
+    check_type(self, find_illegal_type(self, op->properties), "an attribute", &found);
+    check_type(self, find_illegal_type(self, op->attributes), "an attribute", &found);
     return found;
 }
 

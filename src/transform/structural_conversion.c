@@ -9,19 +9,20 @@ typedef struct {
     job *job;
     pdlvm_ir *ir;
     conversion_plan plan;
-    id_vec destinations, counts, operands, types, indices, old, fresh;
+    id_vec destinations, counts, operands, types, indices, originals, old, fresh;
 } converter;
 
 /* Each argument that is converted gets its new ones before it, so that the others stay. */
 static bool list_new_arguments(converter *self, const ir_node *block, uint32_t kept_count) {
-    self->old.count = self->types.count = self->indices.count = 0;
+    self->old.count = self->types.count = self->indices.count = self->originals.count = 0;
     for (uint32_t i = kept_count; i < block->argument_count && job_ok(self->job); i++) {
         const ir_node *argument = ir_get(self->ir, ir_arguments(self->ir, block).items[i]);
         if (!type_is_converted(self->vm, argument->type))
             continue;
         id_span types = convert_type(self->vm, argument->type);
         for (uint32_t k = 0; k < types.count; k++)
-            (void)VEC_PUSH(self->job, &self->indices, i + self->indices.count);
+            (void)(VEC_PUSH(self->job, &self->indices, i + self->indices.count) &&
+                   VEC_PUSH(self->job, &self->originals, argument->id));
         (void)(id_vec_append(self->job, &self->types, types) &&
                VEC_PUSH(self->job, &self->old, argument->id));
     }
@@ -33,7 +34,8 @@ static bool convert_arguments(converter *self, ir_node *block, uint32_t kept_cou
     if (!list_new_arguments(self, block, kept_count) ||
         !VEC_RESERVE(self->job, &self->fresh, self->types.count + 1) ||
         !edit_insert_arguments(self->job, self->ir, block, VEC_SPAN(&self->indices),
-                               VEC_SPAN(&self->types), self->fresh.items))
+                               VEC_SPAN(&self->types), VEC_SPAN(&self->originals),
+                               self->fresh.items))
         return false;
     ir_position start = {block->id, block->first_child};
     for (uint32_t i = 0, next = 0; i < self->old.count; i++) {
@@ -81,14 +83,14 @@ static bool repeat_for_types(converter *self, term_id list, id_span types, term_
 static bool convert_signature(converter *self, const forwarding *said, term_id *properties) {
     const pdlvm_context *context = self->job->context;
     term_id type = attr_type_value(context, attr_dictionary_get(context, *properties, said->part));
-    if (!type || !type_is_converted(self->vm, type) || !job_ok(self->job))
+    term_id converted = type ? convert_held_type(self->vm, type) : 0;
+    if (converted == type || !job_ok(self->job))
         return job_ok(self->job);
     return repeat_for_types(self, said->lists[0], type_function_inputs(context, type),
                             properties) &&
            repeat_for_types(self, said->lists[1], type_function_results(context, type),
                             properties) &&
-           set_property(self->job, said->part,
-                        attr_of_type(self->job, convert_type(self->vm, type).items[0]), properties);
+           set_property(self->job, said->part, attr_of_type(self->job, converted), properties);
 }
 
 static bool convert_signatures_and_regions(converter *self, const ir_node *op,
@@ -205,8 +207,8 @@ bool convert_structure(const transform *work) {
     for (uint32_t i = 0; ok && i < self.plan.chosen.count; i++)
         ok = convert_chosen(&self, work, ir_get(self.ir, self.plan.chosen.items[i]));
     conversion_plan_free(job, &self.plan);
-    id_vec *lists[] = {&self.destinations, &self.counts, &self.operands, &self.types,
-                       &self.indices,      &self.old,    &self.fresh};
+    id_vec *lists[] = {&self.destinations, &self.counts,    &self.operands, &self.types,
+                       &self.indices,      &self.originals, &self.old,      &self.fresh};
     for (size_t i = 0; i < sizeof lists / sizeof(id_vec *); i++)
         VEC_FREE(job, lists[i]);
     return ok;

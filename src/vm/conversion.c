@@ -105,6 +105,17 @@ id_span convert_type(pdlvm_vm *vm, term_id type) {
 
 /* NOLINTEND(misc-no-recursion) */
 
+term_id convert_held_type(pdlvm_vm *vm, term_id type) {
+    id_vec *stack = &vm->conversions.stack;
+    uint32_t first = stack->count;
+    bool ok = type_kind(vm->job.context, type) == PDLVM_TYPE_FUNCTION
+                  ? push_function(vm, type)
+                  : push_converted(vm, WORDS(type));
+    term_id converted = ok && stack->count == first + 1 ? VEC_LAST(stack) : 0;
+    stack->count = first;
+    return converted;
+}
+
 static bool have_types(const pdlvm_ir *ir, id_span values, id_span types) {
     for (uint32_t i = 0; i < values.count && i < types.count; i++)
         if (ir_get(ir, values.items[i])->type != types.items[i])

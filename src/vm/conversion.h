@@ -10,6 +10,11 @@
 /* The list lasts as long as the phase. Its `items` are NULL only on failure. */
 id_span convert_type(pdlvm_vm *vm, term_id type);
 
+/* The one type that takes its place in an op's own structure, where a function type is a signature
+ * and so is converted part by part, whatever becomes of function values. 0 if there is not just
+ * one, or on failure. */
+term_id convert_held_type(pdlvm_vm *vm, term_id type);
+
 /* Check the job. */
 static inline bool type_is_converted(pdlvm_vm *vm, term_id type) {
     id_span types = convert_type(vm, type);

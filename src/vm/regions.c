@@ -5,13 +5,27 @@
 #include "vm/ranges.h"
 #include "vm/rewriter.h"
 
-/* A loose region belongs to a stand-in op, so that every edit can treat it as any other. That op
- * lies where the root does, outside all that the rewrite builds. It has properties only to say that
- * its region needs no terminator. */
-static ir_node *add_loose_region(pdlvm_vm *vm, vm_register *to, bool needs_no_terminator) {
+/* Where the root is, which is outside all that the rewrite builds. But if new ops go beside an op
+ * that holds the root, it is beside that op, whose contents may then move into the region. */
+static ir_position place_for_loose_region(pdlvm_vm *vm) {
     const ir_journal *journal = &vm->ir->journal;
-    ir_position position =
-        journal->outer_cursors.count ? journal->outer_cursors.items[0] : journal->cursor;
+    uint32_t count = journal->outer_cursors.count;
+    ir_position position = count ? journal->outer_cursors.items[0] : journal->cursor;
+    for (uint32_t i = 1; i <= count && position.block; i++) {
+        ir_id block = i < count ? journal->outer_cursors.items[i].block : journal->cursor.block;
+        ir_id holder =
+            ir_ancestor_in(&vm->job, vm->ir, ir_get(vm->ir, block), ir_get(vm->ir, position.block))
+                .child->id;
+        if (holder)
+            position = (ir_position){block, holder};
+    }
+    return position;
+}
+
+/* A loose region belongs to a stand-in op, so that every edit can treat it as any other. That op
+ * has properties only to say that its region needs no terminator. */
+static ir_node *add_loose_region(pdlvm_vm *vm, vm_register *to, bool needs_no_terminator) {
+    ir_position position = place_for_loose_region(vm);
     ir_op_parts parts = {.name = vm->job.context->names.loose_holder,
                          .properties = needs_no_terminator ? attr_unit(&vm->job) : 0};
     ir_node *region = job_ok(&vm->job) && verify_position(vm, position)
