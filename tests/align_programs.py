@@ -35,7 +35,7 @@ class Generator:
         return text
 
     def expression(self, scope, rank, depth):
-        """`scope` has, for each name, how many intrinsics it may need; None for an inner parameter."""
+        """`scope` has how many intrinsics each name may need; None for an inner parameter."""
         rng, roll = self.rng, self.rng.random()
 
         def part(names=scope):

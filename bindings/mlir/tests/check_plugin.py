@@ -94,7 +94,8 @@ FILES = {
                "op<t.c>(op<async.runtime.num_worker_threads>.result); }",
     "defines.pdll": "Parameter n = 1; Parameter names;\n"
                     "Pattern => replace op<t.a> with op<t.c> {n = n, names = names};",
-    "phases.pdll": 'Phase one { #include "b.pdll" } Phase two with single_walk { #include "a.pdll" }\n'
+    "phases.pdll": 'Phase one { #include "b.pdll" } '
+                   'Phase two with single_walk { #include "a.pdll" }\n'
                    "Phase three { Illegal(Op<t.b>); }",
     "widens.pdll": 'Phase widen { Conversion(t: Type) { t == type<"i32">; return type<"i64">; } }',
     "folds.pdll": "Pattern => replace op<t.a>(x: Value) with op<t.c>(op<arith.subi>(x, x));",
