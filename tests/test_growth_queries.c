@@ -54,8 +54,8 @@ static void an_op_that_a_call_gives_is_not_searched_for(void **state) {
     static const char *const tests[] = {
         "previous_op(root) == op<t.use>(x)",
         "let twin = op<t.use>(x); has_one_use(x) or twin != root; twin == previous_op(root)",
-        "previous_op(entry_block(region_of(block_of(root))).terminator) == op<t.use>(x);"
-        "previous_op(root)",
+        ("previous_op(entry_block(region_of(block_of(root))).terminator) == op<t.use>(x);"
+         "previous_op(root)"),
     };
     buffer input = {0};
     add_users(&input, 0, USERS);

@@ -42,7 +42,8 @@ static pdlvm_status convert(invocation *self) {
     if (!all)
         return PDLVM_ERR_NO_MEMORY;
     for (size_t i = 0, done = 0; i < count; done += parts[i++].count)
-        memcpy((char *)all + done * size, parts[i].items, parts[i].count * size);
+        if (parts[i].items)
+            memcpy((char *)all + done * size, parts[i].items, parts[i].count * size);
     return self->variant == TYPES ? pdlvm_call_set_types(call, 0, all, total)
                                   : pdlvm_call_set_values(call, 0, all, total);
 }

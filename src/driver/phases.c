@@ -65,8 +65,8 @@ static void run_phase(applier *self, uint32_t phase, phase_settings of_run) {
 }
 
 typedef struct {
-    uint32_t start;
     uint64_t change_count; /* when this round began */
+    uint32_t start;
     bool is_repeating;
 } open_group;
 
@@ -85,10 +85,10 @@ void run_schedule(applier *self) {
             run_phase(self, steps.items[at] - STEP_RUN,
                       (phase_settings){driver, at == last ? (uint32_t)run->options.clean_up : 0});
         } else if (steps.items[at] == STEP_REPEAT) {
-            groups[++depth] = (open_group){at, changes, group->is_repeating};
+            groups[++depth] = (open_group){changes, at, group->is_repeating};
         } else if (changes != group->change_count) {
             at = group->start;
-            *group = (open_group){at, changes, true};
+            *group = (open_group){changes, at, true};
         } else {
             depth--;
         }

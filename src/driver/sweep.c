@@ -158,6 +158,7 @@ static bool sweep(applier *self) {
     if (!begin_sweep(self))
         return false;
     for (ir_node *op; (op = worklist_pop(&self->worklist));) {
+        /* NOLINTNEXTLINE(bugprone-branch-clone): dead ops are removed between the two tests. */
         if (UNLIKELY(order_note_visit(&self->worklist, op)) && order_defer(&self->worklist, op)) {
             if (!job_ok(&vm->job))
                 return false;

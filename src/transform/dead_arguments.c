@@ -63,7 +63,7 @@ static bool note_incoming(liveness *self, ir_id argument, ir_id value) {
 static bool knows_all_sources(const liveness *self, const ir_node *block) {
     uint32_t next = map_get(&self->first_incoming, id_span_at(ir_arguments(self->ir, block), 0));
     ir_words_id edge = block->first_use;
-    for (; edge && next; edge = ir_get_use(self->ir, edge)->next)
+    for (; edge && next && next <= self->incomings.count; edge = ir_get_use(self->ir, edge)->next)
         next = self->incomings.items[next - 1].next;
     return !edge;
 }
