@@ -10,6 +10,7 @@ option(PDLVM_BUILD_CLI "Build the pdlvm command" ${PROJECT_IS_TOP_LEVEL})
 option(PDLVM_BUILD_TESTS "Build the tests, which need the command and cmocka"
   ${PROJECT_IS_TOP_LEVEL})
 option(PDLVM_BUILD_MLIR "Build the adapter for MLIR, and the plugin for mlir-opt" OFF)
+option(PDLVM_BUILD_PYTHON "Build the Python package, which needs the command" OFF)
 option(PDLVM_INSTALL "Install pdlvm with `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 option(PDLVM_WERROR "Treat warnings as errors" OFF)
 option(PDLVM_SWITCH_DISPATCH "Dispatch with a switch, not with computed goto" OFF)
@@ -94,12 +95,14 @@ if(PDLVM_BUILD_CLI)
   find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
   find_library(JANSSON_LIBRARY jansson REQUIRED)
   file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/ods/*.c)
-  add_executable(pdlvm_cli ${cli_sources})
+  add_library(pdlvm_cli_objects OBJECT ${cli_sources})
+  set_target_properties(pdlvm_cli_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+  target_include_directories(pdlvm_cli_objects PRIVATE src include)
+  target_include_directories(pdlvm_cli_objects SYSTEM PRIVATE
+    ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  add_executable(pdlvm_cli $<TARGET_OBJECTS:pdlvm_cli_objects>)
   # Plugins find the API in the command itself.
-  set_target_properties(pdlvm_cli PROPERTIES
-    OUTPUT_NAME pdlvm ENABLE_EXPORTS ON C_VISIBILITY_PRESET hidden)
-  target_include_directories(pdlvm_cli PRIVATE src)
-  target_include_directories(pdlvm_cli SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  set_target_properties(pdlvm_cli PROPERTIES OUTPUT_NAME pdlvm ENABLE_EXPORTS ON)
   target_link_libraries(pdlvm_cli PRIVATE pdlvm_static ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS})
 
   # The command finds the rule libraries from its own folder, so it holds no absolute path.
@@ -116,6 +119,10 @@ endif()
 
 if(PDLVM_BUILD_MLIR)
   add_subdirectory(bindings/mlir)
+endif()
+
+if(PDLVM_BUILD_PYTHON)
+  add_subdirectory(bindings/python)
 endif()
 
 if(PDLVM_INSTALL)

@@ -1,0 +1,61 @@
+"""Contexts."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from . import _core
+from ._sources import Source, StrPath, as_list, dialect_source, encode
+
+if TYPE_CHECKING:
+    from ._natives import Call
+
+_T = TypeVar("_T")
+
+
+class Context:
+    """Holds op definitions, types and attributes, and the limits.
+
+    Each module has one of its own, unless it is given one. Threads take turns with the modules
+    that share a context, and its memory is freed with the last thing that uses it.
+    """
+
+    def __init__(
+        self,
+        *,
+        dialects: StrPath | Source | Iterable[StrPath | Source] = (),
+        limits: Mapping[str, int] | None = None,
+    ) -> None:
+        self._core = _core.create_context(dict(limits or {}))
+        # What each Rules has loaded here.
+        self._programs: weakref.WeakKeyDictionary[object, Any] = weakref.WeakKeyDictionary()
+        self._load_dialects(map(dialect_source, as_list(dialects)))
+
+    def _load_dialects(self, sources: Iterable[Source]) -> None:
+        for source in sources:
+            _core.load_dialect(self._core, (source.name, encode(source.text)))
+
+    def lend(self, function: Callable[[object], _T]) -> _T:
+        """Calls `function` with a capsule named "pdlvm_context", as `Module.lend` does."""
+        return _core.lend_context(self._core, function)
+
+
+class _ThreadState(threading.local):
+    call: Call | None = None  # of the innermost native that is running
+
+
+this_thread = _ThreadState()
+_shared: Callable[[], Context | None] = lambda: None  # noqa: E731
+
+
+def ambient_context() -> Context:
+    """The context for a type or an attribute that is made without one."""
+    global _shared
+    context = this_thread.call.module.context if this_thread.call else _shared()
+    if context is None:
+        context = Context()
+        _shared = weakref.ref(context)
+    return context
