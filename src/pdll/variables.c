@@ -83,6 +83,10 @@ static bool add_user_constraint(parser *self, variable *constrained, expr *refer
     item_kind kind = constrained->type.kind;
     for (item_kind only = 1; !kind && only <= KIND_MASK; only++)
         kind = kinds == 1U << only ? only : kind;
+    if (!kind && kinds == KINDS_ANY)
+        return PDLL_ERROR(self, at,
+                          "'%s' takes any kind: list the variable's first, as in `[Attr, %s]`",
+                          NAME_TEXT(self, name), NAME_TEXT(self, name));
     if (!choose_kind(self->job->context, TYPE_OF_KIND(kind), kinds))
         return PDLL_ERROR(self, at, "'%s' takes %s: list that first, as in `[Value, %s]`",
                           NAME_TEXT(self, name), describe_kinds(kinds).text, NAME_TEXT(self, name));

@@ -93,8 +93,9 @@ static pdlvm_status store_results(const visit *self, pdlvm_call *call, PyObject 
 
 /* These natives are not parallel, so they are called on the thread of the run's visit.
  *
- * The GIL stays taken until the run's next progress callback. To give it up after each call would
- * cost a switch interval each time, if another thread is busy. An exception stays set. */
+ * The GIL stays taken until the next progress callback outside a native. To give it up after each
+ * call would cost a switch interval each time, if another thread is busy. An exception stays set.
+ */
 static pdlvm_status call_native(pdlvm_call *call, void *number, bool is_rewrite) {
     visit *self = innermost_visit();
     take_gil(self);
@@ -102,9 +103,9 @@ static pdlvm_status call_native(pdlvm_call *call, void *number, bool is_rewrite)
     PyObject *results = PyObject_CallFunction(self->dispatch, "nONN", (Py_ssize_t)number,
                                               is_rewrite ? Py_True : Py_False, box_arguments(call),
                                               box_result_kinds(call));
-    self->module->call = NULL;
     pdlvm_status status =
         results && results != Py_None ? store_results(self, call, results) : PDLVM_NO_MATCH;
+    self->module->call = NULL;
     Py_XDECREF(results);
     return PyErr_Occurred() ? pdlvm_call_fail(call, "a native raised an exception") : status;
 }

@@ -26,6 +26,10 @@ static int64_t milliseconds(void) {
 static pdlvm_status check_signals(const pdlvm_report *so_far, void *user) {
     (void)so_far;
     run *self = user;
+    /* What a Python native asks of the library counts as steps too. The GIL is then the native's
+     * business, and its own code sees the signals. */
+    if (self->visit->module->call)
+        return PDLVM_OK;
     if (milliseconds() - self->checked_at >= MILLISECONDS_BETWEEN_SIGNAL_CHECKS) {
         take_gil(self->visit);
         self->visit->is_sealed = true;
