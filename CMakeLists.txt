@@ -26,7 +26,11 @@ add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE) # the second is for m
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${PDLVM_WERROR}>:-Werror>)
 
 find_package(Threads REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "pdlvm needs xxHash's header, xxhash.h. Install libxxhash-dev (Debian, "
+    "Ubuntu) or xxhash-devel (Fedora), or add its prefix to CMAKE_PREFIX_PATH.")
+endif()
 
 file(GLOB library_sources CONFIGURE_DEPENDS bytecode/*.c src/*/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|ods)/[^/]*$")
@@ -92,8 +96,12 @@ if(PDLVM_BUILD_CLI OR PDLVM_BUILD_MLIR OR PDLVM_INSTALL)
 endif()
 
 if(PDLVM_BUILD_CLI)
-  find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
-  find_library(JANSSON_LIBRARY jansson REQUIRED)
+  find_path(JANSSON_INCLUDE_DIR jansson.h)
+  find_library(JANSSON_LIBRARY jansson)
+  if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
+    message(FATAL_ERROR "The pdlvm command needs Jansson. Install libjansson-dev (Debian, Ubuntu) "
+      "or jansson-devel (Fedora), or add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
   file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/ods/*.c)
   add_library(pdlvm_cli_objects OBJECT ${cli_sources})
   set_target_properties(pdlvm_cli_objects PROPERTIES C_VISIBILITY_PRESET hidden)

@@ -46,7 +46,5 @@ __all__ = [
     "libraries",
 ]
 
-# Tracebacks and pickles then show the names that users know.
-for _name in __all__:
-    if isinstance(globals()[_name], type):
-        globals()[_name].__module__ = __name__
+# Tracebacks then show the names that users know.
+Error.__module__ = DiagnosticWarning.__module__ = __name__

@@ -29,6 +29,9 @@ class Context:
         dialects: StrPath | Source | Iterable[StrPath | Source] = (),
         limits: Mapping[str, int] | None = None,
     ) -> None:
+        for name, value in (limits or {}).items():
+            if not isinstance(value, int) or not 0 <= value < 2**64:
+                raise ValueError(f"the limit {name!r} must be an int of 0 or more, not {value!r}")
         self._core = _core.create_context(dict(limits or {}))
         # What each Rules has loaded here.
         self._programs: weakref.WeakKeyDictionary[object, Any] = weakref.WeakKeyDictionary()

@@ -61,6 +61,11 @@ class DiagnosticWarning(_Located, UserWarning):
     """A warning from the engine or from a rule. It has the same fields as an `Error`."""
 
 
+def file_error(file: str, message: str) -> Error:
+    """An error about a whole file, in the form that the library gives one."""
+    return Error(Diagnostic(message, Place(file), f"{file}: error: {message}"))
+
+
 def warn(warning: Warning) -> None:
     """Warns at the line that called into the package."""
     frame: FrameType | None = sys._getframe()

@@ -28,9 +28,14 @@ HostModule: TypeAlias = _MlirModule | _XdslModule
 
 
 class Host(NamedTuple):
-    name: str  # what errors cite as the file
+    library: str
     export: Callable[[Any], str]
     parse: Callable[[str, Any], Any]  # takes the text, and the module that was exported
+
+    @property
+    def name(self) -> str:
+        """What errors cite as the file."""
+        return f"<{self.library} module>"
 
     def read_back(self, text: str, original: Any) -> Any:
         try:
@@ -38,7 +43,7 @@ class Host(NamedTuple):
         except MemoryError:
             raise
         except Exception as error:
-            raise Error(f"the library of the {self.name} refuses the result: {error}") from error
+            raise Error(f"{self.library} refuses the rewritten module: {error}") from error
 
 
 def _export_mlir(module: Any) -> str:
@@ -99,8 +104,8 @@ def _parse_xdsl(text: str, original: Any) -> Any:
     return parser.parse_module()
 
 
-_MLIR = Host("<MLIR module>", _export_mlir, _parse_mlir)
-_XDSL = Host("<xDSL module>", _export_xdsl, _parse_xdsl)
+_MLIR = Host("MLIR", _export_mlir, _parse_mlir)
+_XDSL = Host("xDSL", _export_xdsl, _parse_xdsl)
 
 
 def host_of(module: object) -> Host:

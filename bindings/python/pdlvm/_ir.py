@@ -6,12 +6,13 @@ A part is a handle that keeps its module alive. Once the part is erased, using i
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import Any, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 from . import _core
 from ._context import Context
-from ._errors import Error, Place
+from ._errors import Error, Place, file_error
 from ._hosts import HostModule, host_of
 from ._sources import Input, Source, encode
 from ._terms import Attribute, Type, attribute_id, entries, named_ids, type_id
@@ -24,14 +25,21 @@ Readable: TypeAlias = str | Source | os.PathLike[str] | HostModule
 _PRINT_GENERIC, _PRINT_LOCATIONS = 1, 2
 _CHECK_EVERY_OP = 1
 
+# No valid text looks like this, unless it is only a comment.
+_FILE_NAME = re.compile(r'(?!//)[^\n"#]*\.(?:mlir|gtir)')
+
 
 def _input_of(source: Readable) -> Input:
     if isinstance(source, str):
+        if _FILE_NAME.fullmatch(source):
+            raise file_error(source, "a str is read as IR; to read a file, pass a pathlib.Path")
         return "<text>", encode(source)
     if isinstance(source, Source):
         return source.name, encode(source.text)
     if isinstance(source, os.PathLike):
         return os.fspath(source), None
+    if isinstance(source, Module):
+        raise TypeError("this is a pdlvm.Module already; its copy() gives another")
     host = host_of(source)
     return host.name, encode(host.export(source))
 
@@ -56,6 +64,8 @@ class Module:
         notation: Notation | None = None,
         context: Context | None = None,
     ) -> None:
+        if not isinstance(context, Context | None):
+            raise TypeError(f"expected a pdlvm.Context, not {type(context).__name__}")
         self._context = context or Context()
         input = None if source is None else _input_of(source)
         if notation is None:

@@ -150,6 +150,8 @@ class Natives:
     """The functions of one `Rules`. The library knows each by its number."""
 
     def __init__(self, functions: Mapping[str, Native]) -> None:
+        if not isinstance(functions, Mapping):
+            raise TypeError(f"natives must map names to functions, not be {functions!r}")
         for name, function in functions.items():
             if not callable(function):
                 raise TypeError(f"the native {name!r} is not callable")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, Protocol, TypedDict
 
 from . import _core
@@ -52,8 +52,8 @@ def _choose(what: str, given: str, choices: Iterable[str]) -> int:
 
 def budget(name: str, given: int | None) -> int:
     """The library takes 0 for the default."""
-    if given is not None and given < 1:
-        raise ValueError(f"{name} must be at least 1")
+    if given is not None and not (isinstance(given, int) and 1 <= given < 2**64):
+        raise ValueError(f"{name} must be an int of 1 or more, not {given!r}")
     return given or 0
 
 
@@ -62,7 +62,7 @@ def _clean_up_bits(given: bool | str | Iterable[str]) -> int:
     if isinstance(given, bool):
         given = steps if given else []
     elif isinstance(given, str):
-        given = given.split(",")
+        given = map(str.strip, given.split(","))
     return sum({1 << _choose("a step of clean_up", step, steps) for step in given})
 
 
@@ -85,6 +85,13 @@ def run_arguments(options: RunOptions) -> tuple[int, int, int, int, int, int, in
         budget("jobs", options.get("jobs")),
         _clean_up_bits(options.get("clean_up", False)),
     )
+
+
+def trace_writer(options: RunOptions) -> Callable[[str], object] | None:
+    trace = options.get("trace")
+    if trace is not None and not hasattr(trace, "write"):
+        raise TypeError(f"trace must be a text file, such as sys.stderr; not {trace!r}")
+    return None if trace is None else trace.write
 
 
 def define_words(defines: Mapping[str, object] | None) -> tuple[str, ...]:

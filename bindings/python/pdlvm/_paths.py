@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).absolute().parent
+from . import _core
+
+# An editable install leaves the Python files in the checkout, and all else beside the extension.
+_PACKAGE = Path(_core.__file__).absolute().parent
 COMMAND = _PACKAGE / "bin" / "pdlvm"
 
 

@@ -18,7 +18,15 @@ from ._errors import Error, Place
 from ._hosts import HostModule, host_of
 from ._ir import Module, Notation, Operation, Readable
 from ._natives import Native, Natives
-from ._options import ApplyOptions, RunOptions, budget, define_words, refuse_unknown, run_arguments
+from ._options import (
+    ApplyOptions,
+    RunOptions,
+    budget,
+    define_words,
+    refuse_unknown,
+    run_arguments,
+    trace_writer,
+)
 from ._paths import get_patterns_dir
 from ._results import Explanation, Match, PhaseReport, Report
 from ._sources import (
@@ -140,6 +148,8 @@ class Rules:
             notation = options.pop("notation", None)
             printing = {name: options.pop(name, False) for name in ("generic", "locations")}
             return self._apply_to_text(ir, notation, printing, options)
+        if isinstance(ir, Operation):
+            raise TypeError("a pdlvm.Operation can be rewritten only by apply_in_place")
         host = host_of(ir)
         source = Source(host.export(ir), host.name)
         printing = {"generic": True, "locations": True}
@@ -155,7 +165,7 @@ class Rules:
         if not isinstance(ir, Module | Operation):
             raise TypeError(f"expected a pdlvm.Module or Operation, not {type(ir).__name__}")
         module, scope = self._scope_of(ir, None)
-        numbers, trace = run_arguments(options), options.get("trace")
+        numbers, trace = run_arguments(options), trace_writer(options)
         loaded = self._loaded_in(module.context, options.get("defines"))
         counts, by_rule, by_phase, *rest = _core.apply(
             module._core,
@@ -163,7 +173,7 @@ class Rules:
             partial(self._natives.dispatch, module),
             scope,
             *numbers,
-            None if trace is None else trace.write,
+            trace,
         )
         if options.get("check_types") == "all":
             module.check_types()
@@ -226,14 +236,18 @@ class Rules:
             raise Error(f"no op starts on line {line}")
         loaded = self._loaded_in(module.context, defines)
         dispatch, steps = partial(self._natives.dispatch, module), budget("max_steps", max_steps)
-        told = (
+        told = [
             self._explanation(op, *each)
             for op in ops
             for each in _core.explain(module._core, loaded.program, dispatch, op._handle, steps)
-        )
+        ]
         return [
             each for each in told if (each.rule == rule if rule else each.verdict != "elsewhere")
         ]
+
+    def __getstate__(self) -> dict[str, object]:
+        """The image stands for the contexts, which cannot be pickled."""
+        return vars(self) | {"_idle": []}
 
     def __repr__(self) -> str:
         return f"<pdlvm.Rules with {len(self.names)} rule{'' if len(self.names) == 1 else 's'}>"

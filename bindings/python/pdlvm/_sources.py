@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ._errors import Error
+from ._errors import file_error
 from ._paths import get_patterns_dir, libraries
 
 # A name and its contents; or the name of a file, and None.
@@ -16,7 +16,7 @@ Input: TypeAlias = tuple[str, bytes | None]
 
 _IMAGE_START = b"\x89PDLBC"
 _MLIR_START = re.compile(
-    r'(?:\s|//[^\n]*)*+(?:module\b|builtin\.|pdl\.|pdl_interp\.|["!]|#(?!include))'
+    r'\ufeff?(?:\s|//[^\n]*)*+(?:module\b|builtin\.|pdl\.|pdl_interp\.|["!]|#(?!include))'
 )
 
 
@@ -48,7 +48,7 @@ def flatten(pairs: Iterable[tuple[object, object]]) -> list[object]:
 
 
 def _is_text(given: str) -> bool:
-    return not given or (any(mark in given for mark in "\n;{") and not os.path.exists(given))
+    return not given or (any(mark in given for mark in '\n;{<"') and not os.path.exists(given))
 
 
 def _find_rules(name: str, include_dirs: Sequence[str]) -> str:
@@ -64,7 +64,7 @@ def _find_rules(name: str, include_dirs: Sequence[str]) -> str:
                     return path
     if "/" not in name and os.path.splitext(name)[1] in ("", ".pdll") and not os.path.exists(name):
         known = ", ".join(libraries())
-        raise Error(f"{name}: no such file or rule library; the libraries are {known}")
+        raise file_error(name, f"no such file or rule library; the libraries are {known}")
     return name
 
 
@@ -98,4 +98,4 @@ def dialect_source(given: StrPath | Source) -> Source:
         with open(name, encoding="utf-8", errors="surrogateescape") as file:
             return Source(file.read(), name)
     except OSError as error:
-        raise Error(f"{name}: cannot read the file: {error.strerror}") from error
+        raise file_error(name, f"cannot read the file: {error.strerror}") from None

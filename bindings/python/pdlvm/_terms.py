@@ -328,7 +328,7 @@ class Attribute(_Term):
         return (self[index] for index in range(len(self)))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        """Lets `numpy.asarray` read a number or a dense constant. The result is read-only."""
+        """Lets `numpy.asarray` read a number or a dense constant, which may be read-only."""
         numpy = importlib.import_module("numpy")
         core, type = self._context._core, self.type
         data = _core.attr_data(core, self._id)
@@ -338,9 +338,14 @@ class Attribute(_Term):
             type = Type._wrap(self._context, _core.attr_dense_element_type(core, self._id))
         elif type and type.kind in _RANKED:
             shape, type = type.shape, type.element_type
-        if data is None or str(type) not in _DTYPES:
+        # NumPy knows bfloat16 only once ml_dtypes is imported.
+        if data is not None and _DTYPES.get(str(type)) in numpy.sctypeDict:
+            flat = numpy.frombuffer(data, _DTYPES[str(type)])
+        elif self.kind in _DENSE:
+            is_splat = self._scalar() is not None
+            flat = numpy.array([each._number() for each in ([self[0]] if is_splat else self)])
+        else:
             return numpy.array(self.value if self.kind == "array" else self._number(), dtype)
-        flat = numpy.frombuffer(data, _DTYPES[str(type)])
         array = numpy.broadcast_to(flat[0], shape) if flat.size == 1 else flat.reshape(shape)
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
