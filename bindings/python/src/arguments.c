@@ -122,6 +122,7 @@ bool read_argument(const visit *self, char letter, PyObject *given, argument *re
     case 'v':
     case 'b':
     case 'r':
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only visits to IR take these */
         return read_handle(given, read) && require_live(self->module->ir, letter, read);
     case 'h':
         return read_handle(given, read);
