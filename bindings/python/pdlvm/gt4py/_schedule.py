@@ -1,0 +1,165 @@
+"""Writes a graph as an expression: it decides where each value that is used twice gets its let.
+
+A value goes into the innermost branch that holds all its uses. If they are in several branches, it
+is computed ahead of them where that cannot fail, and otherwise in each. The rules take an `if` of
+tuples apart, so `if`s on one condition are joined again here, and their branches share their work.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from gt4py.next.iterator import ir
+
+from ._coverage import NotCovered
+from ._graph import Node, post_order
+from ._syntax import MOST_COPIES, Syntax, let
+
+# A branch, as its node and the number of its operand; or None for the expression itself.
+_Place: TypeAlias = tuple[Node, int] | None
+# Each node's operands. A node comes after them.
+_Graph: TypeAlias = dict[Node, list[Node]]
+_HERE: frozenset[_Place] = frozenset([None])
+
+
+def _is_branch(node: Node, operand: int) -> bool:
+    return node.name == "lambda" or node.name == "if_" and operand > 0
+
+
+class Scheduler(ABC):
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self._built = 0
+
+    @abstractmethod
+    def operands(self, node: Node) -> Sequence[Node]: ...
+
+    @abstractmethod
+    def is_trivial(self, node: Node) -> bool:
+        """Whether it is written at each use, and never named."""
+
+    @abstractmethod
+    def may_fail(self, node: Node) -> bool:
+        """Whether it must not be computed where the program does not ask for it."""
+
+    @abstractmethod
+    def build(self, node: Node, operands: list[ir.Expr]) -> ir.Expr: ...
+
+    @abstractmethod
+    def join(self, choices: list[Node]) -> Node:
+        """One `if` that gives the tuple of what these give."""
+
+    def write(self, root: Node, outer: Mapping[Node, Node] | None = None) -> ir.Expr:
+        """`outer` has what stands for the nodes that the enclosing expressions compute."""
+        stand_ins = dict(outer or {})
+        graph = self._join_choices(root, stand_ins)
+        inline, levels = self._place(graph)
+        names = {node: self.syntax.new_name("v") for node in levels}
+        for node, name in names.items():
+            stand_ins[node] = Node("variable", attributes={"id": name})
+        self._built += len(inline)
+        if self._built > 10 * MOST_COPIES:
+            raise NotCovered("too much work would be repeated in the branches of `if`s")
+        made: dict[Node, ir.Expr] = {}
+        lets: dict[int, dict[str, ir.Expr]] = defaultdict(dict)
+        for node in inline:
+            made[node] = self.build(
+                node,
+                [
+                    self.write(each, stand_ins) if _is_branch(node, at) else made[each]
+                    for at, each in enumerate(graph[node])
+                ],
+            )
+            if node in names:
+                lets[levels[node]][names[node]] = made[node]
+                made[node] = ir.SymRef(id=names[node])
+        result = made[inline[-1]]
+        for level in sorted(lets):
+            result = let(lets[level], result)
+        return result
+
+    def _graph(self, root: Node, stand_ins: Mapping[Node, Node]) -> _Graph:
+        def resolve(node: Node) -> Node:
+            while node in stand_ins:
+                node = stand_ins[node]
+            return node
+
+        def visit(node: Node) -> list[Node]:
+            found[node] = [resolve(operand) for operand in self.operands(node)]
+            return found[node]
+
+        found: _Graph = {}
+        return {node: found[node] for node in post_order([resolve(root)], visit)}
+
+    @staticmethod
+    def _asked_for(graph: _Graph) -> set[Node]:
+        """The nodes that the program asks for whichever way its conditions go."""
+        sets: dict[Node, int] = {}
+        for bit, (node, operands) in enumerate(graph.items()):
+            below = 0
+            if node.name == "if_" and operands and "eager" not in node.attributes:
+                below = sets[operands[0]] | sets[operands[1]] & sets[operands[2]]
+            elif node.name != "lambda":
+                for operand in operands:
+                    below |= sets[operand]
+            sets[node] = below | 1 << bit
+        bits = reversed(f"{sets[next(reversed(graph))]:b}")
+        return {node for node, bit in zip(graph, bits, strict=True) if bit == "1"}
+
+    def _join_choices(self, root: Node, stand_ins: dict[Node, Node]) -> _Graph:
+        graph = self._graph(root, stand_ins)
+        by_condition: dict[Node, set[Node]] = defaultdict(set)
+        for node, operands in graph.items():
+            if node.name == "if_" and operands and "eager" not in node.attributes:
+                if isinstance(node.dtype, str):
+                    by_condition[operands[0]].add(node)
+        shared = [choices for choices in by_condition.values() if len(choices) > 1]
+        asked = self._asked_for(graph) if shared else set()
+        for choices in filter(lambda each: len(each) > 1, (each & asked for each in shared)):
+            # Two that have equally long chains of the others below them do not need each other.
+            depths: dict[Node, int] = {}
+            groups: dict[int, list[Node]] = defaultdict(list)
+            for node, operands in graph.items():
+                depths[node] = max([depths[each] for each in operands], default=0)
+                if node in choices:
+                    depths[node] += 1
+                    groups[depths[node]].append(node)
+            for group in filter(lambda each: len(each) > 1, groups.values()):
+                whole = self.join(group)
+                for index, node in enumerate(group):
+                    stand_ins[node] = Node(
+                        "tuple_get", [whole], {"index": index}, is_field=node.is_field
+                    )
+            graph = self._graph(root, stand_ins)
+        return graph
+
+    def _place(self, graph: _Graph) -> tuple[list[Node], dict[Node, int]]:
+        """Gives the nodes outside any branch, and for those with a let, how far out that is."""
+        harmless: set[Node] = set()
+        for node, operands in graph.items():
+            if harmless.issuperset(operands) and not self.may_fail(node):
+                harmless.add(node)
+        asked: set[Node] = set()
+        root = next(reversed(graph))
+        places: dict[Node, set[_Place]] = defaultdict(set, {root: {None}})
+        uses, depths = defaultdict(int, {root: 1}), defaultdict[Node, int](int)
+        inline, levels = [], {}
+        for node in reversed(graph):
+            where, is_trivial = frozenset(places.pop(node)), self.is_trivial(node)
+            if len(where) > 1 and not is_trivial:
+                asked = asked or self._asked_for(graph)
+                if None in where or node in harmless or node in asked:
+                    where = _HERE
+            if None in where:
+                inline.append(node)
+            if where == _HERE and uses[node] > 1 and not is_trivial:
+                levels[node] = depths[node] = depths[node] + 1
+            for at, operand in enumerate(graph[node]):
+                own = (node, at) if _is_branch(node, at) else None
+                places[operand].update(place or own for place in where)
+                uses[operand] += uses[node] if is_trivial else len(where)
+                depths[operand] = max(depths[operand], depths[node])
+        return inline[::-1], levels
