@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ def _structure(node: Node) -> Hashable:
     return node.name, tuple(node.attributes.items()), tuple(map(_structure, node.operands))
 
 
+def _without_ops(node: Node) -> Node:
+    """A bound may outlast the ops that it was read from."""
+    return replace(node, op=None, operands=[_without_ops(operand) for operand in node.operands])
+
+
 def bound_of(program: Program, scalar: Node) -> Bound:
     if scalar.name == "literal":
         return bounds.constant(int(scalar.attributes["value"]))
@@ -31,7 +37,7 @@ def bound_of(program: Program, scalar: Node) -> Bound:
             return bounds.plus(a, distance if scalar.name == "plus" else -distance)
         if (distance := bounds.as_constant(a)) is not None and scalar.name == "plus":
             return bounds.plus(b, distance)
-    return bounds.unknown(program.unknowns.add(_structure(scalar), scalar))
+    return bounds.unknown(program.unknowns.add(_structure(scalar), _without_ops(scalar)))
 
 
 def _domain_of(program: Program, domain: Node) -> Domain:

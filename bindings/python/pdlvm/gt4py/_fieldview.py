@@ -27,7 +27,7 @@ class _Fields(Scheduler):
         super().__init__(syntax)
         self._grid = grid
         self._used = {part_of(node) for node in nodes}
-        self._sources = {n: sources_of(syntax.program, n) for n in nodes if n.name in KERNELS}
+        self._sources = {n: sources_of(syntax.program, [n]) for n in nodes if n.name in KERNELS}
 
     def operands(self, node: Node) -> Sequence[Node]:
         if node.name in KERNELS:
@@ -59,8 +59,8 @@ class _Fields(Scheduler):
         if not node.is_field:
             return syntax.tree(node, self._grid)
         if node.name in KERNELS:
-            sources = self._sources[node]
-            return apply_stencil(syntax, node, sources, operands, lambda at: (node, at) in self._used)
+            arguments = dict(zip(self._sources[node], operands, strict=True))
+            return apply_stencil(syntax, node, arguments, (), lambda at: (node, at) in self._used)
         made = self._split(node, operands) if node.name == "split" else None
         made = made or syntax.expression(node, operands)
         if "parts" in node.attributes:

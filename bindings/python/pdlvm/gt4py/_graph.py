@@ -104,9 +104,9 @@ def stencil_operands(node: Node) -> Sequence[Node]:
     return node.operands[1:] if node.name in ("iterator", "state") else node.operands
 
 
-def stencil_of(kernel: Node) -> list[Node]:
-    """The nodes that its value is computed with, each after its operands."""
-    return post_order(kernel.operands[:1], stencil_operands)
+def stencil_of(*kernels: Node) -> list[Node]:
+    """The nodes that their values are computed with, each after its operands."""
+    return post_order([kernel.operands[0] for kernel in kernels], stencil_operands)
 
 
 def leaves(tree: Node) -> Iterator[Node]:

@@ -46,7 +46,7 @@ def has_dimensions_of(value: Value, domain: Attribute) -> bool:
         op = op.operands[0].defining_op
     if op and op.name == "gt.parameter":
         dims = program.parameters[str(op.attributes["leaf"])].dims
-    elif op and "domain" in op.attributes:
+    elif op and op.name != "gt.index" and "domain" in op.attributes:
         dims = frozenset(program.domains[int(op.attributes["domain"])].ranges)
     else:
         return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gt4py.next.iterator import ir
 from gt4py.next.iterator.transforms.infer_domain import DomainAccessDescriptor
@@ -22,14 +22,14 @@ _STATE = "__state"
 _FILLER = Node("literal", attributes={"value": 0}, dtype="int32")
 
 
-def sources_of(program: Program, kernel: Node) -> list[Node]:
-    """The arguments of its stencil."""
-    found = {read.source: None for read in reads_of(program, stencil_of(kernel))}
-    return list(found) or [_FILLER]
+def sources_of(program: Program, kernels: Sequence[Node]) -> list[Node]:
+    """The arguments of a stencil that computes them all."""
+    found = dict.fromkeys(read.source for read in reads_of(program, stencil_of(*kernels)))
+    return [source for source in found if source not in kernels] or [_FILLER]
 
 
 class _Stencil(Scheduler):
-    def __init__(self, syntax: Syntax, sources: Sequence[Node]) -> None:
+    def __init__(self, syntax: Syntax, sources: Iterable[Node]) -> None:
         super().__init__(syntax)
         self.parameters = {source: f"__it{number}" for number, source in enumerate(sources)}
 
@@ -83,22 +83,28 @@ def _is_copy(program: Program, value: Node) -> bool:
 def apply_stencil(
     syntax: Syntax,
     kernel: Node,
-    sources: Sequence[Node],
-    arguments: list[ir.Expr],
-    is_used: Callable[[tuple[int, ...]], bool],
+    arguments: Mapping[Node, ir.Expr],
+    within: Sequence[Node] = (),
+    is_used: Callable[[tuple[int, ...]], bool] = lambda path: True,
 ) -> ir.Expr:
-    """The kernel as a call of `as_fieldop`. `is_used` takes the path of a part of its result."""
+    """The kernel as a call of `as_fieldop`, given an argument for each source.
+
+    The fields `within` are computed in the same stencil. `is_used` takes the path of a part.
+    """
     value, *scan_options = kernel.operands
-    if kernel.name == "field" and _is_copy(syntax.program, value):
+    reads = (node for node in stencil_of(*within) if node.name == "deref")
+    own = {r: field.operands[0] for r in reads if (field := r.operands[0].operands[0]) in within}
+    if kernel.name == "field" and not own and _is_copy(syntax.program, value):
         stencil = ir.SymRef(id="deref")
     else:
-        writer = _Stencil(syntax, sources)
-        body, parameters = writer.write(value), list(writer.parameters.values())
+        writer = _Stencil(syntax, arguments)
+        body, parameters = writer.write(value, own), list(writer.parameters.values())
         stencil = function([_STATE, *parameters] if scan_options else parameters, body)
     if scan_options:
         stencil = syntax.call("scan", stencil, *map(syntax.tree, scan_options))
     number = kernel.attributes["domain"]
-    made = ir.FunCall(fun=syntax.call("as_fieldop", stencil, syntax.domain(number)), args=arguments)
+    operator = syntax.call("as_fieldop", stencil, syntax.domain(number))
+    made = ir.FunCall(fun=operator, args=list(arguments.values()))
 
     def domains(dtype: DType, path: tuple[int, ...]) -> object:
         if isinstance(dtype, tuple):
