@@ -93,7 +93,7 @@ def write_assignment(syntax: Syntax, nodes: list[Node], source: ir.SetAt) -> ir.
     target, domain, *outputs = nodes[-1].operands
     domains = list(target_domains(syntax.program, target, domain))
     grid = domains[0].grid if domains else "cartesian_domain"
-    value = _Fields(syntax, nodes, grid).write(_nest_like(target, iter(outputs)))
+    value = _Fields(syntax, nodes, grid).write(_nest_like(target, iter(outputs)), {})
 
     def nested(tree: Node, each: Iterator[Domain]) -> object:
         if tree.name == "make_tuple":

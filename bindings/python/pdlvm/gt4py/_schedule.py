@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import TypeAlias
 
 from gt4py.next.iterator import ir
@@ -27,6 +27,22 @@ _HERE: frozenset[_Place] = frozenset([None])
 
 def _is_branch(node: Node, operand: int) -> bool:
     return node.name == "lambda" or node.name == "if_" and operand > 0
+
+
+def _is_lazy(node: Node, operands: list[Node]) -> bool:
+    return node.name == "if_" and bool(operands) and "eager" not in node.attributes
+
+
+def _independent_groups(graph: _Graph, choices: set[Node]) -> list[list[Node]]:
+    """Two that have equally long chains of the others below them do not need each other."""
+    depths: dict[Node, int] = {}
+    groups: dict[int, list[Node]] = defaultdict(list)
+    for node, operands in graph.items() if len(choices) > 1 else ():
+        depths[node] = max([depths[each] for each in operands], default=0)
+        if node in choices:
+            depths[node] += 1
+            groups[depths[node]].append(node)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 class Scheduler(ABC):
@@ -52,11 +68,12 @@ class Scheduler(ABC):
     def join(self, choices: list[Node]) -> Node:
         """One `if` that gives the tuple of what these give."""
 
-    def write(self, root: Node, outer: Mapping[Node, Node] | None = None) -> ir.Expr:
-        """`outer` has what stands for the nodes that the enclosing expressions compute."""
-        stand_ins = dict(outer or {})
-        graph = self._join_choices(root, stand_ins)
-        inline, levels = self._place(graph)
+    def write(self, root: Node, outer: Mapping[Node, Node], safe: Set[Node] = frozenset()) -> ir.Expr:
+        """`outer` has what stands for some nodes, and `safe` those that are asked for further out."""
+        stand_ins = dict(outer)
+        graph, asked = self._join_choices(root, stand_ins)
+        harmless = self._find_harmless(graph, asked | safe & graph.keys())
+        inline, levels = self._place(graph, harmless)
         names = {node: self.syntax.new_name("v") for node in levels}
         for node, name in names.items():
             stand_ins[node] = Node("variable", attributes={"id": name})
@@ -69,7 +86,7 @@ class Scheduler(ABC):
             made[node] = self.build(
                 node,
                 [
-                    self.write(each, stand_ins) if _is_branch(node, at) else made[each]
+                    self.write(each, stand_ins, harmless) if _is_branch(node, at) else made[each]
                     for at, each in enumerate(graph[node])
                 ],
             )
@@ -100,7 +117,7 @@ class Scheduler(ABC):
         sets: dict[Node, int] = {}
         for bit, (node, operands) in enumerate(graph.items()):
             below = 0
-            if node.name == "if_" and operands and "eager" not in node.attributes:
+            if _is_lazy(node, operands):
                 below = sets[operands[0]] | sets[operands[1]] & sets[operands[2]]
             elif node.name != "lambda":
                 for operand in operands:
@@ -109,50 +126,43 @@ class Scheduler(ABC):
         bits = reversed(f"{sets[next(reversed(graph))]:b}")
         return {node for node, bit in zip(graph, bits, strict=True) if bit == "1"}
 
-    def _join_choices(self, root: Node, stand_ins: dict[Node, Node]) -> _Graph:
+    def _join_choices(self, root: Node, stand_ins: dict[Node, Node]) -> tuple[_Graph, set[Node]]:
+        """Gives the graph then, and its nodes that are asked for."""
         graph = self._graph(root, stand_ins)
+        asked = self._asked_for(graph)
         by_condition: dict[Node, set[Node]] = defaultdict(set)
-        for node, operands in graph.items():
-            if node.name == "if_" and operands and "eager" not in node.attributes:
-                if isinstance(node.dtype, str):
-                    by_condition[operands[0]].add(node)
-        shared = [choices for choices in by_condition.values() if len(choices) > 1]
-        asked = self._asked_for(graph) if shared else set()
-        for choices in filter(lambda each: len(each) > 1, (each & asked for each in shared)):
-            # Two that have equally long chains of the others below them do not need each other.
-            depths: dict[Node, int] = {}
-            groups: dict[int, list[Node]] = defaultdict(list)
-            for node, operands in graph.items():
-                depths[node] = max([depths[each] for each in operands], default=0)
-                if node in choices:
-                    depths[node] += 1
-                    groups[depths[node]].append(node)
-            for group in filter(lambda each: len(each) > 1, groups.values()):
+        # Later ones go first, as what they ask for together is more than each does.
+        for node, operands in reversed(graph.items()):
+            if _is_lazy(node, operands) and isinstance(node.dtype, str):
+                by_condition[operands[0]].add(node)
+        for choices in by_condition.values():
+            groups = _independent_groups(graph, choices & asked)
+            for group in groups:
                 whole = self.join(group)
-                for index, node in enumerate(group):
-                    stand_ins[node] = Node(
-                        "tuple_get", [whole], {"index": index}, is_field=node.is_field
-                    )
-            graph = self._graph(root, stand_ins)
-        return graph
+                for at, node in enumerate(group):
+                    stand_ins[node] = Node("tuple_get", [whole], {"index": at}, is_field=node.is_field)
+            if groups:
+                graph = self._graph(root, stand_ins)
+                asked = self._asked_for(graph)
+        return graph, asked
 
-    def _place(self, graph: _Graph) -> tuple[list[Node], dict[Node, int]]:
-        """Gives the nodes outside any branch, and for those with a let, how far out that is."""
+    def _find_harmless(self, graph: _Graph, asked: set[Node]) -> set[Node]:
         harmless: set[Node] = set()
         for node, operands in graph.items():
-            if harmless.issuperset(operands) and not self.may_fail(node):
+            if node in asked or harmless.issuperset(operands) and not self.may_fail(node):
                 harmless.add(node)
-        asked: set[Node] = set()
+        return harmless
+
+    def _place(self, graph: _Graph, harmless: set[Node]) -> tuple[list[Node], dict[Node, int]]:
+        """Gives the nodes outside any branch, and for those with a let, how far out that is."""
         root = next(reversed(graph))
         places: dict[Node, set[_Place]] = defaultdict(set, {root: {None}})
         uses, depths = defaultdict(int, {root: 1}), defaultdict[Node, int](int)
         inline, levels = [], {}
         for node in reversed(graph):
             where, is_trivial = frozenset(places.pop(node)), self.is_trivial(node)
-            if len(where) > 1 and not is_trivial:
-                asked = asked or self._asked_for(graph)
-                if None in where or node in harmless or node in asked:
-                    where = _HERE
+            if len(where) > 1 and not is_trivial and node in harmless:
+                where = _HERE
             if None in where:
                 inline.append(node)
             if where == _HERE and uses[node] > 1 and not is_trivial:

@@ -17,7 +17,7 @@ _TRIVIAL = {
     *("variable", "argument", "state", "literal", "offset", "cartesian_offset", "tuple_get"),
     *("iterator", "exists", "builtin", "lambda", "reduce", "map_list"),
 }
-_STATE = "__state"
+_STATE = "__carried"
 # Any iterator can tell whether a neighbour exists, and any stencil needs an argument.
 _FILLER = Node("literal", attributes={"value": 0}, dtype="int32")
 

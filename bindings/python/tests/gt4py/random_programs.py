@@ -57,8 +57,9 @@ class Writer:
     def expression(self, on_cells):
         choose = self.random.choice
         x, y, other = self.pick(on_cells), self.pick(on_cells), self.pick(not on_cells)
+        # GT4Py's own passes go wrong on `K != n`, and on a `concat_where` of equal branches.
         across = "Cell" if on_cells else "Edge"
-        test = f"{choose(['K', 'K', across])} {choose(['<', '<=', '>', '>=', '==', '!='])} "
+        test = f"{choose(['K', 'K', across])} {choose(['<', '<=', '>', '>=', '=='])} "
         test += choose(["1", "n", "n + 1"])
         forms = [
             f"{x} {choose('+-*')} {y}",
@@ -66,8 +67,8 @@ class Writer:
             f"maximum({x}, {y}(K {choose('+-')} 1))",
             f"{x}(K + 1) - {x}",
             f"where({x} > {y}, {x} * {x}, {choose([y, '1.0', 's'])})",
-            f"concat_where({test}, {x}, {choose([y, f'{y}(K - 1)', 'z', '0.5'])})",
-            f"concat_where((K > 0) {choose('&|')} ({test}), {x}, {y})",
+            f"concat_where({test}, {x} + 1.0, {choose([y, f'{y}(K - 1)', 'z', '0.5'])})",
+            f"concat_where((K > 0) {choose('&|')} ({test}), {x}, -{y})",
             f"{x} if {choose(['p', 'q', 'not p', 'n > 1'])} else {y}",
             f"broadcast({choose(['s', 'z'])}, ({across}, K)) + {x}",
         ]
@@ -90,7 +91,7 @@ class Writer:
         on_cells, pair = self.random.random() < 0.65, ", ".join(names)
         x, y = self.pick(on_cells), self.pick(on_cells)
         forms = [f"where({x} < 0.5, ({x}, {y}), ({y}, {x} + {y}))"]
-        forms += [f"concat_where(K < n, ({x}, {y}), ({y}, {x}))"]
+        forms += [f"concat_where(K < n, ({x}, {y}), (-{y}, 0.5))"]
         forms += [f"down({x}, {y})", f"mix(({x}, {y}), s, {choose('pq')})"] * on_cells
         kind = self.random.random()
         if kind < 0.65:
@@ -107,7 +108,7 @@ class Writer:
 
 
 def source(seed, statements=10):
-    """A module whose program is `main`."""
+    """A module whose program is `mixture`."""
     writer = Writer(seed)
     for _ in range(statements):
         writer.statement()
@@ -122,6 +123,6 @@ def operator({_PARAMETERS}):
     {body}
 
 @gtx.program(grid_type=gtx.GridType.UNSTRUCTURED)
-def main({_PARAMETERS}, top: int32, out: tuple[CellK, CellK], flux: EdgeK):
+def mixture({_PARAMETERS}, top: int32, out: tuple[CellK, CellK], flux: EdgeK):
     operator({_NAMES}, out=(out, flux), domain=(({domains[0]}, {domains[1]}), {domains[2]}))
 """
