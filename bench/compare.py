@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import manual
 import measure_growth
+import measure_gt4py
 import measure_images
 import measure_inside_mlir
 import measure_limit
@@ -34,8 +35,9 @@ MEASUREMENTS: dict[str, Callable[[Settings, Report], None]] = {
     "shapes": measure_passes.measure_shapes,
     "growth": measure_growth.measure,
     "inside": measure_inside_mlir.measure,
+    "gt4py": measure_gt4py.measure,
 }
-ON_REQUEST = ("canonicalize", "shapes", "growth", "inside")  # they take minutes
+ON_REQUEST = ("canonicalize", "shapes", "growth", "inside", "gt4py")  # they take minutes or more
 
 
 def positive(text: str) -> int:
@@ -53,12 +55,14 @@ def parse_options() -> argparse.Namespace:
              f"{', '.join(ON_REQUEST)}")
     parser.add_argument("--rules", type=positive, help="how many; of a series, the most")
     parser.add_argument("--ops", type=positive, help="likewise")
+    parser.add_argument("--only", default="", metavar="WORD",
+                        help="of gt4py, only the programs with this in their name")
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
     parser.add_argument("--runs", type=positive, default=3, help="default: %(default)s")
     parser.add_argument("--no-mlir", action="store_true", help="measure pdlvm alone")
     parser.add_argument("--check", action="store_true", help="fail if a target is missed")
     parser.add_argument("--write-docs", action="store_true", help=(
-        "put the tables and the chart in docs/; the default kinds then include all"))
+        "put the tables and the chart in docs/; the default kinds then include all but gt4py"))
     options = parser.parse_args()
     if options.write_docs and (options.no_mlir or not has_mlir()):
         parser.error(f"--write-docs needs MLIR 22: {INSTALL_MLIR}")
@@ -72,9 +76,9 @@ def main() -> None:
     if not options.no_mlir and not has_mlir():
         print(f"To compare with MLIR: {INSTALL_MLIR}", file=sys.stderr)
     settings = Settings(options.rules, options.ops, options.seed, options.runs,
-                        with_mlir=has_mlir() and not options.no_mlir)
-    kinds = options.kind or [
-        kind for kind in MEASUREMENTS if kind not in ON_REQUEST or options.write_docs]
+                        with_mlir=has_mlir() and not options.no_mlir, only=options.only)
+    left_out = ("gt4py",) if options.write_docs else ON_REQUEST
+    kinds = options.kind or [kind for kind in MEASUREMENTS if kind not in left_out]
     report = Report()
     if "phases" not in kinds and set(kinds) & set(measure_phases.KINDS):
         measure_phases.measure(settings, report, kinds)

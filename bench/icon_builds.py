@@ -16,7 +16,6 @@ import numpy as np
 import pdlvm.gt4py
 from gt4py.next.iterator import transforms
 from gt4py.next.program_processors.runners import dace, gtfn
-
 from icon_programs import Grid, compilable, program_named, static_names
 
 # For each backend: GT4Py's own, the name of its passes, where it finds them, and their options.
@@ -98,7 +97,7 @@ def difference(ours: dict[str, Any], stock: dict[str, Any]) -> float:
     for name, expected in stock.items():
         is_number = np.isfinite(expected)
         if not np.array_equal(ours[name][~is_number], expected[~is_number], equal_nan=True):
-            return np.inf
+            return float("inf")
         a, b = (each[is_number].astype(float) for each in (ours[name], expected))
         gap = np.nan_to_num(np.abs(a - b), nan=np.inf).max(initial=0)
         worst = max(worst, gap and gap / np.abs(b).max())

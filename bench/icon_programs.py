@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import gt4py.next as gtx
+import icon_mesh
 import numpy as np
 from gt4py.next.otf import arguments, definitions
 from gt4py.next.type_system import type_specifications as ts
 from gt4py.next.type_system import type_translation
 from icon4py.model.common import dimension
-
-import icon_mesh
 
 _DYCORE, _DIFFUSION = "dycore.stencils.", "diffusion.stencils."
 _SOLVER = _DYCORE + "vertically_implicit_dycore_solver"
@@ -89,7 +88,8 @@ class Grid:
         if name in known:
             return known[name]
         # The zones of a limited area lie one within the other.
-        depth = next((at for at, zone in enumerate(("halo", "lateral", "nudg"), 1) if zone in name), 2)
+        zones = enumerate(("halo", "lateral", "nudg"), 1)
+        depth = next((at for at, zone in zones if zone in name), 2)
         return depth * points // 50 if name.startswith("start") else points - depth * points // 100
 
     def arguments(self, program: Any, allocator: Any = None, flags: bool = True) -> dict[str, Any]:

@@ -23,6 +23,7 @@ class Settings:
     seed: int
     runs: int
     with_mlir: bool
+    only: str = ""  # a part of the names of the GT4Py programs to measure
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def measure(settings: Settings, report: Report) -> None:
     passes = report.table("gt4py-passes", ["Backend", "Program"], [
         "GT4Py, s", "pdlvm, s", "Ratio", "Static: GT4Py, s", "pdlvm, s", "Ratio"])
     for (name, backend), figures in builds.items():
-        cells = []
+        cells: list[str] = []
         for kind in ("dynamic", "static"):
             stock, ours = figures[f"stock {kind}"], figures[f"our {kind}"]
             report.want_at_least(f"{name}, {backend}, {kind}: the speed ratio", stock / ours,

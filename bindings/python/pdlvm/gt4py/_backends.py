@@ -31,7 +31,7 @@ def _translation(step: Any) -> Any:
 
         if step.disable_itir_transforms:
             return step
-        return DaCeTranslator(**_settings(step) | {"disable_itir_transforms": True})
+        return replace(DaCeTranslator(**_settings(step)), disable_itir_transforms=True)
     raise TypeError(f"expected one of GT4Py's gtfn or DaCe backends, not one with {step!r}")
 
 

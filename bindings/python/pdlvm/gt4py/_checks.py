@@ -24,7 +24,9 @@ def check_scalar(scalar: Node) -> None:
     for node in post_order([scalar], lambda n: () if n.name == "get_domain_range" else n.operands):
         if node.name == "get_domain_range":
             if [operand.name for operand in node.operands] != ["parameter", "axis"]:
-                raise NotCovered("`get_domain_range` is asked about something other than a parameter")
+                raise NotCovered(
+                    "`get_domain_range` is asked about something other than a parameter"
+                )
         elif node.is_field or node.name not in _SCALARS and node.name != "parameter":
             raise _refuse(node, "where a scalar is needed")
 

@@ -11,7 +11,7 @@ from ._pipelines import apply_fieldview_transforms, rules_version
 
 
 @dataclass(frozen=True)
-class DaCeTranslator(translation.DaCeTranslator):  # type: ignore[misc]
+class DaCeTranslator(translation.DaCeTranslator):
     disable_itir_transforms: bool = True
     # GT4Py makes its cache key from the fields.
     rules_version: str = field(default_factory=rules_version)

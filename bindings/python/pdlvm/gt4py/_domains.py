@@ -164,7 +164,9 @@ class DomainInference:
         if shift.target in program.sizes:
             return bounds.constant(0), bound_of(program, program.sizes[shift.target])
         if not common.is_neighbor_table(program.offset_provider[shift.tag]):
-            raise NotCovered(f"neither a table for {shift.tag} nor a size for {shift.target} is given")
+            raise NotCovered(
+                f"neither a table for {shift.tag} nor a size for {shift.target} is given"
+            )
         first, last = bounds.as_constant(start), bounds.as_constant(stop)
         if first is not None and last is not None and not program.use_whole_range:
             low, high = self._reach(shift.tag, first, last, shift.amount)
@@ -178,7 +180,7 @@ class DomainInference:
         tables = list(filter(common.is_neighbor_table, self._program.offset_provider.values()))
         rows = [each.ndarray.shape[0] for each in tables if each.domain.dims[0].value == dim]
         named = [int(each.ndarray.max()) + 1 for each in tables if each.codomain.value == dim]
-        return max(rows + named)
+        return int(max(rows + named))
 
     def _find_reach(self, tag: str, start: int, stop: int, neighbor: int | None) -> tuple[int, int]:
         rows = self._program.offset_provider[tag].ndarray[max(start, 0) : max(stop, 0)]

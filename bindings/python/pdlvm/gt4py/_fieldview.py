@@ -17,7 +17,7 @@ from ._syntax import Syntax
 def _with_domain(made: ir.Expr, domain: object) -> ir.Expr:
     """A name or a scalar has a domain for each of its uses, so it is copied."""
     if "domain" not in made.annex:
-        made = type(made)(**dict(made.iter_children_items()))
+        made = type(made)(**{str(name): value for name, value in made.iter_children_items()})
         made.annex.domain = domain
     return made
 
@@ -76,7 +76,10 @@ class _Fields(Scheduler):
         for at, (branch, side) in enumerate(zip(split.operands[1:], sides, strict=True)):
             own = Domain(self._grid, {dim: side[dim] for dim in branch.dims})
             branches[at] = _with_domain(branches[at], syntax.symbolic(own))
-        axis, point = syntax.axis(split.attributes["axis"]), syntax.bound(split_point(program, split))
+        axis, point = (
+            syntax.axis(split.attributes["axis"]),
+            syntax.bound(split_point(program, split)),
+        )
         lower = syntax.call("named_range", axis, ir.InfinityLiteral.NEGATIVE, point)
         made = syntax.call("concat_where", syntax.call(self._grid, lower), *branches)
         return syntax.locate(made, split)
@@ -88,7 +91,7 @@ def _nest_like(target: Node, values: Iterator[Node]) -> Node:
     return Node("make_tuple", [_nest_like(part, values) for part in target.operands], is_field=True)
 
 
-def write_assignment(syntax: Syntax, nodes: list[Node], source: ir.SetAt) -> ir.SetAt:
+def write_assignment(syntax: Syntax, nodes: list[Node], source: ir.Stmt) -> ir.SetAt:
     """Takes the snapshot of a `write`, and the statement that it came from."""
     target, domain, *outputs = nodes[-1].operands
     domains = list(target_domains(syntax.program, target, domain))

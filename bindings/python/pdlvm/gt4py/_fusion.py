@@ -75,7 +75,9 @@ def _choose_scalars(nodes: list[Node]) -> list[Node]:
         if is_lazy and not node.varies:
             lazy.add(node)
     read = [node.operands[0] for node in nodes if node.name == "iterator"]
-    return post_order(filter(lazy.__contains__, read), lambda n: filter(lazy.__contains__, n.operands))
+    return post_order(
+        filter(lazy.__contains__, read), lambda n: filter(lazy.__contains__, n.operands)
+    )
 
 
 def plan_fusion(program: Program, nodes: list[Node]) -> list[Node]:

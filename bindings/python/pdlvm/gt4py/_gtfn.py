@@ -11,7 +11,7 @@ from ._pipelines import apply_common_transforms, rules_version
 
 
 @dataclass(frozen=True)
-class GTFNTranslationStep(gtfn_module.GTFNTranslationStep):  # type: ignore[misc]
+class GTFNTranslationStep(gtfn_module.GTFNTranslationStep):
     # GT4Py makes its cache key from the fields.
     rules_version: str = field(default_factory=rules_version)
 

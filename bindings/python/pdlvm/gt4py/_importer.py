@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from gt4py.next import common
 from gt4py.next.iterator import builtins, ir
+from gt4py.next.iterator.ir_utils.domain_utils import SymbolicDomain
 from gt4py.next.type_system import type_specifications as ts
 
 from .. import Attribute, Block, Builder, Module, Operation, Value
@@ -26,9 +27,11 @@ def statements(body: Sequence[ir.Stmt]) -> Iterator[ir.Stmt]:
             yield from statements([*statement.true_branch, *statement.false_branch])
 
 
-def _dtype(given: ts.TypeSpec) -> DType:
+def _dtype(given: ts.TypeSpec | None) -> DType:
     if isinstance(given, ts.ListType):
-        return ListOf(_dtype(given.element_type), given.offset_type and given.offset_type.value)
+        return ListOf(
+            _dtype(given.element_type), given.offset_type.value if given.offset_type else None
+        )
     if isinstance(given, ts.ScalarType) and given.kind.name.lower() in MLIR_TYPES:
         return str(given.kind.name.lower())
     raise NotCovered(f"it has a value of type {given}")
@@ -48,8 +51,7 @@ def _literal_attribute(literal: ir.Literal) -> Attribute:
 def _type_of_temporary(temporary: ir.Temporary) -> ts.TypeSpec:
     if not isinstance(temporary.domain, ir.FunCall) or temporary.dtype is None:
         raise NotCovered(f"the temporary {temporary.id} has no explicit domain and type")
-    axes = [each.args[0] for each in temporary.domain.args]
-    dims = [common.Dimension(axis.value, axis.kind) for axis in axes]
+    dims = list(SymbolicDomain.from_expr(temporary.domain).ranges)
 
     def field_of(dtype: ts.TypeSpec) -> ts.TypeSpec:
         if isinstance(dtype, ts.TupleType):
@@ -64,9 +66,9 @@ class Importer:
 
     def __init__(self, source: ir.Program, program: Program, module: Module) -> None:
         self._program, self._module = program, module
-        self._functions = {each.id: each for each in source.function_definitions}
-        self._types = {each.id: each.type for each in source.params}
-        self._types |= {each.id: _type_of_temporary(each) for each in source.declarations}
+        self._functions = {str(each.id): each for each in source.function_definitions}
+        self._types = {str(each.id): each.type for each in source.params}
+        self._types |= {str(each.id): _type_of_temporary(each) for each in source.declarations}
         self._literals: dict[tuple[str, int], Attribute] = {}
 
     def add_statement(self, statement: ir.Stmt) -> Operation:
@@ -98,7 +100,7 @@ class Importer:
 
     def _location(self, node: ir.Node) -> str | None:
         where = node.location
-        return where and f'loc("{self._program.locations.add(id(where), where)}")'
+        return f'loc("{self._program.locations.add(id(where), where)}")' if where else None
 
     def _create(
         self, at: Builder, name: str, origin: ir.Node, *operands: Value, **attributes: Any
@@ -117,48 +119,54 @@ class Importer:
             values = [self._expression(at, argument, scope) for argument in node.args]
             names = [each.id for each in node.fun.params]
             scope, node = {**scope, **dict(zip(names, values, strict=True))}, node.fun.expr
-        kind = type(node)
-        if kind is ir.SymRef:
-            return scope.get(node.id) or self._global(node)
-        if kind is ir.FunCall:
-            return self._call(at, node, scope)
-        if kind is ir.Lambda:
-            return self._function(at, node, scope)
-        if kind is ir.Literal:
-            key = node.value, node.type.kind
-            if key not in self._literals:
-                self._literals[key] = _literal_attribute(node)
-            return self._create(at, "literal", node, value=self._literals[key], text=node.value)
-        if kind is ir.OffsetLiteral:
-            return self._create(at, "offset", node, value=node.value)
-        if kind is ir.AxisLiteral:
-            return self._create(at, "axis", node, axis=self._axis(node))
-        if kind is ir.CartesianOffset:
-            ends = {"from": self._axis(node.domain), "to": self._axis(node.codomain)}
-            return self._create(at, "cartesian_offset", node, **ends)
-        if kind is ir.InfinityLiteral:
-            return self._create(at, "infinity", node, is_positive=node.name == "POSITIVE")
-        raise NotCovered(f"it has an expression of the kind {kind.__name__}")
+        match node:
+            case ir.SymRef():
+                return scope.get(node.id) or self._global(node)
+            case ir.FunCall():
+                return self._call(at, node, scope)
+            case ir.Lambda():
+                return self._function(at, node, scope)
+            case ir.Literal():
+                key = node.value, node.type.kind
+                if key not in self._literals:
+                    self._literals[key] = _literal_attribute(node)
+                return self._create(at, "literal", node, value=self._literals[key], text=node.value)
+            case ir.OffsetLiteral():
+                return self._create(at, "offset", node, value=node.value)
+            case ir.AxisLiteral():
+                return self._create(at, "axis", node, axis=self._axis(node))
+            case ir.CartesianOffset():
+                ends = {"from": self._axis(node.domain), "to": self._axis(node.codomain)}
+                return self._create(at, "cartesian_offset", node, **ends)
+            case ir.InfinityLiteral():
+                return self._create(at, "infinity", node, is_positive=node.name == "POSITIVE")
+        raise NotCovered(f"it has an expression of the kind {type(node).__name__}")
 
     def _is_builtin(self, name: str) -> bool:
         return name in builtins.BUILTINS and name not in self._types and name not in self._functions
 
     def _call(self, at: Builder, call: ir.FunCall, scope: _Scope) -> Value:
-        name = call.fun.id if type(call.fun) is ir.SymRef else ""
+        name = call.fun.id if isinstance(call.fun, ir.SymRef) else ""
         operands, attributes = call.args, dict[str, object]()
-        if name in scope or not self._is_builtin(name):
-            name, operands = "call", [call.fun, *call.args]
-        elif name == "tuple_get" and type(operands[0]) is ir.Literal:
-            operands, attributes = operands[1:], {"index": int(operands[0].value)}
-        elif name == "cast_" and type(operands[1]) is ir.SymRef:
-            operands, attributes = operands[:1], {"to": operands[1].id}
+        match name, operands:
+            case _ if name in scope or not self._is_builtin(name):
+                name, operands = "call", [call.fun, *call.args]
+            case "tuple_get", [ir.Literal(value=index), whole]:
+                operands, attributes = [whole], {"index": int(index)}
+            case "cast_", [value, ir.SymRef(id=dtype)]:
+                operands, attributes = [value], {"to": dtype}
         values = [self._expression(at, operand, scope) for operand in operands]
         return self._create(at, name, call, *values, **attributes)
 
-    def _function(self, at: Builder, node: ir.Lambda | ir.FunctionDefinition, scope: _Scope) -> Value:
+    def _function(
+        self, at: Builder, node: ir.Lambda | ir.FunctionDefinition, scope: _Scope
+    ) -> Value:
         op = at.create("gt.lambda", results=_ANY, regions=1, location=self._location(node))
         block = op.regions[0].add_block(*[_ANY] * len(node.params))
-        inner = {**scope, **dict(zip([p.id for p in node.params], block.arguments, strict=True))}
+        inner = {
+            **scope,
+            **dict(zip([str(p.id) for p in node.params], block.arguments, strict=True)),
+        }
         front = self._front
         if type(node) is ir.FunctionDefinition:
             self._front = op
@@ -180,7 +188,9 @@ class Importer:
             self._globals[name] = value
         return self._globals[name]
 
-    def _parameter(self, reference: ir.SymRef, path: tuple[int, ...], given: ts.TypeSpec) -> Value:
+    def _parameter(
+        self, reference: ir.SymRef, path: tuple[int, ...], given: ts.TypeSpec | None
+    ) -> Value:
         if isinstance(given, ts.COLLECTION_TYPE_SPECS):
             parts = [self._parameter(reference, (*path, i), t) for i, t in enumerate(given.types)]
             return self._create(Builder(self._front), "make_tuple", reference, *parts)

@@ -43,7 +43,9 @@ def plan_loops(program: Program, nodes: list[Node]) -> list[Loop]:
     outputs = dict.fromkeys(part_of(output)[0] for output in nodes[-1].operands[2:])
 
     def kind(kernel: Node) -> Hashable:
-        can_share = kernel.name == "field" and isinstance(kernel.dtype, str) and kernel not in outputs
+        can_share = (
+            kernel.name == "field" and isinstance(kernel.dtype, str) and kernel not in outputs
+        )
         return (kernel.attributes["domain"], guards[kernel]) if can_share else kernel
 
     # How many loops must follow. The one output that may read parameters goes before the others.

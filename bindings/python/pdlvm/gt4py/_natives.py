@@ -50,10 +50,12 @@ def has_dimensions_of(value: Value, domain: Attribute) -> bool:
         dims = frozenset(program.domains[int(op.attributes["domain"])].ranges)
     else:
         return False
-    return dims == program.domains[int(domain)].ranges.keys()
+    return dims == frozenset(program.domains[int(domain)].ranges)
 
 
-def infer_domains(write: Operation) -> tuple[list[Operation], list[int], list[Operation], list[int]]:
+def infer_domains(
+    write: Operation,
+) -> tuple[list[Operation], list[int], list[Operation], list[int]]:
     run = _run.get()
     nodes = typed_snapshot(run.program, write)
     check_statement(nodes)

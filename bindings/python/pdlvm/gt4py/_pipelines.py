@@ -73,7 +73,7 @@ def _transform(
     with analysing(program):
         rules.apply_in_place(module, defines=defines)
 
-    syntax = Syntax(program, [each.id for each in (*source.params, *source.declarations)])
+    syntax = Syntax(program, [p.id for p in source.params] + [t.id for t in source.declarations])
     temporaries = Temporaries(syntax)
 
     def export(body: Sequence[ir.Stmt], ops: Iterator[Operation]) -> Iterator[ir.Stmt]:
@@ -139,7 +139,7 @@ def apply_common_transforms(
     unroll_reduce: bool = False,
     common_subexpression_elimination: bool = True,
     force_inline_lambda_args: bool = False,
-    symbolic_domain_sizes: Mapping[str, Any] | None = None,
+    symbolic_domain_sizes: dict[str, Any] | None = None,
     use_max_domain_range_on_unstructured_shift: bool | None = None,
 ) -> ir.Program:
     """Prepares a program for the C++ backend, as GT4Py's function of this name does."""

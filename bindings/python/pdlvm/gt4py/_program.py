@@ -77,7 +77,7 @@ class Program:
     locations: Table[Any] = field(default_factory=Table)
     unknowns: Table[Node] = field(default_factory=Table)
     domains: Table[Domain] = field(default_factory=Table)
-    _connectivities: dict[str, Any] = field(default_factory=dict)
+    _connectivities: dict[str, common.NeighborConnectivityType] = field(default_factory=dict)
 
     def name_dimension(self, dimension: common.Dimension) -> str:
         name: str = dimension.value

@@ -68,8 +68,10 @@ class Scheduler(ABC):
     def join(self, choices: list[Node]) -> Node:
         """One `if` that gives the tuple of what these give."""
 
-    def write(self, root: Node, outer: Mapping[Node, Node], safe: Set[Node] = frozenset()) -> ir.Expr:
-        """`outer` has what stands for some nodes, and `safe` those that are asked for further out."""
+    def write(
+        self, root: Node, outer: Mapping[Node, Node], safe: Set[Node] = frozenset()
+    ) -> ir.Expr:
+        """`outer` has what stands for some nodes. The `safe` are harmless further out."""
         stand_ins = dict(outer)
         graph, asked = self._join_choices(root, stand_ins)
         harmless = self._find_harmless(graph, asked | safe & graph.keys())
@@ -140,7 +142,9 @@ class Scheduler(ABC):
             for group in groups:
                 whole = self.join(group)
                 for at, node in enumerate(group):
-                    stand_ins[node] = Node("tuple_get", [whole], {"index": at}, is_field=node.is_field)
+                    stand_ins[node] = Node(
+                        "tuple_get", [whole], {"index": at}, is_field=node.is_field
+                    )
             if groups:
                 graph = self._graph(root, stand_ins)
                 asked = self._asked_for(graph)

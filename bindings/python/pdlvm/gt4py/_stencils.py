@@ -52,7 +52,9 @@ class _Stencil(Scheduler):
 
     def _iterator(self, source: Node, offsets: list[ir.Expr]) -> ir.Expr:
         start = ir.SymRef(id=self.parameters[source])
-        return ir.FunCall(fun=self.syntax.call("shift", *offsets), args=[start]) if offsets else start
+        return (
+            ir.FunCall(fun=self.syntax.call("shift", *offsets), args=[start]) if offsets else start
+        )
 
     def build(self, node: Node, operands: list[ir.Expr]) -> ir.Expr:
         match node.name:
@@ -61,7 +63,10 @@ class _Stencil(Scheduler):
             case "iterator":
                 return self._iterator(node.operands[0], operands)
             case "neighbors":
-                operands = [operands[-1], self._iterator(node.operands[1].operands[0], operands[:-1])]
+                operands = [
+                    operands[-1],
+                    self._iterator(node.operands[1].operands[0], operands[:-1]),
+                ]
             case "exists":
                 reached = self._iterator(next(iter(self.parameters)), operands)
                 return self.syntax.call("can_deref", reached)
@@ -94,6 +99,7 @@ def apply_stencil(
     value, *scan_options = kernel.operands
     reads = (node for node in stencil_of(*within) if node.name == "deref")
     own = {r: field.operands[0] for r in reads if (field := r.operands[0].operands[0]) in within}
+    stencil: ir.Expr
     if kernel.name == "field" and not own and _is_copy(syntax.program, value):
         stencil = ir.SymRef(id="deref")
     else:

@@ -68,7 +68,7 @@ class Syntax:
     def axis(self, name: str) -> ir.AxisLiteral:
         return ir.AxisLiteral(value=name, kind=self.program.dimensions[name].kind)
 
-    def locate(self, made: ir.Node, node: Node) -> ir.Node:
+    def locate(self, made: ir.Expr, node: Node) -> ir.Expr:
         # A rule may have fused several locations. The first is that of its root.
         number = node.op and _LOCATION_NUMBER.search(node.op.location.text)
         if number:
@@ -78,6 +78,7 @@ class Syntax:
     def expression(self, node: Node, operands: Sequence[ir.Expr]) -> ir.Expr:
         """For a node that means the same in GT4Py."""
         attributes = node.attributes
+        made: ir.Expr
         match node.name:
             case "variable":
                 return ir.SymRef(id=attributes["id"])

@@ -36,7 +36,7 @@ class Temporaries:
         self._names: dict[tuple[Node, tuple[int, ...]], ir.Expr] = {}
         self.declarations: list[ir.Temporary] = []
 
-    def write(self, nodes: list[Node], source: ir.SetAt) -> list[ir.Stmt]:
+    def write(self, nodes: list[Node], source: ir.Stmt) -> list[ir.Stmt]:
         """Takes the snapshot of a `write`, and the statement that it came from."""
         syntax, program = self._syntax, self._syntax.program
         target, _, *outputs = nodes[-1].operands
@@ -83,7 +83,9 @@ class Temporaries:
         if kernel.name == "sweep" and (stores[0].path or not is_single):
             # A scan stores what this function makes of its state.
             state = syntax.new_name("scan")
-            made = let({state: made}, gather([syntax.part(ir.SymRef(id=state), s.path) for s in stores]))
+            made = let(
+                {state: made}, gather([syntax.part(ir.SymRef(id=state), s.path) for s in stores])
+            )
         domain = syntax.domain(kernel.attributes["domain"])
         return ir.SetAt(expr=made, domain=domain, target=gather([store.target for store in stores]))
 

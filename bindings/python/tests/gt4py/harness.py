@@ -61,7 +61,7 @@ def arguments(program, **given):
     """The same random values each time, for the parameters that are not given."""
     random = np.random.default_rng(1)
     made = {str(p.id): _value(p.type, random) for p in program.past_stage.past_node.params}
-    return made | {name: type(made[name])(value) for name, value in given.items()}
+    return made | {name: type(made[name])(value) for name, value in given.items() if name in made}
 
 
 def lower(program, static=(), **given):

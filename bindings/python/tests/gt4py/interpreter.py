@@ -60,7 +60,9 @@ def from_gt4py(value):
     data = np.moveaxis(value.asnumpy(), local, [-1] * len(local))
     starts = [value.domain[dim].unit_range.start for dim in dims]
     values = {
-        frozenset((d.value, s + i) for d, s, i in zip(dims, starts, index)): data[index].tolist()
+        frozenset((d.value, s + i) for d, s, i in zip(dims, starts, index, strict=False)): data[
+            index
+        ].tolist()
         for index in np.ndindex(data.shape[: len(dims)])
     }
     return Field(frozenset(dim.value for dim in dims), values)
@@ -73,22 +75,31 @@ class Interpreter:
         self.tables, self.is_lenient = tables, is_lenient
         names = {"plus": "add", "minus": "sub", "multiplies": "mul", "divides": "truediv"}
         names |= {"less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
-        names |= {"not_eq": "ne"} | {n: n for n in "eq and_ or_ not_ neg abs mod floordiv".split()}
+        names |= {"not_eq": "ne"} | {
+            n: n for n in ["eq", "and_", "or_", "not_", "neg", "abs", "mod", "floordiv"]
+        }
         self.builtins = {ours: getattr(operator, theirs) for ours, theirs in names.items()}
         self.builtins |= dict.fromkeys(("int32", "int64"), int) | {
             **{"float64": float, "bool": bool, "minimum": min, "maximum": max, "exp": math.exp},
             **dict.fromkeys(("cartesian_domain", "unstructured_domain"), lambda *each: dict(each)),
             "named_range": lambda axis, start, stop: (axis, (start, stop)),
             "get_domain_range": self.get_domain_range,
+            "float32": lambda value: float(np.float32(value)),
             "cast_": lambda value, to: to(value),
             "if_": lambda test, a, b: a if test else b,
             "make_tuple": lambda *parts: parts,
             "tuple_get": lambda at, whole: whole[at],
             "list_get": lambda at, values: values[at],
             "make_const_list": lambda value: [value] * 9,
-            "map_list": lambda f: lambda *lists: [None if None in r else f(*r) for r in zip(*lists)],
-            "reduce": lambda f, init: lambda *lists: reduce(
-                lambda so_far, row: so_far if None in row else f(so_far, *row), zip(*lists), init
+            "map_list": lambda f: (
+                lambda *lists: [None if None in r else f(*r) for r in zip(*lists, strict=False)]
+            ),
+            "reduce": lambda f, init: (
+                lambda *lists: reduce(
+                    lambda so_far, row: so_far if None in row else f(so_far, *row),
+                    zip(*lists, strict=False),
+                    init,
+                )
             ),
             "index": self.index,
             "shift": lambda *offsets: lambda iterator: self.shift(iterator, offsets),
@@ -154,7 +165,7 @@ class Interpreter:
         """As DaCe does it: each branch gives the points of its own `annex.domain`."""
         [(axis, (start, stop))] = self.evaluate(call.args[0], scope).items()
         whole, values = self.evaluate(call.annex.domain.as_expr(), scope), {}
-        for branch, is_inside in zip(call.args[1:], (True, False)):
+        for branch, is_inside in zip(call.args[1:], (True, False), strict=False):
             own = self.evaluate(branch.annex.domain.as_expr(), scope)
             value = self.evaluate(branch, scope)
             for point in _points(whole):
@@ -176,7 +187,9 @@ class Interpreter:
             return math.inf if node.name == "POSITIVE" else -math.inf
         if isinstance(node, ir.Lambda):
             names = [each.id for each in node.params]
-            return lambda *given: self.evaluate(node.expr, scope | dict(zip(names, given)))
+            return lambda *given: self.evaluate(
+                node.expr, scope | dict(zip(names, given, strict=False))
+            )
         if not isinstance(node, ir.FunCall):
             return node
         if matcher.is_call_to(node, "if_"):
@@ -199,13 +212,11 @@ class Interpreter:
                 self.evaluate(part, scope)
                 for part in (statement.target, statement.domain, statement.expr)
             )
-            stores = []
-            _each(
-                lambda t, d, v: stores.append((t, {p: _read(v, p) for p in _points(d)})),
-                *(target, domain, value),
+            # All is read before anything is written.
+            written = _each(
+                lambda _, d, v: {p: _read(v, p) for p in _points(d)}, target, domain, value
             )
-            for field, values in stores:
-                field.values.update(values)
+            _each(lambda field, values: field.values.update(values), target, written)
 
     def run(self, program, arguments):
         """The program must have its types. Changes the fields among the arguments."""

@@ -115,7 +115,10 @@ def source(seed, statements=10):
     cells = [f.name for f in writer.fields if f.on_cells]
     edge = [f.name for f in writer.fields if not f.on_cells][-1]
     levels = [writer.random.choice(["(0, top)", "(0, top)", "(1, top - 1)"]) for _ in range(3)]
-    domains = [f"{{{a}, K: {k}}}" for a, k in zip(["Cell: (0, 3)"] * 2 + ["Edge: (0, 7)"], levels)]
+    domains = [
+        f"{{{a}, K: {k}}}"
+        for a, k in zip(["Cell: (0, 3)"] * 2 + ["Edge: (0, 7)"], levels, strict=False)
+    ]
     body = "\n    ".join([*writer.lines, f"return ({cells[-1]}, {cells[-2]}), {edge}"])
     return f"""{_START}
 @gtx.field_operator
