@@ -24,7 +24,7 @@ BACKENDS: dict[str, tuple[Any, str, Any, dict[str, bool]]] = {
              {"extract_temporaries": True, "unroll_reduce": True}),
     "DaCe": (dace.run_dace_cpu, "apply_fieldview_transforms", transforms, {}),
 }
-SIDE, LEVELS = 64, 60
+SIDE, LEVELS = 60, 60
 OUR_RUNS, TIMED_RUNS = 5, 31
 
 # GT4Py's passes need this for graupel.

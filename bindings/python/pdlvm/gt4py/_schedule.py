@@ -1,8 +1,9 @@
 """Writes a graph as an expression: it decides where each value that is used twice gets its let.
 
-A value goes into the innermost branch that holds all its uses. If they are in several branches, it
-is computed ahead of them where that cannot fail, and otherwise in each. The rules take an `if` of
-tuples apart, so `if`s on one condition are joined again here, and their branches share their work.
+A let goes around the smallest expression that holds all its uses, as in C++ it copies what that
+uses. If they are in several branches, the value is computed ahead of them where that cannot fail,
+and otherwise in each. The rules take an `if` of tuples apart, so `if`s on one condition are joined
+again here, and their branches share their work.
 """
 
 from __future__ import annotations
@@ -45,6 +46,20 @@ def _independent_groups(graph: _Graph, choices: set[Node]) -> list[list[Node]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
+def _dominators(graph: _Graph, eligible: set[Node]) -> dict[Node, Node]:
+    """For each node, the nearest eligible one through which all paths to it lead, or the root."""
+    numbers = {node: number for number, node in enumerate(graph)}
+    found: dict[Node, Node] = {}
+    for node in reversed(graph):
+        for operand in graph[node]:
+            a = node if node in eligible else found.get(node, node)
+            b = found.get(operand, a)
+            while a is not b:
+                a, b = (found[a], b) if numbers[a] < numbers[b] else (a, found[b])
+            found[operand] = a
+    return found
+
+
 class Scheduler(ABC):
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
@@ -83,22 +98,22 @@ class Scheduler(ABC):
         if self._built > 10 * MOST_COPIES:
             raise NotCovered("too much work would be repeated in the branches of `if`s")
         made: dict[Node, ir.Expr] = {}
-        lets: dict[int, dict[str, ir.Expr]] = defaultdict(dict)
+        homes = (
+            _dominators(graph, {n for n, is_single in inline.items() if is_single}) if names else {}
+        )
+        lets: dict[Node, dict[int, dict[str, ir.Expr]]] = defaultdict(lambda: defaultdict(dict))
         for node in inline:
-            made[node] = self.build(
-                node,
-                [
-                    self.write(each, stand_ins, harmless) if _is_branch(node, at) else made[each]
-                    for at, each in enumerate(graph[node])
-                ],
-            )
+            operands = [
+                self.write(each, stand_ins, harmless) if _is_branch(node, at) else made[each]
+                for at, each in enumerate(graph[node])
+            ]
+            made[node] = self.build(node, operands)
+            for _, bindings in sorted(lets.pop(node, {}).items()):
+                made[node] = let(bindings, made[node])
             if node in names:
-                lets[levels[node]][names[node]] = made[node]
+                lets[homes[node]][levels[node]][names[node]] = made[node]
                 made[node] = ir.SymRef(id=names[node])
-        result = made[inline[-1]]
-        for level in sorted(lets):
-            result = let(lets[level], result)
-        return result
+        return made[next(reversed(graph))]
 
     def _graph(self, root: Node, stand_ins: Mapping[Node, Node]) -> _Graph:
         def resolve(node: Node) -> Node:
@@ -157,18 +172,23 @@ class Scheduler(ABC):
                 harmless.add(node)
         return harmless
 
-    def _place(self, graph: _Graph, harmless: set[Node]) -> tuple[list[Node], dict[Node, int]]:
-        """Gives the nodes outside any branch, and for those with a let, how far out that is."""
+    def _place(
+        self, graph: _Graph, harmless: set[Node]
+    ) -> tuple[dict[Node, bool], dict[Node, int]]:
+        """Gives the nodes outside any branch, each with whether it is written just once.
+
+        Then gives those that get a let, each with a level that is above those of its users.
+        """
         root = next(reversed(graph))
         places: dict[Node, set[_Place]] = defaultdict(set, {root: {None}})
         uses, depths = defaultdict(int, {root: 1}), defaultdict[Node, int](int)
-        inline, levels = [], {}
+        inline, levels = {}, {}
         for node in reversed(graph):
             where, is_trivial = frozenset(places.pop(node)), self.is_trivial(node)
             if len(where) > 1 and not is_trivial and node in harmless:
                 where = _HERE
             if None in where:
-                inline.append(node)
+                inline[node] = where == _HERE and not is_trivial
             if where == _HERE and uses[node] > 1 and not is_trivial:
                 levels[node] = depths[node] = depths[node] + 1
             for at, operand in enumerate(graph[node]):
@@ -176,4 +196,4 @@ class Scheduler(ABC):
                 places[operand].update(place or own for place in where)
                 uses[operand] += uses[node] if is_trivial else len(where)
                 depths[operand] = max(depths[operand], depths[node])
-        return inline[::-1], levels
+        return dict(reversed(inline.items())), levels
