@@ -29,9 +29,7 @@ def _translation(step: Any) -> Any:
         # DaCe takes seconds to import, so only its users do that.
         from ._dace import DaCeTranslator
 
-        if step.disable_itir_transforms:
-            return step
-        return replace(DaCeTranslator(**_settings(step)), disable_itir_transforms=True)
+        return DaCeTranslator(**_settings(step))
     raise TypeError(f"expected one of GT4Py's gtfn or DaCe backends, not one with {step!r}")
 
 

@@ -1,5 +1,7 @@
 """What happens to a program that the rules do not cover."""
 
+import warnings
+
 
 class NotCovered(Exception):
     """Says why the program must go to GT4Py's own passes."""
@@ -7,3 +9,8 @@ class NotCovered(Exception):
 
 class FallbackWarning(UserWarning):
     """A program went to GT4Py's own passes. The message says why."""
+
+
+def warn_of_fallback(program: str, reason: object) -> None:
+    message = f"GT4Py's own passes transform '{program}', since {reason}"
+    warnings.warn(message, FallbackWarning, stacklevel=4)

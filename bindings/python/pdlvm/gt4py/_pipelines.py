@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -16,7 +15,7 @@ from gt4py.next.iterator.transforms import pass_manager
 
 from .. import Error, Module, Operation, Rules, __version__, get_patterns_dir
 from ._checks import check_scalar
-from ._coverage import FallbackWarning, NotCovered
+from ._coverage import NotCovered, warn_of_fallback
 from ._fieldview import write_assignment
 from ._graph import Node
 from ._importer import Importer, statements
@@ -107,8 +106,7 @@ def _fall_back(
     try:
         return ours()
     except (NotCovered, Error, RecursionError) as reason:
-        message = f"GT4Py's own passes transform '{source.id}', since {reason}"
-    warnings.warn(message, FallbackWarning, stacklevel=3)
+        warn_of_fallback(source.id, reason)
     return theirs()
 
 

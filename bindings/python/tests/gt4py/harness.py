@@ -9,7 +9,7 @@ from gt4py.next import backend, common
 from gt4py.next.iterator import transforms
 from gt4py.next.iterator.type_system import inference
 from gt4py.next.otf import arguments as otf_arguments
-from gt4py.next.otf import definitions
+from gt4py.next.otf import toolchain, workflow
 from gt4py.next.type_system import type_translation
 from interpreter import Field, Interpreter, from_gt4py
 
@@ -75,8 +75,9 @@ def lower(program, static=(), **given):
         column_axis=None,
         argument_descriptor_contexts={otf_arguments.StaticArg: known} if static else {},
     )
-    concrete = definitions.ConcreteProgramDef(data=program.past_stage, args=types)
-    return backend.DEFAULT_TRANSFORMS(concrete).data
+    # The class has moved between versions of GT4Py.
+    home = workflow if hasattr(workflow, "ConcreteArtifact") else toolchain
+    return backend.DEFAULT_TRANSFORMS(home.ConcreteArtifact(program.past_stage, types)).data
 
 
 def _fields(value):

@@ -10,8 +10,9 @@ from pathlib import Path
 import gt4py.next as gtx
 import pdlvm.gt4py
 import pytest
-from harness import assert_agree, compile_and_run
-from programs import FEATURES
+from gt4py.next.iterator import transforms
+from harness import TABLES, K, assert_agree, compile_and_run, lower
+from programs import FEATURES, all_but_one
 
 MANUAL = Path(__file__).parents[4] / "docs/gt4py.md"
 
@@ -50,8 +51,20 @@ def test_the_settings_of_a_backend_are_kept_and_it_stays_as_it_was():
     stock = make_dace_backend(gpu=False, optimization_args={"blocking_size": 7})
     ours = pdlvm.gt4py.accelerate(stock)
     assert ours.executor.translation.step.auto_optimize_args["blocking_size"] == 7
-    assert not stock.executor.translation.step.disable_itir_transforms
+    assert not hasattr(stock.executor.translation.step, "rules_version")
     assert pdlvm.gt4py.accelerate(ours).executor.translation.step == ours.executor.translation.step
+
+
+def test_dace_runs_the_stock_passes_only_for_an_option_that_needs_them(monkeypatch):
+    def stock_passes(*arguments, **options):
+        raise LookupError
+
+    monkeypatch.setattr(transforms, "apply_fieldview_transforms", stock_passes)
+    step, source = pdlvm.gt4py.run_dace_cpu_noopt.executor.translation.step, lower(all_but_one)
+    assert "out" in step.generate_sdfg(source, TABLES, K).arrays
+    options = {"auto_optimize": True, "auto_optimize_args": {"fuse_scan_inputs": True}}
+    with pytest.warns(pdlvm.gt4py.FallbackWarning, match="fuse_scan"), pytest.raises(LookupError):
+        dataclasses.replace(step, **options).generate_sdfg(source, TABLES, K)
 
 
 @pytest.mark.parametrize("given", [None, "gtfn", gtx.itir_python])
