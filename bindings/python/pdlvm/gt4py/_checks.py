@@ -52,7 +52,7 @@ def check_statement(nodes: list[Node]) -> None:
         if node.name in KERNELS:
             _check_stencil(node)
         if node.name == "sweep":
-            scalars = node.operands[1:]
+            scalars = node.operands[1:3]
         elif node.name == "split" or node.name == "if_" and node.is_field:
             scalars = [node.operands[0], *(each for each in node.operands[1:] if not each.is_field)]
         else:

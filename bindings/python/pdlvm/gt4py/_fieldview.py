@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from gt4py.next.iterator import ir
 
 from ._domains import split_point, split_ranges, target_domains
-from ._graph import KERNELS, Node, part_of
+from ._graph import KERNELS, Guards, Node, find_guards, part_of
 from ._program import Domain
-from ._schedule import Scheduler
+from ._schedule import Graph, Scheduler
 from ._stencils import apply_stencil, sources_of
-from ._syntax import Syntax
+from ._syntax import Syntax, let
 
 
 def _with_domain(made: ir.Expr, domain: object) -> ir.Expr:
@@ -39,9 +39,25 @@ class _Fields(Scheduler):
     def is_trivial(self, node: Node) -> bool:
         return not node.is_field or node.name in ("parameter", "tuple_get")
 
-    def may_fail(self, node: Node) -> bool:
-        # What two branches use was computed before them in the source too.
-        return False
+    def find_harmless(self, graph: Graph, asked: set[Node]) -> Mapping[Node, Guards]:
+        # If a condition guards all uses of a field, the source may compute it only under that. A
+        # field of lists or of tuples has no zero to stand for it, so each branch computes its own.
+        found = find_guards(graph).items()
+        return {node: held for node, held in found if not held or isinstance(node.dtype, str)}
+
+    def guarded(self, node: Node, made: ir.Expr, guards: Guards) -> ir.Expr:
+        for condition, holds in reversed(guards):
+            branches = (made, self._zeros(node)) if holds else (self._zeros(node), made)
+            made = self.syntax.call("if_", self.syntax.tree(condition, self._grid), *branches)
+            made.annex.domain = self.syntax.symbolic(self._domain(node))
+        return made
+
+    def _zeros(self, like: Node) -> ir.Expr:
+        value = {"bool": False, "float32": 0.0, "float64": 0.0}.get(str(like.dtype), 0)
+        zero = Node("literal", attributes={"value": value}, dtype=like.dtype)
+        read = Node("deref", [Node("iterator", [zero])])
+        field = Node("field", [read], {"domain": like.attributes["domain"]}, dtype=like.dtype)
+        return apply_stencil(self.syntax, field, {zero: self.syntax.tree(zero)})
 
     def join(self, choices: list[Node]) -> Node:
         branches = [
@@ -74,8 +90,12 @@ class _Fields(Scheduler):
         syntax, program = self.syntax, self.syntax.program
         sides = split_ranges(program, split, self._domain(split).ranges)
         for at, (branch, side) in enumerate(zip(split.operands[1:], sides, strict=True)):
-            own = Domain(self._grid, {dim: side[dim] for dim in branch.dims})
-            branches[at] = _with_domain(branches[at], syntax.symbolic(own))
+            own = syntax.symbolic(Domain(self._grid, {dim: side[dim] for dim in branch.dims}))
+            if getattr(branches[at].annex, "domain", own) != own:
+                # DaCe takes all points of a branch's domain, and another `if` needs more of these.
+                name = syntax.new_name("v")
+                branches[at] = let({name: branches[at]}, _with_domain(ir.SymRef(id=name), own))
+            branches[at] = _with_domain(branches[at], own)
         axis, point = (
             syntax.axis(split.attributes["axis"]),
             syntax.bound(split_point(program, split)),

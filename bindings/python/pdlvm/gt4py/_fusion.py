@@ -92,13 +92,15 @@ def parameter_reads(program: Program, kernel: Node) -> list[Read]:
     return [read for read in reads if read.source.name == "parameter" and read.source.is_field]
 
 
-def find_hazards(program: Program, write: Node) -> list[int]:
+def find_hazards(program: Program, nodes: list[Node]) -> list[int]:
     """The outputs that must wait in a temporary until the parameters have been read.
 
     A caller may pass one field as two parameters. So of the loops that read parameters, only one
     may write to the target; and if there are several, only one that reads at its own point.
+    An output that another loop reads would be written too early, so it waits too.
     """
-    target, _, *outputs = write.operands
+    target, _, *outputs = nodes[-1].operands
+    sources = {part_of(node.operands[0])[0] for node in nodes if node.name == "iterator"}
     places: dict[Node, list[int]] = defaultdict(list)
     for number, output in enumerate(outputs):
         places[part_of(output)[0]].append(number)
@@ -106,8 +108,11 @@ def find_hazards(program: Program, write: Node) -> list[int]:
     written = set(leaves(target))
 
     def may_write(kernel: Node) -> bool:
+        if kernel in sources:
+            return False
         shifted = [read.source for read in reads[kernel] if read.shifts]
         return written.isdisjoint(shifted) if len(places) == 1 else not shifted
 
     direct = max(filter(may_write, reads), key=lambda kernel: len(places[kernel]), default=None)
-    return [number for kernel in reads if kernel is not direct for number in places[kernel]]
+    waiting = [each for each in places if each in sources or each in reads and each is not direct]
+    return [number for kernel in waiting for number in places[kernel]]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .. import Operation, Value
 from ._program import DType, Program
@@ -123,6 +123,24 @@ def part_of(node: Node) -> tuple[Node, tuple[int, ...]]:
     while node.name == "tuple_get":
         node, path = node.operands[0], (node.attributes["index"], *path)
     return node, path
+
+
+# Scalar conditions, outermost first, each with the value that it has.
+Guards: TypeAlias = tuple[tuple[Node, bool], ...]
+
+
+def find_guards(graph: Mapping[Node, list[Node]]) -> dict[Node, Guards]:
+    """For each node, what holds whenever it is needed. Each comes after its operands."""
+    guards: dict[Node, Guards] = {}
+    for node in reversed(list(graph)):
+        operands, own = graph[node], guards.setdefault(node, ())
+        for at, operand in enumerate(operands):
+            is_branch = node.name == "if_" and at > 0 and not operands[0].varies
+            held = (*own, (operands[0], at == 1)) if is_branch else own
+            other = guards.setdefault(operand, held)
+            if other is not held:
+                guards[operand] = tuple(filter(set(held).__contains__, other))
+    return guards
 
 
 class Shift(NamedTuple):

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ._fusion import parameter_reads
-from ._graph import KERNELS, Node, part_of, reads_of, stencil_of
+from ._graph import KERNELS, Guards, Node, Read, find_guards, part_of, reads_of, stencil_of
 from ._program import Program
-
-# Scalar conditions, outermost first, each with the value that it has.
-Guards: TypeAlias = tuple[tuple[Node, bool], ...]
 
 _ALWAYS = Node("literal", attributes={"value": True}, dtype="bool")
 
@@ -21,25 +18,16 @@ class Loop(NamedTuple):
     guards: Guards
 
 
-def _find_guards(nodes: list[Node]) -> dict[Node, Guards]:
-    """For each node, what holds whenever it is needed."""
-    guards: dict[Node, Guards] = {nodes[-1]: ()}
-    for node in reversed(nodes):
-        for at, operand in enumerate(node.operands):
-            held = guards[node]
-            if node.name == "if_" and at and not node.operands[0].varies:
-                held = (*held, (node.operands[0], at == 1))
-            # Only a common start is kept, as a condition may be safe only under those before it.
-            other = guards.setdefault(operand, held)
-            if other is not held:
-                common = [a == b for a, b in zip(held, other, strict=False)] + [False]
-                guards[operand] = held[: common.index(False)]
-    return guards
+def _crosses_columns(program: Program, read: Read) -> bool:
+    """Whether it reads another column of a field that a scan may write."""
+    is_sideways = not all(program.is_vertical(shift.source) for shift in read.shifts)
+    return is_sideways and part_of(read.source)[0].name in ("sweep", "parameter")
 
 
 def plan_loops(program: Program, nodes: list[Node]) -> list[Loop]:
     """Takes the snapshot of a `write`. Each field goes into the last loop that it can."""
-    guards = _find_guards(nodes)
+    # A condition may lose those before it, as the rules have made divisions safe.
+    guards = find_guards({node: node.operands for node in nodes})
     outputs = dict.fromkeys(part_of(output)[0] for output in nodes[-1].operands[2:])
 
     def kind(kernel: Node) -> Hashable:
@@ -53,14 +41,15 @@ def plan_loops(program: Program, nodes: list[Node]) -> list[Loop]:
     loops: dict[tuple[int, Hashable], list[Node]] = defaultdict(list)
     for kernel in reversed([node for node in nodes if node.name in KERNELS]):
         loops[later[kernel], kind(kernel)].insert(0, kernel)
-        for read in reads_of(program, stencil_of(kernel)):
+        reads = reads_of(program, stencil_of(kernel))
+        for read in reads:
             source = part_of(read.source)[0]
             if source.name in KERNELS:
                 must_wait = bool(read.shifts) or kind(source) != kind(kernel)
                 later[source] = max(later.get(source, 2), later[kernel] + must_wait)
-            # The C++ backend runs scans that follow one another column by column.
-            is_sideways = not all(program.is_vertical(shift.source) for shift in read.shifts)
-            if is_sideways and kernel.name == source.name == "sweep":
-                guards[kernel] += ((_ALWAYS, True),)
+        if kernel.name == "sweep" and any(_crosses_columns(program, read) for read in reads):
+            # The C++ backend runs scans that follow one another column by column, unless an `if`
+            # parts them.
+            guards[kernel] += ((_ALWAYS, True),)
     in_order = sorted(reversed(loops.items()), key=lambda item: -item[0][0])
     return [Loop(kernels, guards[kernels[0]]) for _, kernels in in_order]

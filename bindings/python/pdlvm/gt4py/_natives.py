@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from .. import Attribute, Operation, Value
 from . import _fusion
@@ -14,7 +15,9 @@ from ._coverage import NotCovered
 from ._domains import DomainInference
 from ._graph import Node, post_order
 from ._program import Program
-from ._types import local_dim, typed_snapshot
+from ._types import MLIR_TYPES, divides_integers, local_dim, typed_snapshot
+
+_Ops: TypeAlias = list[Operation]
 
 
 @dataclass
@@ -36,7 +39,7 @@ def analysing(program: Program) -> Iterator[None]:
         _run.reset(token)
 
 
-def _ops(nodes: Iterable[Node]) -> list[Operation]:
+def _ops(nodes: Iterable[Node]) -> _Ops:
     return [node.op for node in nodes if node.op]
 
 
@@ -55,16 +58,18 @@ def has_dimensions_of(value: Value, domain: Attribute) -> bool:
 
 def infer_domains(
     write: Operation,
-) -> tuple[list[Operation], list[int], list[Operation], list[int]]:
+) -> tuple[_Ops, list[int], _Ops, list[int], _Ops, list[Attribute]]:
     run = _run.get()
     nodes = typed_snapshot(run.program, write)
     check_statement(nodes)
     domains, one_sided = run.inference.infer(nodes)
     numbers = [run.program.number_domain(domain) for domain in domains.values()]
-    return _ops(domains), numbers, _ops(one_sided), list(one_sided.values())
+    divisions = list(filter(divides_integers, nodes))
+    zeros = [Attribute(0, MLIR_TYPES[str(node.dtype)]) for node in divisions]
+    return _ops(domains), numbers, _ops(one_sided), [*one_sided.values()], _ops(divisions), zeros
 
 
-def find_reductions(assign: Operation) -> tuple[list[Operation], list[str], list[int], list[bool]]:
+def find_reductions(assign: Operation) -> tuple[_Ops, list[str], list[int], list[bool]]:
     program = _run.get().program
     tags: dict[Node, str] = {}
     for node in typed_snapshot(program, assign):
@@ -86,24 +91,24 @@ def _tag_of(program: Program, lists: list[Node]) -> str | None:
     return min(map(str, tags), default=None)
 
 
-def plan_fusion(write: Operation) -> list[Operation]:
+def plan_fusion(write: Operation) -> _Ops:
     program = _run.get().program
     return _ops(_fusion.plan_fusion(program, typed_snapshot(program, write)))
 
 
 def find_hazards(write: Operation) -> list[int]:
     program = _run.get().program
-    return _fusion.find_hazards(program, typed_snapshot(program, write)[-1])
+    return _fusion.find_hazards(program, typed_snapshot(program, write))
 
 
-def stencil_of(field: Operation) -> list[Operation]:
+def stencil_of(field: Operation) -> _Ops:
     def operands(op: Operation) -> Iterator[Operation]:
-        name = op.name
-        users = op.walk() if name == "gt.lambda" else [op]
-        for value in [each for user in users for each in user.operands][name == "gt.iterator" :]:
-            source = value.defining_op
-            if source and source.block == block:
-                yield source
+        for user in op.walk() if op.name == "gt.lambda" else [op]:
+            # What an iterator points into is no part of the stencil.
+            for value in user.operands[1:] if user.name == "gt.iterator" else user.operands:
+                source = value.defining_op
+                if source and source.block == block:
+                    yield source
 
     block = field.block
     return post_order(operands(field), operands)

@@ -16,13 +16,13 @@ from typing import TypeAlias
 from gt4py.next.iterator import ir
 
 from ._coverage import NotCovered
-from ._graph import Node, post_order
+from ._graph import Guards, Node, post_order
 from ._syntax import MOST_COPIES, Syntax, let
 
 # A branch, as its node and the number of its operand; or None for the expression itself.
 _Place: TypeAlias = tuple[Node, int] | None
 # Each node's operands. A node comes after them.
-_Graph: TypeAlias = dict[Node, list[Node]]
+Graph: TypeAlias = dict[Node, list[Node]]
 _HERE: frozenset[_Place] = frozenset([None])
 
 
@@ -34,7 +34,7 @@ def _is_lazy(node: Node, operands: list[Node]) -> bool:
     return node.name == "if_" and bool(operands) and "eager" not in node.attributes
 
 
-def _independent_groups(graph: _Graph, choices: set[Node]) -> list[list[Node]]:
+def _independent_groups(graph: Graph, choices: set[Node]) -> list[list[Node]]:
     """Two that have equally long chains of the others below them do not need each other."""
     depths: dict[Node, int] = {}
     groups: dict[int, list[Node]] = defaultdict(list)
@@ -46,7 +46,7 @@ def _independent_groups(graph: _Graph, choices: set[Node]) -> list[list[Node]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _dominators(graph: _Graph, eligible: set[Node]) -> dict[Node, Node]:
+def _dominators(graph: Graph, eligible: set[Node]) -> dict[Node, Node]:
     """For each node, the nearest eligible one through which all paths to it lead, or the root."""
     numbers = {node: number for number, node in enumerate(graph)}
     found: dict[Node, Node] = {}
@@ -73,8 +73,15 @@ class Scheduler(ABC):
         """Whether it is written at each use, and never named."""
 
     @abstractmethod
-    def may_fail(self, node: Node) -> bool:
-        """Whether it must not be computed where the program does not ask for it."""
+    def find_harmless(self, graph: Graph, asked: set[Node]) -> Mapping[Node, Guards]:
+        """The nodes that may be computed ahead of all branches, each with the guards it then needs.
+
+        The `asked` are among them.
+        """
+
+    def guarded(self, node: Node, made: ir.Expr, guards: Guards) -> ir.Expr:
+        """What computes the node only if the guards hold."""
+        return made
 
     @abstractmethod
     def build(self, node: Node, operands: list[ir.Expr]) -> ir.Expr: ...
@@ -89,8 +96,8 @@ class Scheduler(ABC):
         """`outer` has what stands for some nodes. The `safe` are harmless further out."""
         stand_ins = dict(outer)
         graph, asked = self._join_choices(root, stand_ins)
-        harmless = self._find_harmless(graph, asked | safe & graph.keys())
-        inline, levels = self._place(graph, harmless)
+        harmless = self.find_harmless(graph, asked | graph.keys() & safe)
+        inline, levels = self._place(graph, harmless.keys())
         names = {node: self.syntax.new_name("v") for node in levels}
         for node, name in names.items():
             stand_ins[node] = Node("variable", attributes={"id": name})
@@ -104,18 +111,21 @@ class Scheduler(ABC):
         lets: dict[Node, dict[int, dict[str, ir.Expr]]] = defaultdict(lambda: defaultdict(dict))
         for node in inline:
             operands = [
-                self.write(each, stand_ins, harmless) if _is_branch(node, at) else made[each]
+                self.write(each, stand_ins, harmless.keys()) if _is_branch(node, at) else made[each]
                 for at, each in enumerate(graph[node])
             ]
             made[node] = self.build(node, operands)
             for _, bindings in sorted(lets.pop(node, {}).items()):
                 made[node] = let(bindings, made[node])
             if node in names:
-                lets[homes[node]][levels[node]][names[node]] = made[node]
+                in_force = harmless.get(homes[node], ())
+                needed = dict.fromkeys(g for g in harmless.get(node, ()) if g not in in_force)
+                value = self.guarded(node, made[node], tuple(needed))
+                lets[homes[node]][levels[node]][names[node]] = value
                 made[node] = ir.SymRef(id=names[node])
         return made[next(reversed(graph))]
 
-    def _graph(self, root: Node, stand_ins: Mapping[Node, Node]) -> _Graph:
+    def _graph(self, root: Node, stand_ins: Mapping[Node, Node]) -> Graph:
         def resolve(node: Node) -> Node:
             while node in stand_ins:
                 node = stand_ins[node]
@@ -125,11 +135,11 @@ class Scheduler(ABC):
             found[node] = [resolve(operand) for operand in self.operands(node)]
             return found[node]
 
-        found: _Graph = {}
+        found: Graph = {}
         return {node: found[node] for node in post_order([resolve(root)], visit)}
 
     @staticmethod
-    def _asked_for(graph: _Graph) -> set[Node]:
+    def _asked_for(graph: Graph) -> set[Node]:
         """The nodes that the program asks for whichever way its conditions go."""
         sets: dict[Node, int] = {}
         for bit, (node, operands) in enumerate(graph.items()):
@@ -143,7 +153,7 @@ class Scheduler(ABC):
         bits = reversed(f"{sets[next(reversed(graph))]:b}")
         return {node for node, bit in zip(graph, bits, strict=True) if bit == "1"}
 
-    def _join_choices(self, root: Node, stand_ins: dict[Node, Node]) -> tuple[_Graph, set[Node]]:
+    def _join_choices(self, root: Node, stand_ins: dict[Node, Node]) -> tuple[Graph, set[Node]]:
         """Gives the graph then, and its nodes that are asked for."""
         graph = self._graph(root, stand_ins)
         asked = self._asked_for(graph)
@@ -165,16 +175,7 @@ class Scheduler(ABC):
                 asked = self._asked_for(graph)
         return graph, asked
 
-    def _find_harmless(self, graph: _Graph, asked: set[Node]) -> set[Node]:
-        harmless: set[Node] = set()
-        for node, operands in graph.items():
-            if node in asked or harmless.issuperset(operands) and not self.may_fail(node):
-                harmless.add(node)
-        return harmless
-
-    def _place(
-        self, graph: _Graph, harmless: set[Node]
-    ) -> tuple[dict[Node, bool], dict[Node, int]]:
+    def _place(self, graph: Graph, harmless: Set[Node]) -> tuple[dict[Node, bool], dict[Node, int]]:
         """Gives the nodes outside any branch, each with whether it is written just once.
 
         Then gives those that get a let, each with a level that is above those of its users.

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from gt4py.next.iterator import ir
 from gt4py.next.iterator.transforms.infer_domain import DomainAccessDescriptor
 
-from ._graph import Node, read_of, reads_of, shifts, stencil_of
+from ._graph import Guards, Node, read_of, reads_of, shifts, stencil_of
 from ._program import DType, Program
-from ._schedule import Scheduler
+from ._schedule import Graph, Scheduler
 from ._syntax import Syntax, function
 from ._types import divides_integers
 
@@ -26,6 +26,12 @@ def sources_of(program: Program, kernels: Sequence[Node]) -> list[Node]:
     """The arguments of a stencil that computes them all."""
     found = dict.fromkeys(read.source for read in reads_of(program, stencil_of(*kernels)))
     return [source for source in found if source not in kernels] or [_FILLER]
+
+
+def _may_fail(node: Node) -> bool:
+    """Whether it must not be computed where the program does not ask for it."""
+    is_load = node.name in ("deref", "neighbors") and node.varies
+    return is_load or node.name == "argument" or divides_integers(node)
 
 
 class _Stencil(Scheduler):
@@ -46,9 +52,12 @@ class _Stencil(Scheduler):
     def is_trivial(self, node: Node) -> bool:
         return node.name in _TRIVIAL or node.name == "deref" and not self.operands(node.operands[0])
 
-    def may_fail(self, node: Node) -> bool:
-        is_load = node.name in ("deref", "neighbors") and node.varies
-        return is_load or node.name == "argument" or divides_integers(node)
+    def find_harmless(self, graph: Graph, asked: set[Node]) -> Mapping[Node, Guards]:
+        harmless: set[Node] = set()
+        for node, operands in graph.items():
+            if node in asked or harmless.issuperset(operands) and not _may_fail(node):
+                harmless.add(node)
+        return dict.fromkeys(harmless, ())
 
     def _iterator(self, source: Node, offsets: list[ir.Expr]) -> ir.Expr:
         start = ir.SymRef(id=self.parameters[source])
@@ -100,7 +109,9 @@ def apply_stencil(
     reads = (node for node in stencil_of(*within) if node.name == "deref")
     own = {r: field.operands[0] for r in reads if (field := r.operands[0].operands[0]) in within}
     stencil: ir.Expr
-    if kernel.name == "field" and not own and _is_copy(syntax.program, value):
+    # A computed offset may be among the arguments although it changes nothing.
+    is_plain = kernel.name == "field" and not own and len(arguments) == 1
+    if is_plain and _is_copy(syntax.program, value):
         stencil = ir.SymRef(id="deref")
     else:
         writer = _Stencil(syntax, arguments)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from gt4py.next.iterator import ir
 
+from ._bounds import maximum
 from ._coverage import NotCovered
-from ._graph import KERNELS, Node, leaves, part_of
-from ._loops import Guards, plan_loops
+from ._graph import KERNELS, Guards, Node, leaves, part_of
+from ._loops import plan_loops
+from ._program import Domain
 from ._stencils import apply_stencil, sources_of
 from ._syntax import Syntax, let, scalar_type
 
@@ -57,11 +59,18 @@ class Temporaries:
             statements.append(self._guarded(statement, guards))
         return statements
 
+    def _extent(self, kernel: Node) -> ir.Expr:
+        """Its domain, with no stop below its start. C++ takes a negative size for a huge one."""
+        program = self._syntax.program
+        grid, ranges = program.domains[kernel.attributes["domain"]]
+        sound = {dim: (start, maximum(start, stop)) for dim, (start, stop) in ranges.items()}
+        return self._syntax.domain(program.number_domain(Domain(grid, sound)))
+
     def _declare(self, node: Node) -> ir.Expr:
         if not isinstance(node.dtype, str):
             raise NotCovered("a field of lists or of tuples would have to be stored")
         name, dtype = self._syntax.new_name("tmp"), scalar_type(node.dtype)
-        domain = self._syntax.domain(part_of(node)[0].attributes["domain"])
+        domain = self._extent(part_of(node)[0])
         self.declarations.append(ir.Temporary(id=name, domain=domain, dtype=dtype))
         return self._names.setdefault(part_of(node), ir.SymRef(id=name))
 
@@ -86,7 +95,7 @@ class Temporaries:
             made = let(
                 {state: made}, gather([syntax.part(ir.SymRef(id=state), s.path) for s in stores])
             )
-        domain = syntax.domain(kernel.attributes["domain"])
+        domain = self._extent(kernel)
         return ir.SetAt(expr=made, domain=domain, target=gather([store.target for store in stores]))
 
     def _guarded(self, statement: ir.Stmt, guards: Guards) -> ir.Stmt:

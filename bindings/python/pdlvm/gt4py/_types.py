@@ -18,6 +18,7 @@ MLIR_TYPES = {
     "float64": "f64",
 }
 _DTYPES = {type: dtype for dtype, type in MLIR_TYPES.items()}
+_INTEGERS = {dtype for dtype in MLIR_TYPES if "int" in dtype}
 INDEX: str = builtins.INTEGER_INDEX_BUILTIN
 _TESTS = {
     "exists",
@@ -28,7 +29,7 @@ _TESTS = {
 
 def divides_integers(node: Node) -> bool:
     """A divisor of zero then ends the process, so it must stay under the `if` that guards it."""
-    return node.name in ("divides", "floordiv", "mod") and "int" in str(node.dtype)
+    return node.name in ("divides", "floordiv", "mod") and node.dtype in _INTEGERS
 
 
 def _element(dtype: DType) -> DType:
@@ -77,7 +78,7 @@ def _dtype(program: Program, node: Node, given: Sequence[DType]) -> DType:
             return parts[int(node.attributes["index"])]
         case (("if_" | "split"), [_, a, b]):
             return b if local_dim([b]) else a
-        case "sweep", [_, _, init]:
+        case "sweep", [_, _, init, *_]:
             return init
         case "neighbors", [_, element]:
             tag = node.operands[0].attributes.get("value", "")

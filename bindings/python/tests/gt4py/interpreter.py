@@ -75,13 +75,14 @@ class Interpreter:
         self.tables, self.is_lenient = tables, is_lenient
         names = {"plus": "add", "minus": "sub", "multiplies": "mul", "divides": "truediv"}
         names |= {"less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
-        names |= {"not_eq": "ne"} | {
-            n: n for n in ["eq", "and_", "or_", "not_", "neg", "abs", "mod", "floordiv"]
-        }
+        names |= {"not_eq": "ne"} | {n: n for n in ["eq", "and_", "or_", "not_", "neg", "abs"]}
         self.builtins = {ours: getattr(operator, theirs) for ours, theirs in names.items()}
         self.builtins |= dict.fromkeys(("int32", "int64"), int) | {
             **{"float64": float, "bool": bool, "minimum": min, "maximum": max, "exp": math.exp},
             **dict.fromkeys(("cartesian_domain", "unstructured_domain"), lambda *each: dict(each)),
+            # Unlike NumPy's integers, Python's refuse a divisor of zero, as the processor does.
+            "floordiv": lambda a, b: int(a) // int(b),
+            "mod": lambda a, b: int(a) % int(b),
             "named_range": lambda axis, start, stop: (axis, (start, stop)),
             "get_domain_range": self.get_domain_range,
             "float32": lambda value: float(np.float32(value)),
