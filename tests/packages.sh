@@ -121,7 +121,7 @@ quietly cmake --install fetched --prefix "$work/parent_prefix"
 [ ! -e parent_prefix ] || fail "it installed: $(list_files parent_prefix)"
 
 echo "In a fresh checkout, the demo builds all that is installed"
-quietly repository/dev demo
+quietly env CCACHE_BASEDIR="$work/repository" repository/dev demo
 quietly cmake --install repository/build --prefix "$work/after_demo"
 list_files after_demo | diff files -
 
