@@ -3,9 +3,12 @@
 import multiprocessing
 import os
 import shutil
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
+from itertools import groupby
+from operator import itemgetter
 
-from engines import ROOT
+from engines import ROOT, Figures
 from inputs import Settings
 from report import Report, number, times
 
@@ -13,6 +16,8 @@ LEAST_SPEED_RATIO = 15
 MOST_RUN_RATIO = 1.05
 MOST_DIFFERENCE = 1e-9
 CACHE = ROOT / "build/gt4py-cache"
+
+Rows = dict[tuple[str, str], Figures]  # by program and backend
 
 
 def measure(settings: Settings, report: Report) -> None:
@@ -30,28 +35,40 @@ def measure(settings: Settings, report: Report) -> None:
         # Graupel takes by far the longest, so it starts first.
         started = {case: pool.submit(icon_builds.time_builds, *case)
                    for case in sorted(cases, key=lambda case: case[0] != "graupel")}
-    builds = {case: started[case].result() for case in cases}
+        wait(started.values(), return_when=FIRST_EXCEPTION)
+        pool.shutdown(cancel_futures=True)
+    builds = {case: job.result() for case, job in started.items() if not job.cancelled()}
+    report_passes({case: builds[case] for case in cases}, report)
+    report_builds({case: builds[case] | icon_builds.time_runs(*case) for case in cases}, report)
 
+
+def labels(rows: Rows) -> Iterator[tuple[str, str]]:
+    """Names a backend only in its first row."""
+    for backend, cases in groupby(rows, key=itemgetter(1)):
+        for at, (name, _) in enumerate(cases):
+            yield "" if at else backend, name
+
+
+def report_passes(rows: Rows, report: Report) -> None:
     passes = report.table("gt4py-passes", ["Backend", "Program"], [
         "GT4Py, s", "pdlvm, s", "Ratio", "Static: GT4Py, s", "pdlvm, s", "Ratio"])
-    for (name, backend), figures in builds.items():
+    for label, ((name, backend), figures) in zip(labels(rows), rows.items(), strict=True):
         cells: list[str] = []
         for kind in ("dynamic", "static"):
             stock, ours = figures[f"stock {kind}"], figures[f"our {kind}"]
             report.want_at_least(f"{name}, {backend}, {kind}: the speed ratio", stock / ours,
                                  LEAST_SPEED_RATIO)
             cells += number(stock), number(ours), times(stock / ours)
-        passes.add(backend if name == names[0] else "", name, *cells)
+        passes.add(*label, *cells)
 
+
+def report_builds(rows: Rows, report: Report) -> None:
     whole = report.table("gt4py-builds", ["Backend", "Program"], [
         "Build: GT4Py, s", "pdlvm, s", "Run: GT4Py, ms", "pdlvm, ms", "Ratio", "Difference"])
-    for (name, backend), figures in builds.items():
-        runs = icon_builds.time_runs(name, backend)
-        report.want_at_most(f"{name}, {backend}: the ratio of run times", runs["run ratio"],
-                            MOST_RUN_RATIO)
-        report.want_at_most(f"{name}, {backend}: the difference", runs["difference"],
-                            MOST_DIFFERENCE)
-        whole.add(backend if name == names[0] else "", name,
-                  number(figures["stock build"]), number(figures["our build"]),
-                  number(1000 * runs["stock run"]), number(1000 * runs["our run"]),
-                  f"{runs['run ratio']:.2f}", f"{runs['difference']:.0e}".replace("0e+00", "0"))
+    for label, ((name, backend), figures) in zip(labels(rows), rows.items(), strict=True):
+        ratio, difference = figures["run ratio"], figures["difference"]
+        report.want_at_most(f"{name}, {backend}: the ratio of run times", ratio, MOST_RUN_RATIO)
+        report.want_at_most(f"{name}, {backend}: the difference", difference, MOST_DIFFERENCE)
+        whole.add(*label, number(figures["stock build"]), number(figures["our build"]),
+                  number(1000 * figures["stock run"]), number(1000 * figures["our run"]),
+                  f"{ratio:.2f}", f"{difference:.0e}" if difference else "0")

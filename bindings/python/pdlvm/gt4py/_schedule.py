@@ -105,9 +105,11 @@ class Scheduler(ABC):
         if self._built > 10 * MOST_COPIES:
             raise NotCovered("too much work would be repeated in the branches of `if`s")
         made: dict[Node, ir.Expr] = {}
-        homes = (
-            _dominators(graph, {n for n, is_single in inline.items() if is_single}) if names else {}
-        )
+        # DaCe cannot lower a let around a scan that has an unused part.
+        eligible = {
+            node for node, is_single in inline.items() if is_single and node.name != "sweep"
+        }
+        homes = _dominators(graph, eligible) if names else {}
         lets: dict[Node, dict[int, dict[str, ir.Expr]]] = defaultdict(lambda: defaultdict(dict))
         for node in inline:
             operands = [

@@ -103,7 +103,8 @@ def _rise(state: tuple[float, tuple[float, bool]], x: float, y: float):
 
 @gtx.field_operator
 def _scans(a: CellK, z: Levels):
-    total, rest = _rise(a * z, a)
+    shared = a * z
+    total, rest = _rise(shared, shared - a)
     return where(rest[1], total, a)
 
 

@@ -19,7 +19,12 @@ MANUAL = Path(__file__).parents[4] / "docs/gt4py.md"
 
 @pytest.mark.parametrize(
     "backend, feature",
-    [("run_gtfn", "reductions"), ("run_gtfn", "scans"), ("run_dace_cpu", "boundaries")],
+    [
+        ("run_gtfn", "reductions"),
+        ("run_gtfn", "scans"),
+        ("run_dace_cpu", "boundaries"),
+        ("run_dace_cpu_noopt", "scans"),
+    ],
 )
 def test_a_compiled_program(backend, feature):
     given = {"n": 1, "p": False, "top": 4}
