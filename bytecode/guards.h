@@ -35,13 +35,14 @@ enum {
     /* The producers are those named only if the op and its producers have no segment sizes. */
     GUARD_ASSUMES_NO_SEGMENTS = 1 << FEATURE_COUNT,
     GUARD_FIRST_PAIR = GUARD_ASSUMES_NO_SEGMENTS << 1,
-    GUARD_BITS = (GUARD_FIRST_PAIR << PAIR_COUNT) - 1
+    GUARD_KEEPS_TYPE = GUARD_FIRST_PAIR << PAIR_COUNT, /* result 0 has the type of operand 0 */
+    GUARD_BITS = (GUARD_KEEPS_TYPE << 1) - 1
 };
 
 /* In a module's `guards`, each is these words, and then a constant for each feature, in order. */
 enum {
     GUARD_BRANCH,   /* 0 for the default, and then each case. They ascend. */
-    GUARD_FEATURES, /* a bit for each; then the flag above; then a bit for each pair */
+    GUARD_FEATURES, /* a bit for each, and then the flags above */
     GUARD_CONSTANTS
 };
 

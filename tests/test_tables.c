@@ -82,15 +82,14 @@ static void check_prefilter(const engine *test) {
     assert_int_equal(run_begin(&matching, test->vm, ir, NULL), PDLVM_OK);
     test->vm->lists_matches = true;
     for (const ir_node *op = root; op->id; op = ir_next_preorder(ir, op, root)) {
-        const prefilter_root *guards =
-            prefilter_root_of(&test->program->phases->prefilter, op->name);
-        guard_set left = prefilter_op(&test->program->phases->prefilter, guards, ir, op);
-        if (left == guards->all)
+        filtered_op filtered = prefilter_op(&test->program->phases->prefilter, ir, op);
+        if (filtered.left == filtered.root->all)
             continue;
         test->vm->matches.count = 0;
-        assert_true(vm_match_op(test->vm, op));
+        assert_true(!filtered.left || vm_run_matcher(test->vm, &filtered));
         uint32_t found = test->vm->matches.count;
-        assert_true(vm_run_matcher(test->vm, op, guards, guards->all));
+        assert_true(
+            vm_run_matcher(test->vm, &(filtered_op){op, filtered.root, filtered.root->all}));
         assert_int_equal(test->vm->matches.count, 2 * found);
         ops_turned_away++;
     }

@@ -9,8 +9,9 @@ typedef enum {
     HOLDS_ITS_VALUE, /* a value that the op defines */
     HOLDS_ITS_GROUP, /* a range that starts with one */
     HOLDS_OPERANDS,
-    HOLDS_RESULTS, /* or one of them */
-    HOLDS_KEY      /* the type or attribute that the feature is about */
+    HOLDS_RESULTS,  /* or one of them */
+    HOLDS_ITS_TYPE, /* the type of the value that the feature is about */
+    HOLDS_KEY       /* the type or attribute that the feature is about */
 } holding;
 
 /* What a register holds, in terms of the op that a feature names. */
@@ -103,6 +104,8 @@ static provenance provenance_of_output(const uint32_t *words, provenance from) {
     case BC_GET_RESULT_TYPE:
         return when(is_root(from) && !BC_AS(get_result_type, words)->index, HOLDS_KEY,
                     FEATURE_RESULT_TYPE, from);
+    case BC_GET_TYPE:
+        return when(from.role == HOLDS_ITS_VALUE, HOLDS_ITS_TYPE, from.feature, from);
     case BC_GET_ATTRIBUTE:
         return attribute_of(from);
     default:
@@ -154,6 +157,11 @@ static bool may_be_falsely_null(const guard_finder *self, uint32_t known, proven
     return value.extract && !known;
 }
 
+static bool is_kept_type(provenance result, provenance operand) {
+    return result.role == HOLDS_KEY && result.feature == FEATURE_RESULT_TYPE &&
+           operand.role == HOLDS_ITS_TYPE && operand.feature == FEATURE_PRODUCER;
+}
+
 /* The bits of a guard that say what the instruction finds the same; or 0. */
 static uint32_t pair_tested_by(const guard_finder *self, uint32_t known, const uint32_t *words) {
     provenance a, b;
@@ -169,6 +177,8 @@ static uint32_t pair_tested_by(const guard_finder *self, uint32_t known, const u
     }
     if (may_be_falsely_null(self, known, a) || may_be_falsely_null(self, known, b))
         return 0;
+    if (is_kept_type(a, b) || is_kept_type(b, a))
+        return GUARD_KEEPS_TYPE;
     uint32_t sides = 1U << compared_number(a) | 1U << compared_number(b);
     for (uint32_t pair = 0; pair < PAIR_COUNT; pair++)
         if (sides == (1U << compared_pairs[pair][0] | 1U << compared_pairs[pair][1]))
@@ -192,10 +202,11 @@ static uint32_t extend(guard_finder *self, uint32_t known, fact added) {
 /* A guard has room for one constant a feature, and takes the first. */
 static uint32_t learn(guard_finder *self, uint32_t known, provenance subject, uint32_t constant) {
     uint32_t flag = subject.assumes_no_segments ? GUARD_ASSUMES_NO_SEGMENTS : 0;
+    bool is_known = subject.role && subject.role != HOLDS_ITS_TYPE;
     return extend(self, known,
                   (fact){.feature = subject.feature,
                          .constant = constant,
-                         .features = subject.role ? 1U << subject.feature | flag : 0,
+                         .features = is_known ? 1U << subject.feature | flag : 0,
                          .extract = subject.extract});
 }
 

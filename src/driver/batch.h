@@ -8,19 +8,16 @@
 enum { BATCH_SIZE = 128 };
 
 typedef struct {
-    const ir_node *op;
-    const prefilter_root *root;
-    guard_set left;
-} candidate;
-
-typedef struct {
     const ir_node *next; /* in pre-order; the null node at the end */
-    uint64_t op_count, operand_count, candidate_count;
-    const ir_node *ops[BATCH_SIZE];
-    candidate candidates[BATCH_SIZE];
+    uint64_t op_count, operand_count;
+    filtered_op *end;
+    filtered_op candidates[BATCH_SIZE];
 } op_batch;
 
 void batch_start(const run *self, op_batch *batch);
+
+/* Takes what the first pass has left, and gives the end of the candidates that are worth a run. */
+filtered_op *batch_refine(const run *self, filtered_op *first, filtered_op *end);
 
 /* Gives false once the scope has no more ops. */
 bool batch_advance(const run *self, op_batch *batch);

@@ -23,8 +23,9 @@ static bool report_matches(pdlvm_vm *vm, pdlvm_match_handler on_match, void *use
     return job_ok(&vm->job);
 }
 
-static bool match_one(pdlvm_vm *vm, candidate found, pdlvm_match_handler on_match, void *user) {
-    if (!vm_run_matcher(vm, found.op, found.root, found.left))
+static bool match_one(pdlvm_vm *vm, const filtered_op *found, pdlvm_match_handler on_match,
+                      void *user) {
+    if (!vm_run_matcher(vm, found))
         return false;
     if (!vm->matches.count)
         return true;
@@ -44,8 +45,8 @@ static void match_all(run *self, pdlvm_match_handler on_match, void *user) {
         budget_grant(&self->budget, batch.op_count + batch.operand_count);
         if (!budget_note_work(&self->budget, (uint32_t)batch.op_count * STEPS_PER_VISIT))
             return;
-        for (uint64_t i = 0; i < batch.candidate_count; i++)
-            if (!match_one(self->vm, batch.candidates[i], on_match, user))
+        for (const filtered_op *each = batch.candidates; each < batch.end; each++)
+            if (!match_one(self->vm, each, on_match, user))
                 return;
     }
 }

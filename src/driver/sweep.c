@@ -47,8 +47,10 @@ static ALWAYS_INLINE bool keep_edits(applier *self, const ir_node *root, change_
         edits_undo(run->ir, 0);
         return false;
     }
-    if (is_sweeping)
+    if (is_sweeping) {
         order_note_edits(&self->worklist);
+        idle_ops_follow_edits(&self->idle);
+    }
     edits_commit(run->ir);
     vm->root = NULL; /* its slot may be free now */
     count_change(self, cause);
@@ -132,6 +134,8 @@ static bool begin_sweep(applier *self) {
     uint64_t operand_count;
     bool ok = worklist_fill(&self->worklist, run->scope, order, &operand_count);
     uint32_t op_count = self->worklist.stack.count;
+    self->idle = idle_ops_find(&run->vm->phase->prefilter, run->ir, VEC_SPAN(&self->worklist.stack),
+                               self->is_in_unit || !run->scope->parent);
     if (run->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
         worklist_drop_if(&self->worklist, is_rule_op);
     if (self->sweeps == 1) {
@@ -151,53 +155,87 @@ static NOINLINE bool is_cleaned_away(applier *self, ir_node *op) {
     return !ok || ir_kind(op) != IR_OP;
 }
 
+static ALWAYS_INLINE bool try_rules(applier *self, ir_node *op) {
+    pdlvm_vm *vm = self->run.vm;
+    filtered_op found = prefilter_op(self->idle.filter, vm->ir, op);
+    vm->root = op;
+    if (!found.left) {
+        mark_unless_dead(vm->ir->context, op);
+        return vm_spend_steps(vm, STEPS_PER_VISIT);
+    }
+    return vm_run_matcher(vm, &found) && vm_spend_steps(vm, STEPS_PER_VISIT) &&
+           (!vm->best.priority || apply_best(self));
+}
+
+static NOINLINE bool visit(applier *self, ir_node *op) {
+    job *job = &self->run.vm->job;
+    bool removes_dead = self->run.options.driver != PDLVM_SINGLE_WALK;
+    if (UNLIKELY(order_note_visit(&self->worklist, op)) && order_defer(&self->worklist, op))
+        return job_ok(job);
+    if (may_be_dead(job->context, op) && removes_dead && is_dead(self, op))
+        return remove_dead(self, op);
+    if (self->cleaner.steps && removes_dead && is_cleaned_away(self, op))
+        return job_ok(job);
+    return try_rules(self, op);
+}
+
+/* Clean-up has work at idle ops too, and so has an order that follows dependences. */
 static bool sweep(applier *self) {
     pdlvm_vm *vm = self->run.vm;
-    bool removes_dead = self->run.options.driver != PDLVM_SINGLE_WALK;
-    bool cleans = removes_dead && self->cleaner.steps;
     if (!begin_sweep(self))
         return false;
-    for (ir_node *op; (op = worklist_pop(&self->worklist));) {
-        /* NOLINTNEXTLINE(bugprone-branch-clone): dead ops are removed between the two tests. */
-        if (UNLIKELY(order_note_visit(&self->worklist, op)) && order_defer(&self->worklist, op)) {
-            if (!job_ok(&vm->job))
-                return false;
-        } else if (UNLIKELY(!op->first_use) && removes_dead && is_dead(self, op)) {
-            if (!remove_dead(self, op))
-                return false;
-        } else if (UNLIKELY(cleans) && is_cleaned_away(self, op)) {
-            if (!job_ok(&vm->job))
-                return false;
-        } else if (!vm_match_op(vm, op) || !vm_spend_steps(vm, STEPS_PER_VISIT) ||
-                   (vm->best.priority && !apply_best(self))) {
+    for (;;) {
+        bool visits_all = self->cleaner.steps || order_follows_dependences(&self->worklist);
+        uint32_t skipped = worklist_skip(&self->worklist, visits_all ? 0 : self->idle.mark);
+        for (uint32_t i = 0; i < skipped; i++)
+            idle_ops_audit(
+                &self->idle,
+                ir_get(vm->ir, self->worklist.stack.items[self->worklist.stack.count + i]));
+        vm->root = NULL;
+        if (!vm_spend_steps(vm, (size_t)skipped * STEPS_PER_VISIT))
             return false;
-        }
+        ir_node *op = worklist_pop(&self->worklist);
+        if (!op || !visit(self, op))
+            return !op;
     }
-    return job_ok(&vm->job);
+}
+
+/* Gives whether a visit would find nothing to do at any of the ops. Check the job if not. */
+static NOINLINE bool have_no_work(applier *self, const ir_node *const *ops, size_t count) {
+    pdlvm_vm *vm = self->run.vm;
+    const prefilter filter = *self->idle.filter;
+    filtered_op candidates[BATCH_SIZE], *end = candidates;
+    for (size_t i = 0; i < count; i++) {
+        if (may_be_dead(vm->job.context, ops[i]) && is_dead(self, ops[i]))
+            return false;
+        end = prefilter_append(&filter, ops[i], end);
+    }
+    end = batch_refine(&self->run, candidates, end);
+    for (const filtered_op *each = candidates; each < end; each++)
+        if (!vm_run_matcher(vm, each) || vm->best.priority)
+            return false;
+    return true;
 }
 
 /* Tells whether another sweep would find nothing to do. That is the usual case, and this is quicker
  * than the sweep. The caller must check the job for a failure. */
-static bool has_converged(applier *self) {
+static NOINLINE bool has_converged(applier *self) {
     pdlvm_vm *vm = self->run.vm;
-    op_batch batch;
+    const pdlvm_ir *ir = vm->ir;
+    const ir_node *scope = self->run.scope;
+    const uint32_t mark = self->idle.mark;
     self->purity.round++;
-    for (batch_start(&self->run, &batch); batch_advance(&self->run, &batch);) {
-        vm->root = NULL;
-        uint64_t unused = 0;
-        for (uint64_t i = 0; i < batch.op_count; i++) {
-            batch.ops[unused] = batch.ops[i];
-            unused += !batch.ops[i]->first_use;
+    for (const ir_node *op = ir_first_nested(ir, scope); op->id;) {
+        const ir_node *busy[BATCH_SIZE];
+        size_t count = 0, passed = 0;
+        for (; count < BATCH_SIZE && op->id; op = ir_next_nested(ir, op, scope), passed++) {
+            idle_ops_audit(&self->idle, op);
+            busy[count] = op;
+            count += !(op->state & mark);
         }
-        while (unused)
-            if (is_dead(self, batch.ops[--unused]))
-                return false;
-        if (!vm_spend_steps(vm, batch.op_count * STEPS_PER_VISIT))
+        vm->root = NULL;
+        if (!vm_spend_steps(vm, passed * STEPS_PER_VISIT) || !have_no_work(self, busy, count))
             return false;
-        for (const candidate *each = batch.candidates;
-             each < batch.candidates + batch.candidate_count; each++)
-            if (!vm_run_matcher(vm, each->op, each->root, each->left) || vm->best.priority)
-                return false;
     }
     return true;
 }
@@ -290,7 +328,9 @@ bool rewrite_unit(applier *self, ir_id unit) {
     pdlvm_vm *vm = self->run.vm;
     pdlvm_ir *ir = self->run.ir;
     ir->confined_to = vm->program->outer_call ? unit : 0;
+    self->is_in_unit = true;
     bool goes_on = rewrite_within(self, ir_get(ir, unit));
+    self->is_in_unit = false;
     ir->confined_to = 0;
     if (!ir->has_escaped)
         return goes_on;

@@ -2,6 +2,7 @@
 #ifndef PDLVM_DRIVER_SWEEP_H
 #define PDLVM_DRIVER_SWEEP_H
 
+#include "driver/idle_ops.h"
 #include "driver/listener.h"
 #include "driver/run.h"
 #include "driver/worklist.h"
@@ -13,8 +14,10 @@ enum { REMEMBERED_RULES = 256 };
 typedef struct {
     run run;
     worklist worklist;
+    idle_ops idle;
     listener *listener; /* NULL unless the host watches the run */
     uint64_t sweeps;
+    bool is_in_unit;
     bool has_left_work; /* in a unit from which the rules escaped */
     bool is_repeating;  /* the phase, so that the budgets have had what is due for it */
     bool is_sweeping;   /* so that the worklist follows each change */

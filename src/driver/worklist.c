@@ -29,9 +29,6 @@ static ir_node *push_run(worklist *self, ir_node *op, uint64_t *operands) {
         stack.items[stack.count++] = op->id;
         op->state |= IR_QUEUED;
         operand_count += op->operand_count;
-        /* A rewrite will want these, and a function's worth of them stays in the cache. */
-        PREFETCH(ir_get_use(ir, op->first_use));
-        PREFETCH(ir_get_cold(ir, op->id));
         ir_node *next = ir_get(ir, op->next);
         PREFETCH_PAST(next, OPS_FETCHED_AHEAD * sizeof *op);
         if (UNLIKELY(!op->next || (next->state & IR_HAS_REGIONS)))

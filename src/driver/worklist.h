@@ -30,15 +30,36 @@ void worklist_clear(worklist *self);
 /* Makes the postponed ops the stack, which is empty. Gives whether there were any. */
 bool worklist_resume(worklist *self);
 
+/* The ops of a long worklist have left the cache since they were queued. */
+static inline void worklist_fetch_ahead(const worklist *self, uint32_t count) {
+    enum { FETCHED_AHEAD = 32, STILL_IN_CACHE = 2048 };
+    if (UNLIKELY(count > STILL_IN_CACHE)) {
+        ir_id soon = self->stack.items[count - FETCHED_AHEAD];
+        PREFETCH(ir_get(self->ir, soon));
+        PREFETCH(ir_get_cold(self->ir, soon));
+    }
+}
+
+/* Drops the ops on top that have the mark, and gives their number. */
+static inline uint32_t worklist_skip(worklist *self, uint32_t mark) {
+    const pdlvm_ir *ir = self->ir;
+    const ir_id *items = self->stack.items;
+    uint32_t before = self->stack.count, count = before;
+    for (; count; count--) {
+        worklist_fetch_ahead(self, count);
+        ir_node *op = ir_get(ir, items[count - 1]);
+        if (!(op->state & mark))
+            break;
+        op->state &= ~(uint32_t)IR_QUEUED;
+    }
+    self->stack.count = count;
+    return before - count;
+}
+
 /* Gives NULL when it is empty. */
 static inline ir_node *worklist_pop(worklist *self) {
-    enum { FETCHED_AHEAD = 32, STILL_IN_CACHE = 2048 };
     for (id_vec *stack = &self->stack; LIKELY(stack->count) || worklist_resume(self);) {
-        if (stack->count > STILL_IN_CACHE) {
-            ir_id soon = stack->items[stack->count - FETCHED_AHEAD];
-            PREFETCH(ir_get(self->ir, soon));
-            PREFETCH(ir_get_cold(self->ir, soon));
-        }
+        worklist_fetch_ahead(self, stack->count);
         ir_node *op = ir_get(self->ir, stack->items[--stack->count]);
         if (LIKELY(op->state & IR_QUEUED)) {
             op->state &= ~(uint32_t)IR_QUEUED;

@@ -14,22 +14,24 @@ typedef uint32_t ir_id;       /* a node */
 typedef uint32_t ir_words_id; /* a place in the word store; 0 is none */
 typedef uint32_t ir_location; /* see location.h; 0 is unknown */
 
-enum { IR_FREE, IR_OP, IR_RESULT, IR_ARGUMENT, IR_BLOCK, IR_REGION };
+/* A later result has a bit to itself, since each step from a value to its op tests for one. */
+enum { IR_FREE, IR_OP, IR_ARGUMENT, IR_BLOCK, IR_REGION, IR_RESULT = 8 };
 
 /* A node's state: its kind, these flags, and in the remaining bits its generation. */
 enum {
-    IR_KIND_MASK = 7,
-    IR_ERASED = 1 << 3,        /* by edits that are not yet committed */
-    IR_HAS_REGIONS = 1 << 4,   /* of an op */
-    IR_QUEUED = 1 << 5,        /* of an op: on the greedy driver's worklist */
-    IR_ANALYSED = 1 << 6,      /* of a region: its dominator tree is current */
+    IR_KIND_MASK = 15,
+    IR_ERASED = 1 << 4,        /* by edits that are not yet committed */
+    IR_HAS_REGIONS = 1 << 5,   /* of an op */
+    IR_QUEUED = 1 << 6,        /* of an op: on the greedy driver's worklist */
+    IR_IDLE = 1 << 7,          /* of an op: a visit would find nothing; see driver/idle_ops.h */
+    IR_ANALYSED = 1 << 8,      /* of a region: its dominator tree is current */
     IR_SEEN = IR_ANALYSED,     /* of an op: met already by the pass under way */
-    IR_INDEXED = 1 << 7,       /* of a block: its symbols are in the IR's table */
+    IR_INDEXED = 1 << 9,       /* of a block: its symbols are in the IR's table */
     IR_WAITING = IR_INDEXED,   /* of an op: queued behind what it depends on; see driver/order.h */
-    IR_USED_AGAIN = 1 << 8,    /* of a value or a block: it has more than one use or edge */
-    IR_CERTIFIED = 1 << 9,     /* of a region: it has a certificate; see flow.h */
+    IR_USED_AGAIN = 1 << 10,   /* of a value or a block: it has more than one use or edge */
+    IR_CERTIFIED = 1 << 11,    /* of a region: it has a certificate; see flow.h */
     IR_COUNTED = IR_CERTIFIED, /* of a value: the IR keeps a count of its uses; see use_count.h */
-    IR_GENERATION_SHIFT = 10
+    IR_GENERATION_SHIFT = 12
 };
 
 enum { IR_HEAD_OPERANDS = 3, IR_CHUNK_SHIFT = 10, IR_WORD_CHUNK_SHIFT = 14 };
@@ -185,11 +187,14 @@ typedef struct {
     id_map entry_of; /* by value: its index, plus 1 */
 } ir_use_counts;
 
+/* The origin of each chunk: where item 0 would lie if the chunk went back that far. An id is then
+ * added to it as it is, which saves two instructions of each look-up. */
+typedef VEC(uintptr_t) chunk_table;
+
 enum { IR_NOTED_HEADERS = 64 };
 
 struct pdlvm_ir {
-    VEC(ir_chunk *) chunks;
-    VEC(uint32_t *) word_chunks;
+    chunk_table chunks, cold_chunks, word_chunks;
     pdlvm_context *context;
     ir_id root;
     source source;     /* the text it was read from, if any */
@@ -244,17 +249,19 @@ static inline const pdlvm_ir *ir_whole(const pdlvm_ir *ir) {
     return ir->whole ? ir->whole : ir;
 }
 
+/* NOLINTBEGIN(performance-no-int-to-ptr): an origin lies outside its chunk, so it is no pointer. */
 static inline ir_node *ir_get(const pdlvm_ir *ir, ir_id id) {
-    return &ir->chunks.items[id >> IR_CHUNK_SHIFT]->nodes[id & (IR_CHUNK_NODES - 1)];
+    return (ir_node *)(ir->chunks.items[id >> IR_CHUNK_SHIFT] + id * sizeof(ir_node));
 }
 
 static inline ir_cold *ir_get_cold(const pdlvm_ir *ir, ir_id id) {
-    return &ir->chunks.items[id >> IR_CHUNK_SHIFT]->cold[id & (IR_CHUNK_NODES - 1)];
+    return (ir_cold *)(ir->cold_chunks.items[id >> IR_CHUNK_SHIFT] + id * sizeof(ir_cold));
 }
 
 static inline uint32_t *ir_words(const pdlvm_ir *ir, ir_words_id id) {
-    return &ir->word_chunks.items[id >> IR_WORD_CHUNK_SHIFT][id & (IR_WORD_CHUNK_SIZE - 1)];
+    return (uint32_t *)(ir->word_chunks.items[id >> IR_WORD_CHUNK_SHIFT] + id * sizeof(uint32_t));
 }
+/* NOLINTEND(performance-no-int-to-ptr) */
 
 static inline ir_use *ir_get_use(const pdlvm_ir *ir, ir_words_id id) {
     return (ir_use *)ir_words(ir, id);
@@ -344,13 +351,13 @@ static inline ir_id ir_operand(const pdlvm_ir *ir, const ir_node *op, uint32_t i
 /* The op that defines a value; or a block argument itself, whose name, head operands and shape
  * are zeros. */
 static ALWAYS_INLINE const ir_node *ir_value_owner(const pdlvm_ir *ir, const ir_node *value) {
-    return UNLIKELY(ir_kind(value) == IR_RESULT) ? ir_parent(ir, value) : value;
+    return UNLIKELY(value->state & IR_RESULT) ? ir_parent(ir, value) : value;
 }
 
 /* Null for a block argument. */
 static inline ir_node *ir_defining_op(const pdlvm_ir *ir, const ir_node *value) {
     ir_id id = value->name ? value->id : 0;
-    return ir_get(ir, UNLIKELY(ir_kind(value) == IR_RESULT) ? value->parent : id);
+    return ir_get(ir, UNLIKELY(value->state & IR_RESULT) ? value->parent : id);
 }
 
 /* A value's number among its op's results or its block's arguments. */

@@ -118,16 +118,7 @@ void ir_operands_release(pdlvm_ir *ir, ir_words_id uses, uint32_t count) {
 }
 
 void ir_use_unlink(pdlvm_ir *ir, ir_words_id use, ir_node *value) {
-    const ir_use *link = ir_get_use(ir, use);
-    *(link->prev ? &ir_get_use(ir, link->prev)->next : &value->first_use) = link->next;
-    if (link->next)
-        ir_get_use(ir, link->next)->prev = link->prev;
-    /* If one use is left, it is this one's only neighbour, and has no other. */
-    const ir_use *neighbour = ir_get_use(ir, link->prev ? link->prev : link->next);
-    if (!(neighbour->prev | neighbour->next))
-        value->state &= ~(uint32_t)IR_USED_AGAIN;
-    if (UNLIKELY(value->state & IR_COUNTED))
-        ir_use_count_lose(ir, link, value);
+    unlink_use(ir, ir_get_use(ir, use), value);
 }
 
 static ir_node *build_value(job *job, pdlvm_ir *ir, uint32_t kind, term_id type, ir_id parent,

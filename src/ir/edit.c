@@ -2,6 +2,7 @@
 #include "ir/edit.h"
 
 #include "ir/attribute.h"
+#include "ir/build_steps.h"
 #include "ir/handle.h"
 #include "ir/location.h"
 #include "ir/placement.h"
@@ -23,8 +24,9 @@ ir_node *edit_create_op(job *job, pdlvm_ir *ir, ir_position position, const ir_o
     ir_node *block = ir_get(ir, position.block);
     log_if_block_end(ir, block, position.before);
     put(ir, op, block, position.before);
-    log_edit(ir,
-             (ir_edit){EDIT_CREATED_OP, op->id, .parent = position.block, .next = position.before});
+    ir_edit *edit = log_bare_edit(ir, EDIT_CREATED_OP, op->id);
+    edit->parent = position.block;
+    edit->next = position.before;
     return index_symbol(job, ir, op) && symbol_users_note_op(job, ir, op) ? op : NULL;
 }
 
@@ -32,10 +34,12 @@ ir_node *edit_create_op(job *job, pdlvm_ir *ir, ir_position position, const ir_o
  * search is bounded, lest one op with a great many uses of the value make erasing quadratic. */
 static bool has_few_users(const pdlvm_ir *ir, const ir_node *value) {
     enum { LONGEST_SEARCH = 64 };
-    if (!(value->state & IR_USED_AGAIN))
-        return true;
     const ir_use *use = ir_get_use(ir, value->first_use);
     ir_id user = use->user;
+    /* Two uses mostly settle it, and that takes no jump which is hard to predict. */
+    bool is_used_again = value->state & IR_USED_AGAIN;
+    if (LIKELY(!(is_used_again & (ir_get_use(ir, use->next)->user == user))))
+        return !is_used_again;
     for (uint32_t seen = 0; use->next && seen < LONGEST_SEARCH; seen++) {
         use = ir_get_use(ir, use->next);
         if (use->user != user)
@@ -48,13 +52,17 @@ static inline bool drop_uses(job *job, pdlvm_ir *ir, const ir_node *op) {
     id_span operands = ir_operands(ir, op);
     if (!make_room(job, ir, operands.count))
         return false;
+    ir_words_id uses = ir_use_of_operand(ir, op, 0);
+    const ir_use *links = ir_get_use(ir, uses);
     for (uint32_t i = 0; i < operands.count; i++)
-        ir_use_unlink(ir, ir_use_of_operand(ir, op, i), ir_get(ir, operands.items[i]));
+        unlink_use(ir, &links[i], ir_get(ir, operands.items[i]));
     for (uint32_t i = 0; i < operands.count; i++) {
         const ir_node *value = ir_get(ir, operands.items[i]);
-        ir_id freed = has_few_users(ir, value) ? ir_defining_op(ir, value)->id : 0;
-        log_edit(ir, (ir_edit){EDIT_DROPPED_USE, freed, .use = ir_use_of_operand(ir, op, i),
-                               .value = value->id});
+        const ir_node *owner = ir_value_owner(ir, value);
+        bool is_freed = has_few_users(ir, value) & (owner->name != 0);
+        ir_edit *edit = log_bare_edit(ir, EDIT_DROPPED_USE, owner->id * is_freed);
+        edit->use = uses + i * IR_USE_WORDS;
+        edit->value = value->id;
     }
     return true;
 }
@@ -106,7 +114,7 @@ bool edit_erase_op(job *job, pdlvm_ir *ir, ir_node *op) {
     if (!make_room(job, ir, 2))
         return false;
     log_if_block_end(ir, ir_parent(ir, op), op->next);
-    log_edit(ir, (ir_edit){.kind = EDIT_ERASED_OP, .node = op->id});
+    log_bare_edit(ir, EDIT_ERASED_OP, op->id);
     leave_cursors(&ir->journal, op);
     take(ir, op);
     flip_erased(ir, op);
@@ -114,21 +122,36 @@ bool edit_erase_op(job *job, pdlvm_ir *ir, ir_node *op) {
            drop_uses(job, ir, op);
 }
 
-static inline bool move_use(job *job, pdlvm_ir *ir, ir_words_id use, ir_node *from, ir_node *to,
-                            bool is_of_all) {
-    const ir_use *link = ir_get_use(ir, use);
-    ir_edit edit = {EDIT_SET_OPERAND,       link->user,        .use = use,
-                    .prev_use = link->prev, .value = from->id, .is_of_all = is_of_all};
-    if (!try_log_edit(job, ir, edit))
+static ALWAYS_INLINE bool move_use(job *job, pdlvm_ir *ir, ir_words_id use, ir_node *from,
+                                   ir_node *to, bool is_of_all, bool is_proved) {
+    if (!make_room(job, ir, 1))
         return false;
-    ir_use_unlink(ir, use, from);
-    ir_use_link(ir, use, to, 0);
+    ir_use *link = ir_get_use(ir, use);
+    ir_node *user = ir_get(ir, link->user);
+    ir_edit *edit = log_bare_edit(ir, EDIT_SET_OPERAND, link->user);
+    edit->use = use;
+    edit->prev_use = link->prev;
+    edit->value = from->id;
+    edit->is_of_all = is_of_all;
+    edit->is_proved = is_proved;
+    unlink_use(ir, link, from);
+    store_operand(ir, user, ir_operand_of_use(ir, user, use), to);
+    link_use(ir, use, link, to, 0);
+    return true;
+}
+
+static ALWAYS_INLINE bool move_uses(job *job, pdlvm_ir *ir, ir_node *from, ir_node *to,
+                                    bool is_proved) {
+    while (from->first_use && from != to)
+        if (!move_use(job, ir, from->first_use, from, to, true, is_proved))
+            return false;
     return true;
 }
 
 bool edit_set_operand(job *job, pdlvm_ir *ir, ir_node *op, uint32_t index, ir_node *value) {
     ir_node *old = ir_get(ir, ir_operand(ir, op, index));
-    return old == value || move_use(job, ir, ir_use_of_operand(ir, op, index), old, value, false);
+    return old == value ||
+           move_use(job, ir, ir_use_of_operand(ir, op, index), old, value, false, false);
 }
 
 bool edit_set_operands(job *job, pdlvm_ir *ir, ir_node *op, id_span values) {
@@ -153,10 +176,7 @@ bool edit_set_operands(job *job, pdlvm_ir *ir, ir_node *op, id_span values) {
 }
 
 bool edit_replace_uses(job *job, pdlvm_ir *ir, ir_node *value, ir_node *replacement) {
-    while (value->first_use && value != replacement)
-        if (!move_use(job, ir, value->first_use, value, replacement, true))
-            return false;
-    return true;
+    return move_uses(job, ir, value, replacement, false);
 }
 
 bool edit_replace_op(job *job, pdlvm_ir *ir, ir_node *op, id_span values) {
@@ -167,14 +187,11 @@ bool edit_replace_op(job *job, pdlvm_ir *ir, ir_node *op, id_span values) {
                        results.count, PLURAL(results.count), values.count, PLURAL(values.count));
     for (uint32_t i = 0; i < results.count; i++) {
         ir_node *value = ir_get(ir, values.items[i]);
-        uint32_t first_edit = ir->journal.edits.count;
-        if (!edit_replace_uses(job, ir, ir_get(ir, results.items[i]), value))
-            return false;
         /* One proof serves all the uses. */
-        if (ir_plainly_dominates(job, ir, value, op))
-            for (uint32_t k = first_edit; k < ir->journal.edits.count; k++)
-                ir->journal.edits.items[k].is_proved = true;
-        else if (ir_value_owner(ir, value) == op)
+        bool is_proved = ir_plainly_dominates(job, ir, value, op);
+        if (!move_uses(job, ir, ir_get(ir, results.items[i]), value, is_proved))
+            return false;
+        if (UNLIKELY(!is_proved) && ir_value_owner(ir, value) == op)
             ir->journal.self_replaced = op->id;
     }
     return job_ok(job) && edit_erase_op(job, ir, op);

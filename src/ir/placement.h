@@ -17,6 +17,16 @@ static inline void log_edit(pdlvm_ir *ir, ir_edit edit) {
     ir->journal.edits.items[ir->journal.edits.count++] = edit;
 }
 
+/* For the commonest edits, whose other fields are then set in place. A whole edit that is built
+ * first and copied makes the processor wait for its parts. */
+static ALWAYS_INLINE ir_edit *log_bare_edit(pdlvm_ir *ir, ir_edit_kind kind, ir_id node) {
+    ir_edit *edit = &ir->journal.edits.items[ir->journal.edits.count++];
+    memset(edit, 0, sizeof *edit);
+    edit->kind = kind;
+    edit->node = node;
+    return edit;
+}
+
 static inline bool try_log_edit(job *job, pdlvm_ir *ir, ir_edit edit) {
     return VEC_PUSH(job, &ir->journal.edits, edit);
 }

@@ -51,24 +51,39 @@ static bool fail_as_full(job *job) {
     return JOB_FAIL(job, PDLVM_ERR_LIMIT, NOWHERE, "the IR has outgrown its 32-bit indices");
 }
 
+static ir_chunk *append_node_chunk(job *job, pdlvm_ir *ir) {
+    size_t first = (size_t)ir->chunks.count << IR_CHUNK_SHIFT;
+    ir_chunk *chunk = VEC_RESERVE(job, &ir->chunks, 1) && VEC_RESERVE(job, &ir->cold_chunks, 1)
+                          ? allocate_chunk(job, ir, sizeof *chunk)
+                          : NULL;
+    if (chunk) {
+        ir->chunks.items[ir->chunks.count++] = (uintptr_t)chunk->nodes - first * sizeof(ir_node);
+        ir->cold_chunks.items[ir->cold_chunks.count++] =
+            (uintptr_t)chunk->cold - first * sizeof(ir_cold);
+    }
+    return chunk;
+}
+
 static bool add_node_chunk(job *job, pdlvm_ir *ir) {
     if (ir->next_node >> IR_CHUNK_SHIFT < ir->chunks.count)
         return true;
     if (ir->next_node > INT32_MAX - IR_CHUNK_NODES)
         return fail_as_full(job);
-    ir_chunk *chunk = allocate_chunk(job, ir, sizeof *chunk);
-    return chunk && VEC_PUSH(job, &ir->chunks, chunk);
+    return append_node_chunk(job, ir) != NULL;
+}
+
+static bool catch_up(job *job, chunk_table *own, const chunk_table *whole) {
+    while (own->count < whole->count)
+        if (!VEC_PUSH(job, own, whole->items[own->count]))
+            return false;
+    return true;
 }
 
 bool ir_storage_catch_up(job *job, pdlvm_ir *view) {
     const pdlvm_ir *whole = view->whole;
-    while (view->chunks.count < whole->chunks.count)
-        if (!VEC_PUSH(job, &view->chunks, whole->chunks.items[view->chunks.count]))
-            return false;
-    while (view->word_chunks.count < whole->word_chunks.count)
-        if (!VEC_PUSH(job, &view->word_chunks, whole->word_chunks.items[view->word_chunks.count]))
-            return false;
-    return true;
+    return catch_up(job, &view->chunks, &whole->chunks) &&
+           catch_up(job, &view->cold_chunks, &whole->cold_chunks) &&
+           catch_up(job, &view->word_chunks, &whole->word_chunks);
 }
 
 /* A view takes all that the whole has free, or else a chunk. */
@@ -130,7 +145,8 @@ static bool add_word_chunks(job *job, pdlvm_ir *ir, size_t capacity) {
         return false;
     ir->next_word = ir->word_chunks.count << IR_WORD_CHUNK_SHIFT;
     for (size_t i = 0; i < count; i++)
-        ir->word_chunks.items[ir->word_chunks.count++] = words + i * IR_WORD_CHUNK_SIZE;
+        ir->word_chunks.items[ir->word_chunks.count++] =
+            (uintptr_t)words - ir->next_word * sizeof *words;
     ir->word_limit = ir->word_chunks.count << IR_WORD_CHUNK_SHIFT;
     return true;
 }
@@ -237,15 +253,15 @@ bool ir_storage_init(job *job, pdlvm_ir *ir) {
 /* A run of words may span chunks, so the copy has them all in one allocation. */
 bool ir_storage_copy(job *job, pdlvm_ir *copy, const pdlvm_ir *ir) {
     for (uint32_t i = 0; i < ir->chunks.count; i++) {
-        ir_chunk *chunk = allocate_chunk(job, copy, sizeof *chunk);
-        if (!chunk || !VEC_PUSH(job, &copy->chunks, chunk))
+        ir_chunk *chunk = append_node_chunk(job, copy);
+        if (!chunk)
             return false;
-        *chunk = *ir->chunks.items[i];
+        memcpy(chunk, ir_get(ir, i << IR_CHUNK_SHIFT), sizeof *chunk);
     }
     if (!add_word_chunks(job, copy, (size_t)ir->word_chunks.count << IR_WORD_CHUNK_SHIFT))
         return false;
     for (uint32_t i = 0; i < ir->word_chunks.count; i++)
-        memcpy(copy->word_chunks.items[i], ir->word_chunks.items[i],
+        memcpy(ir_words(copy, i << IR_WORD_CHUNK_SHIFT), ir_words(ir, i << IR_WORD_CHUNK_SHIFT),
                IR_WORD_CHUNK_SIZE * sizeof(uint32_t));
     copy->next_node = ir->next_node;
     copy->free_nodes = ir->free_nodes;
@@ -261,5 +277,6 @@ void ir_storage_free(const job *job, pdlvm_ir *ir) {
         job_free(job, ir->allocations.items[i]);
     VEC_FREE(job, &ir->allocations);
     VEC_FREE(job, &ir->chunks);
+    VEC_FREE(job, &ir->cold_chunks);
     VEC_FREE(job, &ir->word_chunks);
 }

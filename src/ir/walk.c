@@ -19,3 +19,12 @@ ir_node *ir_first_nested(const pdlvm_ir *ir, const ir_node *op) {
 ir_node *ir_first_after_block(const pdlvm_ir *ir, const ir_node *block) {
     return first_op_from(ir, ir_parent(ir, block), block->next);
 }
+
+/* A walk fetches ahead once an op, which leaves out as many nodes as are no ops. Those of an op
+ * with regions lie just before it, and are fetched here. */
+ir_node *ir_next_across_blocks(const pdlvm_ir *ir, const ir_node *op, const ir_node *top) {
+    enum { USUAL_INNER_NODES = 6 };
+    for (size_t i = 1; (op->state & IR_HAS_REGIONS) && i <= USUAL_INNER_NODES; i++)
+        PREFETCH_PAST(op, (OPS_FETCHED_AHEAD - i) * sizeof *op);
+    return ir_next_preorder(ir, op, top);
+}

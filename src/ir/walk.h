@@ -11,6 +11,9 @@ ir_node *ir_first_nested(const pdlvm_ir *ir, const ir_node *op);
 /* The first op of the later blocks and regions of the op that holds `block`. */
 ir_node *ir_first_after_block(const pdlvm_ir *ir, const ir_node *block);
 
+/* The rare part of ir_next_nested. */
+ir_node *ir_next_across_blocks(const pdlvm_ir *ir, const ir_node *op, const ir_node *top);
+
 /* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
 enum { OPS_FETCHED_AHEAD = 48 };
 
@@ -38,6 +41,14 @@ static inline ir_node *ir_next_preorder(const pdlvm_ir *ir, const ir_node *op, c
             return nested;
     }
     return ir_skip_preorder(ir, op, top);
+}
+
+/* The same for an op that is not `top`, with the usual case first. */
+static ALWAYS_INLINE ir_node *ir_next_nested(const pdlvm_ir *ir, const ir_node *op,
+                                             const ir_node *top) {
+    PREFETCH_PAST(op, OPS_FETCHED_AHEAD * sizeof *op);
+    return LIKELY(op->next && !(op->state & IR_HAS_REGIONS)) ? ir_get(ir, op->next)
+                                                             : ir_next_across_blocks(ir, op, top);
 }
 
 static inline ir_node *ir_first_postorder(const pdlvm_ir *ir, ir_node *op) {

@@ -6,6 +6,7 @@ enum { NAMED_BITS = 63, LEAST_TABLE_BITS = 6, MOST_TABLE_BITS = 15 };
 typedef struct {
     uint32_t guard_count, branch_count, last_branch;
     uint32_t first_guard; /* in `by_root`; it moves up as that is filled */
+    bool has_details;
 } root_counts;
 
 typedef struct {
@@ -15,9 +16,10 @@ typedef struct {
     bc_branch select;
     const uint32_t *starts;
     const term_id *constants;
+    uint32_t *root_numbers;   /* by name, as `root_of` */
     VEC(root_counts) counts;  /* by root */
     const uint32_t **by_root; /* guards */
-    size_t guard_count, fact_count;
+    size_t guard_count, fact_count, detailed_count;
     uint32_t table_shift;
 } prefilter_builder;
 
@@ -56,15 +58,15 @@ static bool make_tables(prefilter_builder *self) {
     made->least_name = least;
     made->name_count = most ? most - least + 1 : 0;
     self->table_shift = 32 - bits;
-    made->root_numbers =
+    self->root_numbers =
         job_alloc_zeroed(self->job, (size_t)made->name_count + 1, sizeof(uint32_t));
+    made->root_of = (const prefilter_root **)job_alloc(self->job, (size_t)made->name_count + 1,
+                                                       sizeof *made->root_of);
     made->table = job_alloc_zeroed(
         self->job, ((size_t)1 << bits) + (size_t)FEATURE_COUNT * ROW_SIZE, sizeof(guard_set));
     self->by_root = job_alloc(self->job, self->guard_count, sizeof *self->by_root);
     return job_ok(self->job) && VEC_RESERVE(self->job, &self->counts, self->guard_count + 1) &&
-           VEC_RESERVE(self->job, &made->entries, self->guard_count) &&
-           VEC_PUSH(self->job, &self->counts, (root_counts){0}) &&
-           VEC_PUSH(self->job, &made->details, (prefilter_details){0});
+           VEC_PUSH(self->job, &self->counts, (root_counts){0});
 }
 
 static bool count_guard(prefilter_builder *self, const uint32_t *guard, uint32_t *number) {
@@ -73,6 +75,8 @@ static bool count_guard(prefilter_builder *self, const uint32_t *guard, uint32_t
     root_counts *counts = &self->counts.items[*number];
     counts->branch_count += !counts->guard_count++ || counts->last_branch != guard[GUARD_BRANCH];
     counts->last_branch = guard[GUARD_BRANCH];
+    self->detailed_count += !counts->has_details && (guard[GUARD_FEATURES] & BY_DETAILS);
+    counts->has_details |= (guard[GUARD_FEATURES] & BY_DETAILS) != 0;
     return job_ok(self->job) && (counts->branch_count <= NAMED_BITS ||
                                  BC_MALFORMED(self->job, "a name has too many branches"));
 }
@@ -82,7 +86,7 @@ static bool gather_by_root(prefilter_builder *self) {
     const prefilter *made = self->made;
     FOR_EACH_GUARD(guard, self->guards) {
         term_id name = name_of_guard(self, guard);
-        if (name && !count_guard(self, guard, &made->root_numbers[name - made->least_name]))
+        if (name && !count_guard(self, guard, &self->root_numbers[name - made->least_name]))
             return false;
     }
     root_counts *counts = self->counts.items;
@@ -91,7 +95,7 @@ static bool gather_by_root(prefilter_builder *self) {
     FOR_EACH_GUARD(guard, self->guards) {
         term_id name = name_of_guard(self, guard);
         if (name)
-            self->by_root[counts[made->root_numbers[name - made->least_name]].first_guard++] =
+            self->by_root[counts[self->root_numbers[name - made->least_name]].first_guard++] =
                 guard;
     }
     return true;
@@ -99,7 +103,6 @@ static bool gather_by_root(prefilter_builder *self) {
 
 static void add_guard(const prefilter_builder *self, const uint32_t *guard, guard_set bit,
                       prefilter_root *root, prefilter_details *details) {
-    enum { ROUGH_BITS = ((1 << FEATURE_FAR_PRODUCER) - 1) | GUARD_ASSUMES_NO_SEGMENTS };
     uint32_t features = guard[GUARD_FEATURES];
     const uint32_t *constant = guard + GUARD_CONSTANTS + (features >> FEATURE_NAME & 1);
     guard_set *row = self->made->table + (root->rows - self->made->table);
@@ -117,12 +120,10 @@ static void add_guard(const prefilter_builder *self, const uint32_t *guard, guar
     }
     for (uint32_t pair = 0; pair < PAIR_COUNT; pair++)
         details->if_different[pair] |= features & (uint32_t)GUARD_FIRST_PAIR << pair ? 0 : bit;
-    details->asks_rare |= features & RARE_FEATURES ? bit : 0;
-    self->made->asks_about_users |=
-        (features & (1U << FEATURE_SOME_USER | 1U << FEATURE_USERS_PRODUCER)) != 0;
+    details->if_retyped |= features & GUARD_KEEPS_TYPE ? 0 : bit;
+    self->made->asked |= features;
     root->all |= bit;
     root->if_segmented |= features & GUARD_ASSUMES_NO_SEGMENTS ? bit : 0;
-    root->detailed |= features & ~(uint32_t)ROUGH_BITS ? bit : 0;
 }
 
 /* Each branch gets one bit. The bits that remain are shared out among the branches' further
@@ -153,32 +154,47 @@ static void assign_bits(prefilter_builder *self, const root_counts *counts, pref
 
 static bool add_root(prefilter_builder *self, const root_counts *counts) {
     prefilter *made = self->made;
-    prefilter_root root = {.first_entry = made->entries.count,
+    prefilter_root root = {.details = made->details.items,
+                           .entries = made->entries.items + made->entries.count,
                            .rows = made->table +
                                    (made->roots.count * 0x9E3779B1U >> self->table_shift)};
     prefilter_details details = {0};
     assign_bits(self, counts, &root, &details);
     memcpy(root.any_producer, details.any + FEATURE_PRODUCER, sizeof root.any_producer);
-    if (root.detailed && VEC_PUSH(self->job, &made->details, details))
-        root.details = made->details.count - 1;
+    if (counts->has_details && VEC_PUSH(self->job, &made->details, details))
+        root.details = &VEC_LAST(&made->details);
     return VEC_PUSH(self->job, &made->roots, root);
+}
+
+/* Roots point into the entries and the details, so those get all their room at once. The first
+ * details let everything through, and serve all roots whose guards ask for none. */
+static bool make_room(prefilter_builder *self) {
+    prefilter *made = self->made;
+    prefilter_details open;
+    memset(&open, UINT8_MAX, sizeof open);
+    return VEC_PREPARE(self->job, &made->roots, self->counts.count) &&
+           VEC_RESERVE(self->job, &made->entries, self->guard_count + self->counts.count) &&
+           VEC_RESERVE(self->job, &made->details, 1 + self->detailed_count) &&
+           VEC_PUSH(self->job, &made->details, open);
 }
 
 bool prefilter_build(job *job, prefilter *made, id_span guards, const uint32_t *select,
                      const uint32_t *starts, const term_id *constants) {
     prefilter_builder self = {
         job, made, guards, bc_branch_of(select), starts, .constants = constants};
-    bool ok = make_tables(&self) && gather_by_root(&self) &&
-              VEC_PREPARE(job, &made->roots, self.counts.count);
+    bool ok = make_tables(&self) && gather_by_root(&self) && make_room(&self);
     for (uint32_t i = 0; ok && i < self.counts.count; i++)
         ok = add_root(&self, &self.counts.items[i]);
+    for (uint32_t i = 0; ok && i <= made->name_count; i++)
+        made->root_of[i] = &made->roots.items[self.root_numbers[i]];
+    job_free(job, self.root_numbers);
     VEC_FREE(job, &self.counts);
     job_free(job, (void *)self.by_root);
     return job_ok(job);
 }
 
 void prefilter_free(const job *job, prefilter *self) {
-    job_free(job, self->root_numbers);
+    job_free(job, (void *)self->root_of);
     VEC_FREE(job, &self->roots);
     VEC_FREE(job, &self->details);
     VEC_FREE(job, &self->entries);

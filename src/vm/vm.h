@@ -156,10 +156,9 @@ static inline bool vm_run_branch(pdlvm_vm *vm, uint32_t entry) {
 }
 
 /* Prefetches the code of the first branch that the prefilter has left. */
-static inline void vm_fetch_branch(const pdlvm_vm *vm, const prefilter_root *root, guard_set left) {
+static inline void vm_fetch_branch(const pdlvm_vm *vm, const filtered_op *found) {
     const uint32_t *code =
-        vm->program->code.items +
-        vm->phase->prefilter.entries.items[root->first_entry + (uint32_t)__builtin_ctzll(left)];
+        vm->program->code.items + found->root->entries[__builtin_ctzll(found->left)];
     PREFETCH(code);
     PREFETCH_PAST(code, 64);
     PREFETCH_PAST(code, 128);
@@ -167,11 +166,11 @@ static inline void vm_fetch_branch(const pdlvm_vm *vm, const prefilter_root *roo
 
 /* Runs the branches whose guards the prefilter has left. There must be at least one. Afterwards,
  * `vm->best.priority` is 0 unless a rule has matched. */
-static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op, const prefilter_root *root,
-                                  guard_set left) {
-    const uint32_t *entries = vm->phase->prefilter.entries.items + root->first_entry;
+static inline bool vm_run_matcher(pdlvm_vm *vm, const filtered_op *found) {
+    const uint32_t *entries = found->root->entries;
+    guard_set left = found->left;
     uint32_t last = UINT32_MAX;
-    vm_begin_match(vm, op);
+    vm_begin_match(vm, found->op);
     do {
         uint32_t entry = entries[__builtin_ctzll(left)];
         if (entry != last && !vm_run_branch(vm, entry))
@@ -179,15 +178,6 @@ static inline bool vm_run_matcher(pdlvm_vm *vm, const ir_node *op, const prefilt
         last = entry;
     } while (left &= left - 1);
     return true;
-}
-
-static inline bool vm_match_op(pdlvm_vm *vm, const ir_node *op) {
-    const prefilter *filter = &vm->phase->prefilter;
-    const prefilter_root *root = prefilter_root_of(filter, op->name);
-    guard_set left = prefilter_op(filter, root, vm->ir, op);
-    vm->best.priority = 0;
-    vm->root = op;
-    return !left || vm_run_matcher(vm, op, root, left);
 }
 
 /* Applies the best match and verifies the result. The caller must commit the edits, which are
