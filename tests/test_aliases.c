@@ -26,7 +26,7 @@ static const char *repeated(fixture *test, const char *head, const char *line, i
         buffer_add(&text, "\n");
     }
     pdlvm_ir *ir = module_from_text(test, text.data, 0);
-    pdlvm_print_options options = {sizeof options, flags};
+    pdlvm_print_options options = {sizeof options, .flags = flags};
     SWEEP(test, pdlvm_ir_print(ir, &options, buffer_write, &test->output));
     buffer_clear(&text);
     buffer_add(&text, "%s", module_text(test, ir, flags));

@@ -439,7 +439,7 @@ static void any_allocation_may_fail(void **state) {
 static void flags_that_do_not_apply_are_refused(void **state) {
     fixture *test = *state;
     pdlvm_input input = text_input("in.gtir", "x");
-    pdlvm_read_options reading = {sizeof reading, PDLVM_READ_UNVERIFIED << 1};
+    pdlvm_read_options reading = {sizeof reading, .flags = PDLVM_READ_UNVERIFIED << 1};
     pdlvm_ir *ir;
     assert_int_equal(pdlvm_gtir_read(test->context, &input, &reading, &ir), PDLVM_ERR_ARGUMENT);
     assert_reported(test, "a flag is set");
@@ -448,7 +448,7 @@ static void flags_that_do_not_apply_are_refused(void **state) {
     assert_ok(test, pdlvm_gtir_read(test->context, &input, &reading, &ir));
 
     buffer printed = {0};
-    pdlvm_print_options printing = {sizeof printing, PDLVM_PRINT_GENERIC};
+    pdlvm_print_options printing = {sizeof printing, .flags = PDLVM_PRINT_GENERIC};
     assert_int_equal(pdlvm_gtir_print(ir, &printing, buffer_write, &printed), PDLVM_ERR_ARGUMENT);
     assert_reported(test, "a flag is set");
     printing.flags = 0;

@@ -35,7 +35,7 @@ static void for_each_file(const char *pattern, void (*visit)(fixture *test, cons
 
 static void sweep_printing(fixture *test, const pdlvm_ir *ir) {
     for (uint64_t flags = 0; flags <= (PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS); flags++) {
-        pdlvm_print_options options = {sizeof options, flags};
+        pdlvm_print_options options = {sizeof options, .flags = flags};
         SWEEP_WRITING(test, pdlvm_ir_print(ir, &options, buffer_write, &test->output));
     }
 }

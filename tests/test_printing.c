@@ -132,7 +132,7 @@ static void a_failing_writer_and_an_unknown_flag_are_errors(void **state) {
     pdlvm_ir *ir = module_from_text(test, two_functions, 0);
     assert_int_equal(pdlvm_ir_print(ir, NULL, refuse_output, NULL), PDLVM_ERR_IO);
     assert_reported(test, "cannot write the output");
-    pdlvm_print_options options = {sizeof options, 1 << 20};
+    pdlvm_print_options options = {sizeof options, .flags = 1 << 20};
     assert_int_equal(pdlvm_ir_print(ir, &options, buffer_write, &test->output), PDLVM_ERR_ARGUMENT);
     assert_reported(test, "a flag is set");
     pdlvm_ir_destroy(ir);

@@ -239,13 +239,13 @@ static void every_prefix_of_a_file_is_read_or_refused_at_a_place(void **state) {
 static pdlvm_status load_read_and_print(fixture *test) {
     pdlvm_input dialect = text_input("my.dialect", "version 1; op my.end { format attr-dict; }");
     pdlvm_input input = text_input("in.mlir", every_feature);
-    pdlvm_print_options options = {sizeof options, PDLVM_PRINT_LOCATIONS};
+    pdlvm_print_options options = {sizeof options, .flags = PDLVM_PRINT_LOCATIONS};
     pdlvm_ir *ir = NULL;
     pdlvm_status status = pdlvm_dialect_load(test->context, &dialect);
     if (status == PDLVM_OK)
         status = pdlvm_ir_read(
             test->context, &input,
-            &(pdlvm_read_options){sizeof(pdlvm_read_options), PDLVM_READ_UNVERIFIED}, &ir);
+            &(pdlvm_read_options){sizeof(pdlvm_read_options), .flags = PDLVM_READ_UNVERIFIED}, &ir);
     if (status == PDLVM_OK)
         status = pdlvm_ir_print(ir, &options, buffer_write, &test->output);
     pdlvm_ir_destroy(ir);

@@ -99,7 +99,7 @@ static void *do_everything(void *state) {
     pdlvm_input rules = {.name = "rules.pdll"}, input = text_input("in.mlir", self->ir);
     pdlvm_load_options load = {sizeof load, .flags = PDLVM_LOAD_EXPLAINABLE};
     pdlvm_run_options traced = {sizeof traced, .trace = discard};
-    pdlvm_print_options print = {sizeof print, PDLVM_PRINT_LOCATIONS};
+    pdlvm_print_options print = {sizeof print, .flags = PDLVM_PRINT_LOCATIONS};
     pdlvm_status status = pdlvm_program_load(self->context, &rules, 1, &load, &run.program);
     status = status ? status : pdlvm_vm_create(run.program, &run.vm);
     status = status ? status : pdlvm_ir_read(self->context, &input, NULL, &run.ir);

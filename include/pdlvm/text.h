@@ -13,6 +13,10 @@ enum { PDLVM_READ_UNVERIFIED = 1 << 0 /* leave out pdlvm_ir_verify */ };
 typedef struct {
     size_t struct_size;
     uint64_t flags; /* PDLVM_READ_* */
+    /* The most threads on which the functions of MLIR text are read; 0 is one. The IR and the
+     * diagnostics are the same for any number. The context's allocator must then be safe to call
+     * from several threads. */
+    uint64_t jobs;
 } pdlvm_read_options;
 
 /* Reads and verifies a module. Ops that are not in one `builtin.module` get one around them.
@@ -28,6 +32,7 @@ enum {
 typedef struct {
     size_t struct_size;
     uint64_t flags; /* PDLVM_PRINT_* */
+    uint64_t jobs;  /* as for reading; the writer is called from the caller's thread only */
 } pdlvm_print_options;
 
 /* Prints the module. It need not be valid: an op that its custom syntax cannot express is printed

@@ -63,6 +63,17 @@ bool map_copy(job *job, id_map *copy, const id_map *map) {
     return true;
 }
 
+bool map_merge_bits(job *job, id_map *map, const id_map *more) {
+    if (!map->capacity)
+        return map_copy(job, map, more);
+    for (uint32_t i = 0; i < more->capacity && job_ok(job); i++) {
+        uint32_t *cell = more->entries[i].key ? map_cell(job, map, more->entries[i].key) : NULL;
+        if (cell)
+            *cell |= more->entries[i].value;
+    }
+    return job_ok(job);
+}
+
 void map_clear(const job *job, id_map *map) {
     enum { SPARSE = 16 };
     if (map->count < map->capacity / SPARSE)

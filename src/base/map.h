@@ -31,6 +31,9 @@ bool map_put(job *job, id_map *map, uint64_t key, uint32_t value);
 /* `copy` must be empty. */
 bool map_copy(job *job, id_map *copy, const id_map *map);
 
+/* Sets in each of the map's values the bits that `more` has under the same key. */
+bool map_merge_bits(job *job, id_map *map, const id_map *more);
+
 /* Empties the map, at a cost in step with what it held. It may keep its memory. */
 void map_clear(const job *job, id_map *map);
 void map_free(const job *job, id_map *map);

@@ -67,15 +67,17 @@ bool open_ir(workspace *work, uint64_t read_flags) {
     pdlvm_input input = {.name = work->options->input ? work->options->input : "<stdin>"};
     input.stream = work->options->input ? NULL : stdin;
     input = work->piece.text ? work->piece : input;
-    pdlvm_read_options chosen = {sizeof chosen, read_flags};
+    pdlvm_read_options chosen = {sizeof chosen, read_flags, work->options->run.jobs};
     return (work->options->from == NOTATION_GTIR ? pdlvm_gtir_read : pdlvm_ir_read)(
                work->context, &input, &chosen, &work->ir) == PDLVM_OK;
 }
 
 bool print_ir(workspace *work, pdlvm_writer writer, void *user) {
+    pdlvm_print_options chosen = work->options->print;
+    chosen.jobs = work->options->run.jobs;
     return (work->options->to == NOTATION_GTIR
                 ? pdlvm_gtir_print(work->ir, NULL, writer, user)
-                : pdlvm_ir_print(work->ir, &work->options->print, writer, user)) == PDLVM_OK;
+                : pdlvm_ir_print(work->ir, &chosen, writer, user)) == PDLVM_OK;
 }
 
 void close_workspace(workspace *work) {

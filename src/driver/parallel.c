@@ -3,15 +3,15 @@
  * order. */
 #include "driver/parallel.h"
 
+#include "base/team.h"
 #include "driver/sweep.h"
 #include "ir/touches.h"
 #include "ir/view.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
 
-enum { MOST_JOBS = 256, TURNS_PER_JOB = 64, CACHE_LINE = 64 };
+enum { CACHE_LINE = 64 };
 
 typedef struct {
     uint32_t unit;
@@ -22,8 +22,6 @@ typedef struct team team;
 
 typedef struct {
     team *team;
-    pthread_t thread;
-    bool has_thread;
     pdlvm_vm *vm;
     pdlvm_ir view;
     applier applier;
@@ -42,10 +40,7 @@ struct team {
     id_span units;
     uint32_t turn_size, worker_count;
     worker *workers;
-    pthread_mutex_t lock; /* of the IR's storage, and of the next two */
-    pthread_cond_t has_ended;
-    uint32_t ended_count;
-    _Atomic uint32_t next_unit;
+    pthread_mutex_t lock;      /* of the IR's storage */
     _Atomic uint32_t end_unit; /* past the first that has failed so far; 0 if the host cancelled */
     _Atomic uint64_t ops, rewrites; /* for the host's progress */
 };
@@ -85,43 +80,23 @@ static pdlvm_status share_progress(const pdlvm_report *own, void *user) {
     return self->unit < team->end_unit ? PDLVM_OK : PDLVM_ERR_CANCELLED;
 }
 
-static void work(worker *self) {
-    team *team = self->team;
-    while ((self->unit = atomic_fetch_add(&team->next_unit, team->turn_size)) < team->end_unit)
-        for (uint32_t end = self->unit + team->turn_size;
-             self->unit < end && self->unit < team->end_unit; self->unit++)
-            if (!rewrite_unit(&self->applier, team->units.items[self->unit])) {
-                end_at(team, self->unit + 1);
-                return;
-            }
+static bool take_turn(void *state, uint32_t number, uint32_t turn) {
+    team *team = state;
+    worker *self = &team->workers[number];
+    uint32_t first = turn * team->turn_size;
+    for (self->unit = first; self->unit < first + team->turn_size; self->unit++)
+        if (self->unit >= team->end_unit ||
+            !rewrite_unit(&self->applier, team->units.items[self->unit])) {
+            end_at(team, self->unit + 1);
+            return false;
+        }
+    return true;
 }
 
-static void *run_thread(void *state) {
-    team *team = ((worker *)state)->team;
-    work(state);
-    pthread_mutex_lock(&team->lock);
-    team->ended_count++;
-    pthread_cond_signal(&team->has_ended);
-    pthread_mutex_unlock(&team->lock);
-    return NULL;
-}
-
-/* It wakes now and then to report progress, so that the host can still cancel. */
-static void wait_for_others(team *self, uint32_t count) {
-    enum { PAUSE_NS = 20000000, SECOND_NS = 1000000000 };
-    for (bool have_ended = !count; !have_ended;) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + PAUSE_NS) / SECOND_NS;
-        until.tv_nsec = (until.tv_nsec + PAUSE_NS) % SECOND_NS;
-        pthread_mutex_lock(&self->lock);
-        if (self->ended_count < count)
-            pthread_cond_timedwait(&self->has_ended, &self->lock, &until);
-        have_ended = self->ended_count == count;
-        pthread_mutex_unlock(&self->lock);
-        if (!have_ended)
-            share_progress(self->workers->applier.run.report, self->workers);
-    }
+/* So that the host can still cancel. */
+static void report_while_waiting(void *state) {
+    worker *caller = ((team *)state)->workers;
+    share_progress(caller->applier.run.report, caller);
 }
 
 static bool open_worker(team *team, worker *self) {
@@ -199,42 +174,25 @@ static void give_diagnostics(team *self) {
     }
 }
 
-/* The work of a thread that cannot be started falls to the others. */
 static void run_workers(team *self) {
     enum { NATIVES_STACK = 1 << 20 };
-    uint32_t started = 0;
-    size_t usual = 0;
-    size_t needed = pdlvm_context_stack_size(self->run->ir->context) + NATIVES_STACK;
-    pthread_attr_t options;
-    pthread_attr_init(&options);
-    pthread_attr_getstacksize(&options, &usual);
-    pthread_attr_setstacksize(&options, usual > needed ? usual : needed);
-    for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++) {
-        each->has_thread = pthread_create(&each->thread, &options, run_thread, each) == 0;
-        started += each->has_thread;
-    }
-    pthread_attr_destroy(&options);
-    work(self->workers);
-    wait_for_others(self, started);
-    for (worker *each = self->workers + 1; each < self->workers + self->worker_count; each++)
-        if (each->has_thread)
-            pthread_join(each->thread, NULL);
+    team_run(&(team_plan){self->worker_count, 1 + (self->units.count - 1) / self->turn_size,
+                          pdlvm_context_stack_size(self->run->ir->context) + NATIVES_STACK,
+                          take_turn, .on_wait = report_while_waiting, .state = self});
     give_diagnostics(self);
 }
 
 void rewrite_in_parallel(applier *caller, id_span units) {
     run *whole = &caller->run;
     job *job = &whole->vm->job;
-    uint32_t count = whole->options.jobs < MOST_JOBS ? (uint32_t)whole->options.jobs : MOST_JOBS;
-    count = count < units.count ? count : units.count;
+    uint32_t count = team_size(whole->options.jobs, units.count);
     team self = {caller,
                  whole,
                  units,
-                 1 + units.count / (count * TURNS_PER_JOB),
+                 1 + units.count / (count * TASKS_PER_WORKER),
                  count,
                  job_alloc_zeroed(job, count, sizeof(worker)),
                  PTHREAD_MUTEX_INITIALIZER,
-                 PTHREAD_COND_INITIALIZER,
                  .end_unit = units.count};
     bool ok = self.workers != NULL;
     for (uint32_t i = 0; ok && i < count; i++)
@@ -246,6 +204,5 @@ void rewrite_in_parallel(applier *caller, id_span units) {
         close_worker(&self, &self.workers[i]);
     }
     job_free(job, self.workers);
-    pthread_cond_destroy(&self.has_ended);
     pthread_mutex_destroy(&self.lock);
 }

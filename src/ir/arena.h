@@ -9,6 +9,7 @@
 
 #include "base/source.h"
 #include "ir/context.h"
+#include "ir/observations.h"
 
 typedef uint32_t ir_id;       /* a node */
 typedef uint32_t ir_words_id; /* a place in the word store; 0 is none */
@@ -211,10 +212,7 @@ struct pdlvm_ir {
     ir_certificates certificates;
     ir_use_counts use_counts;
 
-    /* What its ops have shown that definitions do not tell. A view reads the maps of its whole. */
-    bool has_undeclared_properties;
-    id_map property_names; /* by op name and attribute name: see properties.h */
-    id_map enum_spellings; /* by unstable enum and case: how the text wrote it */
+    ir_observations observed; /* a view that rewrites reads the maps of its whole */
 
     ir_id next_node, free_nodes;
     ir_words_id next_word, word_limit, free_words[IR_WORD_CLASSES];

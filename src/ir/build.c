@@ -50,8 +50,7 @@ void pdlvm_ir_destroy(pdlvm_ir *ir) {
     job_free(&job, ir->journal.suspects.items);
     touches_forget(&job, ir);
     map_free(&job, &ir->symbols);
-    map_free(&job, &ir->property_names);
-    map_free(&job, &ir->enum_spellings);
+    ir_observations_free(&job, &ir->observed);
     job_free(&job, ir);
 }
 

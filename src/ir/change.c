@@ -304,7 +304,7 @@ static bool is_for_properties(const pdlvm_ir *ir, const ir_node *op, attr_entry 
     if (op->properties && attr_kind(context, op->properties) != PDLVM_ATTR_DICTIONARY)
         return false;
     return is_inherent || attr_dictionary_get(context, op->properties, entry.name) ||
-           (ir->has_undeclared_properties &&
+           (ir->observed.has_undeclared_properties &&
             !attr_dictionary_get(context, op->attributes, entry.name) &&
             ir_belongs_in_properties(ir, op->name, entry.name, GIVEN_AFTERWARDS));
 }

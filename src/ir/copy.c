@@ -8,8 +8,7 @@ static bool copy_parts(job *job, pdlvm_ir *copy, const pdlvm_ir *ir) {
     return ir_storage_copy(job, copy, ir) && source_copy(job, &copy->source, &ir->source) &&
            touches_copy(job, &copy->touches, &ir->touches) &&
            map_copy(job, &copy->symbols, &ir->symbols) &&
-           map_copy(job, &copy->property_names, &ir->property_names) &&
-           map_copy(job, &copy->enum_spellings, &ir->enum_spellings);
+           ir_observations_add(job, &copy->observed, &ir->observed);
 }
 
 static bool can_copy(job *job, const pdlvm_ir *ir) {
@@ -38,7 +37,6 @@ pdlvm_status pdlvm_ir_copy(pdlvm_ir *ir, pdlvm_ir **created) {
     copy->aliases = ir->aliases;
     copy->is_verified = ir->is_verified;
     copy->definitions_version = ir->definitions_version;
-    copy->has_undeclared_properties = ir->has_undeclared_properties;
     copy->notation_name = ir->notation_name;
     *created = copy;
     return PDLVM_OK;

@@ -7,7 +7,8 @@
 
 #include "ir/arena.h"
 
-/* The whole must be valid. Close the view even if this fails; a zeroed one may be closed too. */
+/* To be rewritten through it, the whole must be valid. Close the view even if this fails; a zeroed
+ * one may be closed too. */
 bool ir_view_open(job *job, pdlvm_ir *view, pdlvm_ir *whole, pthread_mutex_t *lock);
 
 /* Once no thread uses any view. It gives the free memory back, and cannot fail. */

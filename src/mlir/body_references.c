@@ -6,12 +6,17 @@ static bool push_reference(term_reader *reader, slice at, term_id alias, term_id
     return job_ok(reader->in.job) && VEC_PUSH(reader->in.job, &reader->references, use);
 }
 
-static bool push_alias(term_reader *reader, slice name) {
+void note_body_alias(term_reader *reader, attr_entry alias) {
     job *job = reader->in.job;
-    attr_entry alias = find_alias(reader, name);
-    if (alias.value && !map_get(&reader->body_alias_names, alias.name) &&
+    if (!map_get(&reader->body_alias_names, alias.name) &&
         map_put(job, &reader->body_alias_names, alias.name, true))
         (void)VEC_PUSH(job, &reader->body_aliases, alias);
+}
+
+static bool push_alias(term_reader *reader, slice name) {
+    attr_entry alias = find_alias(reader, name);
+    if (alias.value)
+        note_body_alias(reader, alias);
     return push_reference(reader, name, alias.name, alias.value);
 }
 

@@ -3,7 +3,7 @@
 #include "ir/build.h"
 #include "ir/location.h"
 #include "mlir/conversion_advice.h"
-#include "mlir/op_reader.h"
+#include "mlir/read_ahead.h"
 #include "pdlvm/ir.h"
 
 static bool read_top_level(op_reader *reader, ir_node *block) {
@@ -16,7 +16,7 @@ static bool read_top_level(op_reader *reader, ir_node *block) {
         else if (*in->at == '{')
             is_read = skip_trailer(&reader->terms);
         else
-            is_read = read_op(reader, &reader->file, block);
+            is_read = read_next_ops(reader, &reader->file, block);
         if (!is_read)
             return false;
     }
@@ -105,9 +105,10 @@ pdlvm_ir *mlir_load_text(job *job, const pdlvm_input *input) {
     return ir;
 }
 
-bool mlir_read_module(job *job, pdlvm_ir *ir) {
+bool mlir_read_module(job *job, pdlvm_ir *ir, uint64_t jobs) {
     op_reader reader;
     op_reader_open(&reader, job, ir);
+    reader.jobs = jobs;
     bool is_read = job_ok(job) && read_file(&reader);
     op_reader_close(&reader);
     return is_read;

@@ -9,6 +9,6 @@ pdlvm_ir *mlir_load_text(job *job, const pdlvm_input *input);
 
 /* The root becomes the file's one `builtin.module`, or a new one around its ops. The IR is not yet
  * verified, and after a failure can only be destroyed.  */
-bool mlir_read_module(job *job, pdlvm_ir *ir);
+bool mlir_read_module(job *job, pdlvm_ir *ir, uint64_t jobs);
 
 #endif

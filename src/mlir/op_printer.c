@@ -1,6 +1,7 @@
 #include "mlir/op_printer.h"
 
 #include "mlir/directive.h"
+#include "mlir/print_ahead.h"
 
 enum { INDENT = 2, SHORT_INDENT = 16 };
 
@@ -183,7 +184,17 @@ static void close_region(op_printer *printer, op_view *view) {
     finish_region(view);
 }
 
-static void write_tree(op_printer *printer, const ir_node *top) {
+/* Gives the first op of the region that is left for this thread to write. */
+static ir_id open_region(op_printer *printer, const ir_node *region, uint64_t jobs) {
+    bool is_one_line = VEC_LAST(&printer->open_ops).is_one_line;
+    text_add(&printer->out, is_one_line ? "{ " : "{\n");
+    ir_id first = enter_blocks(printer, region->first_child);
+    return jobs > 1 && !is_one_line && ir_has_at_most_one_block(region)
+               ? print_ahead(printer, first, jobs)
+               : first;
+}
+
+void write_tree(op_printer *printer, const ir_node *top, uint64_t jobs) {
     const pdlvm_ir *ir = printer->ir;
     op_view view;
     begin_op(printer, &view, top, true);
@@ -193,11 +204,10 @@ static void write_tree(op_printer *printer, const ir_node *top) {
         if (UNLIKELY(region)) {
             if (!VEC_PUSH(printer->job, &printer->open_ops, view))
                 return;
-            text_add(&printer->out, view.is_one_line ? "{ " : "{\n");
-            next = enter_blocks(printer, ir_get(ir, region)->first_child);
+            next = open_region(printer, ir_get(ir, region), view.op == top ? jobs : 1);
         } else {
             write_location(printer, view.op);
-            if (!printer->open_ops.count) {
+            if (view.op == top) {
                 text_add_char(&printer->out, '\n');
                 return;
             }
@@ -230,26 +240,33 @@ static const ir_node *numbering_scope(const pdlvm_ir *ir, const ir_node *op) {
     return scope;
 }
 
-bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, uint64_t flags,
+void op_printer_open(op_printer *printer, job *job, const pdlvm_ir *ir, uint64_t flags) {
+    *printer = (op_printer){job, ir->context, ir, flags, .out.job = job};
+    term_writer_open(&printer->terms, &printer->out);
+}
+
+void op_printer_close(op_printer *printer) {
+    term_writer_close(&printer->terms);
+    VEC_FREE(printer->job, &printer->open_ops);
+    VEC_FREE(printer->job, &printer->types);
+}
+
+bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, const pdlvm_print_options *options,
                 pdlvm_writer writer, void *user) {
-    op_printer printer = {.job = job,
-                          .context = ir->context,
-                          .ir = ir,
-                          .flags = flags,
-                          .out = {.job = job, .writer = writer, .writer_user = user}};
-    term_writer_open(&printer.terms, &printer.out);
+    op_printer printer;
+    op_printer_open(&printer, job, ir, options->flags);
+    printer.out.writer = writer;
+    printer.out.writer_user = user;
     printer.terms.module_resources = ir->resources;
     if (numbering_build(job, &printer.numbers, ir, numbering_scope(ir, op),
-                        flags & PDLVM_PRINT_GENERIC)) {
+                        options->flags & PDLVM_PRINT_GENERIC)) {
         if (op->id == ir->root)
             write_aliases(&printer, op);
-        write_tree(&printer, op);
+        write_tree(&printer, op, options->jobs);
     }
     if (op->id == ir->root && write_trailer(&printer.terms, '\n'))
         text_add_char(&printer.out, '\n');
-    term_writer_close(&printer.terms);
+    op_printer_close(&printer);
     numbering_free(job, &printer.numbers);
-    VEC_FREE(job, &printer.open_ops);
-    VEC_FREE(job, &printer.types);
     return text_finish(&printer.out);
 }

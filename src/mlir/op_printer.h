@@ -68,9 +68,16 @@ static inline void finish_region(op_view *view) {
     view->is_indented = view->is_one_line = false;
 }
 
-/* Prints `op`, and with the root also the aliases and the trailer. `flags` are PDLVM_PRINT_*. */
-bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, uint64_t flags,
+/* Prints `op`, and with the root also the aliases and the trailer. */
+bool mlir_print(job *job, const pdlvm_ir *ir, const ir_node *op, const pdlvm_print_options *options,
                 pdlvm_writer writer, void *user);
+
+/* `flags` are PDLVM_PRINT_*. The printer's `out` and `numbers` are left to its owner to free. */
+void op_printer_open(op_printer *printer, job *job, const pdlvm_ir *ir, uint64_t flags);
+void op_printer_close(op_printer *printer);
+
+/* Writes the op as whole lines, within those that are open. */
+void write_tree(op_printer *printer, const ir_node *top, uint64_t jobs);
 
 /* Starts a further line of the op that is being written. */
 void write_newline(op_printer *printer);

@@ -5,6 +5,7 @@
 #include "ir/properties.h"
 #include "ir/type.h"
 #include "mlir/directive.h"
+#include "mlir/read_ahead.h"
 
 void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir) {
     *reader = (op_reader){.in = &reader->terms.in,
@@ -39,6 +40,7 @@ void op_reader_close(op_reader *reader) {
         inner = state->inner;
         free_state(job, state);
     }
+    read_ahead_free(reader);
     scopes_free(&reader->names);
     word_table_free(job, &reader->op_words);
     VEC_FREE(job, &reader->op_names);
@@ -131,7 +133,7 @@ static bool read_blocks(op_reader *reader, op_state *owner, ir_node *region, con
         while (*in->at != '^' && *in->at != '}') {
             if (UNLIKELY(!*in->at))
                 return report_open_region(in, opening);
-            if (!read_op(reader, owner, block))
+            if (!read_next_ops(reader, owner, block))
                 return false;
         }
         if (*in->at == '}')

@@ -69,6 +69,8 @@ typedef struct {
     slice alias;
 } later_location;
 
+typedef VEC(later_location) later_location_vec;
+
 typedef struct {
     term_reader terms;
     scanner *in;
@@ -77,13 +79,15 @@ typedef struct {
     scopes names;
     word_table op_words;
     VEC(known_op_name) op_names; /* by word */
-    VEC(later_location) later_locations;
+    later_location_vec later_locations;
     id_map attribute_of_fields; /* by its name and the dictionary that was read for it */
     id_map implied_bodies;
     op_state file; /* stands for what holds the top-level ops */
     uint32_t depth;
     term_id none_type; /* that of plain strings and flags */
     term_id i32_type;  /* that of segment sizes */
+    uint64_t jobs;
+    struct read_ahead *ahead; /* NULL until other threads have read */
 
     /* Scratch space, which no step keeps while it reads a region. */
     id_vec ids[2];

@@ -158,6 +158,7 @@ static ir_id placeholder_for(scopes *names, const value_name *use, term_id type)
                   (struct forward_use){*use, placeholder->id, binding->last_forward}))
         return 0;
     *cell = binding->last_forward = names->forward_uses.count;
+    names->unresolved_count++;
     return placeholder->id;
 }
 
@@ -177,6 +178,7 @@ static NOINLINE bool resolve_forward_uses(scopes *names, value_binding *binding)
             return false;
         ir_placeholder_resolve(names->ir, placeholder, value);
         forward->placeholder = 0;
+        names->unresolved_count--;
         binding->last_forward = forward->earlier;
     }
     return true;

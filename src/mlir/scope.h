@@ -35,6 +35,7 @@ typedef struct {
     id_vec defined_keys;
     VEC(struct forward_use) forward_uses;
     id_map forward_use_by_name;
+    uint32_t unresolved_count; /* of those */
 
     word_table block_words;
     id_vec newest_block; /* by word: its place in `blocks`, counted from 1 */

@@ -73,6 +73,9 @@ bool read_alias_definition(term_reader *reader);
  * them as one term, for declare_body_aliases; or 0 if there are none, or on failure. */
 term_id term_reader_body_aliases(term_reader *reader);
 
+/* Adds one to those, unless it is among them. */
+void note_body_alias(term_reader *reader, attr_entry alias);
+
 /* `loc(...)` after an op or argument. For `loc(#alias)` with the alias still to come, `location`
  * is 0 and `later_alias` is set: resolve it at the end of the file. */
 bool read_trailing_location(term_reader *reader, term_id *location, slice *later_alias);

@@ -57,6 +57,17 @@ void declare_body_aliases(term_writer *writer, term_id body_aliases);
 void count_occurrence(term_writer *writer, term_id written);
 void write_alias_definitions(term_writer *writer, bool makes_new_ones, char separator);
 
+/* Lets a new writer use the aliases that another has defined. */
+static inline bool term_writer_copy_aliases(job *job, term_writer *to, const term_writer *from) {
+    return map_copy(job, &to->aliases, &from->aliases) &&
+           map_copy(job, &to->alias_names, &from->alias_names);
+}
+
+/* Whether it has written a term whose text, or whose limit, depends on what was written before. */
+static inline bool term_writer_depends_on_order(const term_writer *writer) {
+    return writer->resource_keys.count || writer->distinct_owners.count || writer->expanded_weight;
+}
+
 /* `{-# ... #-}` with the module's resources and all that were cited, unless there are none.
  * `separator` goes before it and between its lines. Gives whether it wrote one. */
 bool write_trailer(term_writer *writer, char separator);

@@ -14,7 +14,7 @@ pdlvm_status pdlvm_ir_read(pdlvm_context *context, const pdlvm_input *input,
         !job_check_flags(&job, chosen.flags, PDLVM_READ_UNVERIFIED))
         return job.status;
     pdlvm_ir *read = mlir_load_text(&job, input);
-    if (read && mlir_read_module(&job, read) &&
+    if (read && mlir_read_module(&job, read, chosen.jobs) &&
         ((chosen.flags & PDLVM_READ_UNVERIFIED) || ir_verify(&job, read)))
         *ir = read;
     else
@@ -32,7 +32,7 @@ pdlvm_status pdlvm_op_print(const pdlvm_ir *ir, pdlvm_op op, const pdlvm_print_o
     else if (job_check_writer(&job, writer) &&
              job_read_options(&job, options, &chosen, sizeof chosen) &&
              job_check_flags(&job, chosen.flags, PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS))
-        mlir_print(&job, ir, node, chosen.flags, writer, user);
+        mlir_print(&job, ir, node, &chosen, writer, user);
     return job.status;
 }
 

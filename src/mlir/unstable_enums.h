@@ -14,7 +14,7 @@ static inline uint64_t enum_case_key(const attribute_form *form, term_id value) 
 
 static inline bool note_enum_spelling(job *job, pdlvm_ir *ir, const attribute_form *form,
                                       term_id value, bool is_word) {
-    uint32_t *spellings = map_cell(job, &ir->enum_spellings, enum_case_key(form, value));
+    uint32_t *spellings = map_cell(job, &ir->observed.enum_spellings, enum_case_key(form, value));
     if (spellings)
         *spellings |= is_word ? SPELLED_AS_WORD : SPELLED_AS_NUMBER;
     return spellings != NULL;
@@ -25,8 +25,8 @@ static inline bool may_print_enum_word(const pdlvm_ir *ir, const attribute_form 
     for (uint32_t i = 0; i < form->stable_count && i < form->cases.count / 2; i++)
         if (form->cases.items[2 * i + 1] == value)
             return true;
-    return !form->is_unstable ||
-           map_get(&ir_whole(ir)->enum_spellings, enum_case_key(form, value)) == SPELLED_AS_WORD;
+    return !form->is_unstable || map_get(&ir_whole(ir)->observed.enum_spellings,
+                                         enum_case_key(form, value)) == SPELLED_AS_WORD;
 }
 
 #endif

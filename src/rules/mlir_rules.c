@@ -68,7 +68,7 @@ static bool take_all(file_reader *self) {
 static bool read_file(job *job, rule_set *set, pdlvm_ir *ir) {
     file_reader self = {.builder = {job, .set = set}};
     self.patterns = (pdl_reader){&self.builder, &self.file, .names = {0}};
-    if (mlir_read_module(job, ir) && ir_verify(job, ir) &&
+    if (mlir_read_module(job, ir, 1) && ir_verify(job, ir) &&
         rule_file_open(&self.file, job, ir, set->sources.count - 1))
         take_all(&self);
     pdl_reader_free(&self.patterns);

@@ -13,22 +13,15 @@ static void write_node_name(void *names, text *out, const ir_node *node) {
 }
 
 void sketcher_open(op_sketcher *self, job *job, const pdlvm_ir *ir) {
-    *self = (op_sketcher){.printer = {.job = job,
-                                      .context = ir->context,
-                                      .ir = ir,
-                                      .out.job = job,
-                                      .namer = {write_node_name, &self->names}},
-                          .names = {.job = job, .ir = ir},
-                          .is_terse = ir->notation_name != NULL};
-    term_writer_open(&self->printer.terms, &self->printer.out);
+    *self = (op_sketcher){.names = {.job = job, .ir = ir}, .is_terse = ir->notation_name != NULL};
+    op_printer_open(&self->printer, job, ir, 0);
+    self->printer.namer = (node_namer){write_node_name, &self->names};
     declare_body_aliases(&self->printer.terms, ir->aliases);
 }
 
 void sketcher_close(op_sketcher *self) {
-    op_printer *printer = &self->printer;
-    term_writer_close(&printer->terms);
-    VEC_FREE(printer->job, &printer->types);
-    text_finish(&printer->out);
+    op_printer_close(&self->printer);
+    text_finish(&self->printer.out);
     value_names_free(&self->names);
 }
 

@@ -65,7 +65,7 @@ const uint32_t *other_attributes(pdlvm_vm *vm, vm_register *frame, const uint32_
         return NULL;
     drop_null_entries(vm);
     to->id = op->id ? attr_dictionary(&vm->job, vm->entries.items, vm->entries.count) : 0;
-    if (to->id && vm->ir->has_undeclared_properties)
+    if (to->id && vm->ir->observed.has_undeclared_properties)
         note_source(vm, to->id, op);
     return job_ok(&vm->job) ? in.next : NULL;
 }
@@ -244,6 +244,6 @@ bool gather_op_attributes(pdlvm_vm *vm, vm_register *frame, const bc_creation *i
     drop_null_entries(vm);
     return op_divide_attributes(&vm->job, parts->name, vm->entries.items, vm->entries.count,
                                 &parts->properties, &parts->attributes) &&
-           (!vm->ir->has_undeclared_properties || !parts->attributes ||
+           (!vm->ir->observed.has_undeclared_properties || !parts->attributes ||
             restore_properties(vm, frame, in, parts));
 }

@@ -10,7 +10,7 @@ static pdlvm_input input_of(const buffer *printed) {
 }
 
 bool print_mlir(session *self, const pdlvm_ir *ir, uint64_t flags, buffer *to) {
-    pdlvm_print_options options = {sizeof options, flags};
+    pdlvm_print_options options = {sizeof options, .flags = flags};
     return must_succeed(self, pdlvm_ir_print(ir, &options, write_bounded, to), "IR prints", NULL);
 }
 
@@ -123,7 +123,7 @@ void check_mlir_round_trip(session *self, const pdlvm_ir *ir) {
 }
 
 void check_mlir_text(session *self, const pdlvm_input *input) {
-    pdlvm_read_options options = {sizeof options, PDLVM_READ_UNVERIFIED};
+    pdlvm_read_options options = {sizeof options, .flags = PDLVM_READ_UNVERIFIED};
     pdlvm_ir *ir;
     if (!succeeded(self, pdlvm_ir_read(self->context, input, &options, &ir)))
         return;

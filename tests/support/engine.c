@@ -43,7 +43,8 @@ static void add_uses_of_blocks(buffer *to, const pdlvm_ir *ir, const uint32_t *p
 }
 
 void add_snapshot(buffer *to, const pdlvm_ir *ir) {
-    pdlvm_print_options options = {sizeof options, PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS};
+    pdlvm_print_options options = {sizeof options,
+                                   .flags = PDLVM_PRINT_GENERIC | PDLVM_PRINT_LOCATIONS};
     assert_int_equal(pdlvm_ir_print(ir, &options, buffer_write, to), PDLVM_OK);
     pdlvm_op root = pdlvm_ir_root(ir);
     uint32_t last_id = 0, count = 0;

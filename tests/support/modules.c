@@ -2,14 +2,14 @@
 
 pdlvm_ir *module_from_text(fixture *test, const char *text, uint64_t flags) {
     pdlvm_input input = text_input("in.mlir", text);
-    pdlvm_read_options options = {sizeof options, flags};
+    pdlvm_read_options options = {sizeof options, .flags = flags};
     pdlvm_ir *ir;
     assert_ok(test, pdlvm_ir_read(test->context, &input, &options, &ir));
     return ir;
 }
 
 static const char *print_into(fixture *test, buffer *to, const pdlvm_ir *ir, uint64_t flags) {
-    pdlvm_print_options options = {sizeof options, flags};
+    pdlvm_print_options options = {sizeof options, .flags = flags};
     buffer_clear(to);
     assert_ok(test, pdlvm_ir_print(ir, &options, buffer_write, to));
     return buffer_text(to);

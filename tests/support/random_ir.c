@@ -23,7 +23,7 @@ static void query_op(caller *self, pdlvm_op op, size_t index) {
     pdlvm_attr location;
     pdlvm_type type;
     pdlvm_op found;
-    pdlvm_print_options options = {sizeof options, pick_below(self, 5)};
+    pdlvm_print_options options = {sizeof options, .flags = pick_below(self, 5)};
     ATTEMPT(self, pdlvm_op_location(ir, op, &location));
     ATTEMPT(self, pdlvm_op_inferred_type(ir, op, index, &type));
     ATTEMPT(self, pdlvm_lookup_symbol(ir, op, pick_attr(self), &found));

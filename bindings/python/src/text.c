@@ -38,9 +38,9 @@ static PyObject *collect(visit *self, const argument *a, producer *produce, bool
 #define TO_FILE pdlvm_write_to_file, file
 
 WRITER(print_op, true,
-       WITHOUT_GIL(pdlvm_op_print(self->module->ir, a[0].op,
-                                  &(pdlvm_print_options){sizeof(pdlvm_print_options), a[1].number},
-                                  TO_FILE)))
+       WITHOUT_GIL(pdlvm_op_print(
+           self->module->ir, a[0].op,
+           &(pdlvm_print_options){sizeof(pdlvm_print_options), .flags = a[1].number}, TO_FILE)))
 WRITER(print_gtir, true, WITHOUT_GIL(pdlvm_gtir_print(self->module->ir, NULL, TO_FILE)))
 WRITER(save_program, false, WITHOUT_GIL(pdlvm_program_save(a[0].program, TO_FILE)))
 WRITER(type_print, true, pdlvm_type_print(self->context->context, a[0].type, TO_FILE))
