@@ -176,6 +176,19 @@ static void bench_prints_a_table_or_json(void **state) {
                    "not settled");
 }
 
+static void bench_profiles_the_rules(void **state) {
+    const char *table = assert_runs(*state, "pdlvm bench --profile -p ab.mlir -p bc.mlir in.mlir");
+    assert_contains(table, " ms; 2 of 2 rules were tried\n");
+    assert_contains(table, "%          1          1          1  ");
+    assert_contains(table, "  (the driver)\n");
+    const char *json = assert_runs(*state, "pdlvm bench --profile --json -p ab.mlir in.mlir");
+    assert_contains(json, "\"tries\": 1, \"successes\": 1, \"rewrites\": 1, ");
+    assert_contains(json, "{\"kind\": \"driver\", ");
+    assert_refused(*state, 1,
+                   "pdlvm bench --profile -p ab.mlir -p ba.mlir --max-rewrites 9 in.mlir",
+                   "not settled");
+}
+
 static void plugins_bind_natives(void **state) {
     assert_runs(*state, "cp \"$BUILD/test_natives.so\" .; sed -i s/t.a/test.op/ in.mlir");
     assert_prints(*state, "pdlvm apply -p native.mlir in.mlir --plugin test_natives.so",
@@ -276,6 +289,7 @@ int main(void) {
         COMMAND_TEST(disasm_prints_the_bytecode),
         COMMAND_TEST(a_producer_spares_only_the_tests_that_it_implies),
         COMMAND_TEST(bench_prints_a_table_or_json),
+        COMMAND_TEST(bench_profiles_the_rules),
         COMMAND_TEST(plugins_bind_natives),
         COMMAND_TEST(dialect_files_define_ops),
         COMMAND_TEST(help_and_version),

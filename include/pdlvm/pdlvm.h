@@ -13,6 +13,7 @@
 #include "host.h"
 #include "ir.h"
 #include "natives.h"
+#include "profile.h"
 #include "program.h"
 #include "run.h"
 #include "text.h"

@@ -127,6 +127,8 @@ static bool print_table(workspace *work, FILE *file, void *user) {
 }
 
 bool run_bench(workspace *work) {
+    if (work->options->profile)
+        return run_profile(work);
     figures seen = {0};
     return measure(work, &seen) &&
            write_output(work, work->options->json ? print_json : print_table, &seen);

@@ -24,7 +24,7 @@ typedef struct {
     const char *rule;      /* the only one to explain, or NULL */
     uint32_t line, column; /* of the op to explain; a column of 0 is any */
     bool json, dot, model, stats, trace, keep_partial, embedded_rules, explainable;
-    bool checks_every_op;
+    bool checks_every_op, profile;
     pdlvm_limit *limits;
     size_t limit_count;
     pdlvm_define *defines;
@@ -141,6 +141,7 @@ bool run_explain(workspace *work);
 bool run_compile(workspace *work);
 bool run_disasm(workspace *work);
 bool run_bench(workspace *work);
+bool run_profile(workspace *work);
 bool run_import_ods(workspace *work);
 
 #endif

@@ -29,6 +29,7 @@ enum {
     KEEP_PARTIAL,
     TRACE,
     STATS,
+    PROFILE,
     SPLIT,
     EMBEDDED,
     COLOR,
@@ -82,6 +83,7 @@ static const flag flags[] = {
      "print the IR as far as the run got, as up to --max-rewrites"},
     {"trace", NULL, TRACE, APPLY, "print each rewrite as a small diff to standard error"},
     {"stats", NULL, STATS, APPLY, "print how often each rule fired to standard error"},
+    {"profile", NULL, PROFILE, BENCH, "tell what each rule and each native costs"},
     {"line", "N[:COLUMN]", LINE, EXPLAIN, "explain the ops that start on that line"},
     {"rule", "NAME", RULE, EXPLAIN, "explain only that rule, whatever op it is for"},
     {"dot", NULL, DOT, DISASM, "draw the matcher's decision tree for Graphviz"},
@@ -270,6 +272,7 @@ static bool take_flag(command_line *line, const flag *given, char *argument) {
         options->embedded_rules |= given->key == EMBEDDED;
         options->trace |= given->key == TRACE;
         options->stats |= given->key == STATS;
+        options->profile |= given->key == PROFILE;
         options->dot |= given->key == DOT;
         options->model |= given->key == MODEL;
         options->explainable |= given->key == EXPLAINABLE;

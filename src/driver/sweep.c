@@ -163,8 +163,14 @@ static ALWAYS_INLINE bool try_rules(applier *self, ir_node *op) {
         mark_unless_dead(vm->ir->context, op);
         return vm_spend_steps(vm, STEPS_PER_VISIT);
     }
-    return vm_run_matcher(vm, &found) && vm_spend_steps(vm, STEPS_PER_VISIT) &&
-           (!vm->best.priority || apply_best(self));
+    if (!vm_run_metered_matcher(vm, &found, vm->meter) || !vm_spend_steps(vm, STEPS_PER_VISIT))
+        return false;
+    if (!vm->best.priority)
+        return true;
+    meter_turn_to(vm->meter, REWRITING, vm->best.rule);
+    bool ok = apply_best(self);
+    meter_turn_to(vm->meter, DRIVING, 0);
+    return ok;
 }
 
 static NOINLINE bool visit(applier *self, ir_node *op) {
@@ -212,7 +218,7 @@ static NOINLINE bool have_no_work(applier *self, const ir_node *const *ops, size
     }
     end = batch_refine(&self->run, candidates, end);
     for (const filtered_op *each = candidates; each < end; each++)
-        if (!vm_run_matcher(vm, each) || vm->best.priority)
+        if (!vm_run_metered_matcher(vm, each, vm->meter) || vm->best.priority)
             return false;
     return true;
 }

@@ -5,6 +5,7 @@
 #include "ir/properties.h"
 #include "ir/type.h"
 #include "mlir/directive.h"
+#include "mlir/op_endings.h"
 #include "mlir/read_ahead.h"
 
 void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir) {
@@ -16,6 +17,9 @@ void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir) {
     term_reader_open(&reader->terms, job, &ir->source);
     reader->none_type = type_none(job);
     reader->i32_type = type_integer(job, 32, PDLVM_SIGNLESS);
+    /* Clearing the table would cost a short text more than it saves. */
+    if (ir->source.size > KNOWN_ENDINGS * sizeof *reader->endings)
+        reader->endings = job_alloc_zeroed(job, KNOWN_ENDINGS, sizeof *reader->endings);
 }
 
 static void free_state(const job *job, op_state *state) {
@@ -41,6 +45,7 @@ void op_reader_close(op_reader *reader) {
         free_state(job, state);
     }
     read_ahead_free(reader);
+    job_free(job, reader->endings);
     scopes_free(&reader->names);
     word_table_free(job, &reader->op_words);
     VEC_FREE(job, &reader->op_names);
@@ -232,6 +237,21 @@ bool read_op_signature(op_reader *reader, id_vec *inputs, id_vec *results) {
            id_vec_append(reader->job, results, type_function_results(context, type));
 }
 
+static ALWAYS_INLINE bool resolve_operands(op_reader *reader, op_state *state,
+                                           const term_id *types) {
+    uint32_t count = state->uses.count;
+    if (!VEC_RESERVE(reader->job, &state->operands, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        ir_id value = scope_resolve(&reader->names, &state->uses.items[i], types[i]);
+        if (UNLIKELY(!value))
+            return false;
+        state->operands.items[i] = value;
+    }
+    state->operands.count = count;
+    return true;
+}
+
 static bool read_types_and_resolve(op_reader *reader, op_state *state) {
     const char *at = reader->in->at;
     if (!read_op_signature(reader, &state->types, &state->result_types))
@@ -240,16 +260,7 @@ static bool read_types_and_resolve(op_reader *reader, op_state *state) {
     if (UNLIKELY(state->types.count != count))
         return SCAN_FAIL(reader->in, at, "the op has %u operand%s, but %u operand type%s", count,
                          PLURAL(count), state->types.count, PLURAL(state->types.count));
-    if (!VEC_RESERVE(reader->job, &state->operands, count))
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        ir_id value = scope_resolve(&reader->names, &state->uses.items[i], state->types.items[i]);
-        if (UNLIKELY(!value))
-            return false;
-        state->operands.items[i] = value;
-    }
-    state->operands.count = count;
-    return true;
+    return resolve_operands(reader, state, state->types.items);
 }
 
 /* Generic syntax may leave out a region whose body is implied. It is then empty. */
@@ -269,18 +280,45 @@ static bool complete_known_op(op_reader *reader, op_state *state) {
             add_regions_left_out(reader, state));
 }
 
-static bool read_generic_op(op_reader *reader, op_state *state) {
+static NOINLINE bool read_ending(op_reader *reader, op_state *state) {
     scanner *in = reader->in;
-    return read_operand_list(reader, state) &&
-           (!scan_take(in, '[') || read_successors(reader, state)) &&
+    return (!scan_take(in, '[') || read_successors(reader, state)) &&
            (!scan_take(in, '<') || read_properties(reader, state)) &&
            (!scan_take(in, '(') || read_regions(reader, state)) &&
            (*in->at != '{' || read_op_attributes(reader, &state->attributes)) &&
            scan_expect(in, ':') && read_types_and_resolve(reader, state) &&
-           (state->definition
-                ? complete_known_op(reader, state)
-                : !state->properties ||
-                      ir_note_properties(reader->job, reader->ir, state->name, state->properties));
+           (!state->definition || complete_known_op(reader, state));
+}
+
+static ALWAYS_INLINE bool take_ending(op_reader *reader, op_state *state,
+                                      const known_ending *known) {
+    if (!VEC_RESERVE(reader->job, &state->result_types, TYPES_PER_ENDING))
+        return false;
+    state->properties = known->properties;
+    state->attributes = known->attributes;
+    for (uint32_t i = 0; i < known->result_count; i++)
+        state->result_types.items[i] = known->types[known->operand_count + i];
+    state->result_types.count = known->result_count;
+    scan_resume(reader->in, reader->in->at + known->size);
+    return resolve_operands(reader, state, known->types);
+}
+
+static ALWAYS_INLINE bool recall_or_read_ending(op_reader *reader, op_state *state) {
+    ending_guess guess = guess_ending(reader, state);
+    const known_ending *known = recall_ending(reader, guess);
+    if (LIKELY(known && known->operand_count == state->uses.count))
+        return take_ending(reader, state, known);
+    if (!read_ending(reader, state))
+        return false;
+    if (guess.text.size)
+        remember_ending(reader, state, guess);
+    return true;
+}
+
+static bool read_generic_op(op_reader *reader, op_state *state) {
+    return read_operand_list(reader, state) && recall_or_read_ending(reader, state) &&
+           (state->definition || !state->properties ||
+            ir_note_properties(reader->job, reader->ir, state->name, state->properties));
 }
 
 static NOINLINE bool read_result_count(scanner *in, value_name *name) {

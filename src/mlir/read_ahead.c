@@ -109,6 +109,7 @@ static void hand_over(op_reader *reader, section *to) {
     reader->terms.body_aliases = (attr_entry_vec){0};
     reader->ir->observed = (ir_observations){0};
     map_clear(reader->job, &reader->terms.body_alias_names);
+    reader->terms.epoch++; /* so that the next section notes all that it uses */
 }
 
 static bool read_section(void *state, uint32_t worker, uint32_t task) {

@@ -19,6 +19,7 @@ void term_reader_open(term_reader *reader, job *job, const source *source) {
     while (used < SPELLING_CACHE_SIZE && used < source->size)
         used *= 2;
     memset(reader, 0, offsetof(term_reader, spellings) + used * sizeof *reader->spellings);
+    reader->epoch = 1;
     reader->spelling_mask = used - 1;
     reader->bytes.job = job;
     reader->setting.home = source;
@@ -234,6 +235,7 @@ bool read_alias_definition(term_reader *reader) {
     if (!alias.name || !scan_expect(in, '='))
         return false;
     alias.value = *name.data == '!' ? read_type(reader) : read_attribute(reader);
+    reader->epoch++;
     return alias.value && map_put(in->job, &reader->aliases, alias.name, alias.value);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     scanner in;
 
     id_map aliases, distinct_numbers;
+    uint32_t epoch;              /* from 1; within one, the same text gives the same term */
     attr_entry_vec body_aliases; /* those that dialect bodies use, in order of first use */
     id_map body_alias_names;
     id_map distincts_in_bodies; /* by offset plus 1 */

@@ -91,7 +91,8 @@ void vm_attach(pdlvm_vm *vm, pdlvm_ir *ir, vm_client client) {
     vm_leave_procedures(vm);
     vm->phase = vm->program->phases;
     vm->job = vm->host = context_job(ir->context);
-    vm->job.report = vm->job.report ? report_in_context : NULL;
+    vm->host.report = vm->meter ? NULL : vm->host.report;
+    vm->job.report = vm->host.report ? report_in_context : NULL;
     vm->job.report_user = vm;
     ir->journal.frozen_by = &vm->job;
 }

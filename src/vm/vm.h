@@ -57,6 +57,14 @@ typedef struct {
     void *state;
 } vm_client;
 
+typedef enum { DRIVING, RUNNING_BRANCH, REWRITING } vm_activity;
+
+/* It hears what a run turns to: `which` is where the branch starts in the code, or the rule. */
+typedef struct {
+    void (*turn_to)(void *state, vm_activity activity, uint32_t which);
+    void *state;
+} vm_meter;
+
 /* What the running phase converts types to: see conversion.h. */
 typedef struct {
     id_map known; /* by type: its place in `lists`, plus 1 */
@@ -105,6 +113,7 @@ struct pdlvm_vm {
         bool (*see)(void *state, uint32_t index);
         void *state;
     } observer;
+    const vm_meter *meter; /* NULL unless the run is timed, and then it reports nothing */
 
     /* `program` is the second of these if there is one, and else the first. */
     const pdlvm_program *loaded_program;
@@ -164,20 +173,35 @@ static inline void vm_fetch_branch(const pdlvm_vm *vm, const filtered_op *found)
     PREFETCH_PAST(code, 128);
 }
 
+static ALWAYS_INLINE void meter_turn_to(const vm_meter *meter, vm_activity activity,
+                                        uint32_t which) {
+    if (UNLIKELY(meter))
+        meter->turn_to(meter->state, activity, which);
+}
+
 /* Runs the branches whose guards the prefilter has left. There must be at least one. Afterwards,
  * `vm->best.priority` is 0 unless a rule has matched. */
-static inline bool vm_run_matcher(pdlvm_vm *vm, const filtered_op *found) {
+static ALWAYS_INLINE bool vm_run_metered_matcher(pdlvm_vm *vm, const filtered_op *found,
+                                                 const vm_meter *meter) {
     const uint32_t *entries = found->root->entries;
     guard_set left = found->left;
     uint32_t last = UINT32_MAX;
     vm_begin_match(vm, found->op);
     do {
         uint32_t entry = entries[__builtin_ctzll(left)];
-        if (entry != last && !vm_run_branch(vm, entry))
+        if (entry == last)
+            continue;
+        meter_turn_to(meter, RUNNING_BRANCH, entry);
+        if (!vm_run_branch(vm, entry))
             return false;
         last = entry;
     } while (left &= left - 1);
+    meter_turn_to(meter, DRIVING, 0);
     return true;
+}
+
+static inline bool vm_run_matcher(pdlvm_vm *vm, const filtered_op *found) {
+    return vm_run_metered_matcher(vm, found, NULL);
 }
 
 /* Applies the best match and verifies the result. The caller must commit the edits, which are
