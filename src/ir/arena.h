@@ -136,6 +136,7 @@ typedef struct {
     uint32_t taken_count;           /* of the edits, by pdlvm_ir_take_edits */
     bool is_shared;                 /* that was called, so the host must hear of an undo */
     bool has_changed_flow;          /* blocks or branches have changed */
+    bool has_changed_type;          /* of some value */
     bool is_flow_admitted;          /* by the verifier, so certificates hold for them too */
     bool is_rewound;                /* the IR is shown as it was before the edits */
     uint64_t steps;                 /* the work of checks and queries, for a run's budget */

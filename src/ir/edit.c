@@ -134,6 +134,7 @@ static ALWAYS_INLINE bool move_use(job *job, pdlvm_ir *ir, ir_words_id use, ir_n
     edit->value = from->id;
     edit->is_of_all = is_of_all;
     edit->is_proved = is_proved;
+    edit->keeps_type = (from->type == to->type) & !ir->journal.has_changed_type;
     unlink_use(ir, link, from);
     store_operand(ir, user, ir_operand_of_use(ir, user, use), to);
     link_use(ir, use, link, to, 0);
@@ -227,6 +228,7 @@ bool edit_set_type(job *job, pdlvm_ir *ir, ir_node *value, term_id type) {
     if (!try_log_edit(job, ir, (ir_edit){EDIT_SET_TYPE, value->id, .type = value->type}))
         return false;
     value->type = type;
+    ir->journal.has_changed_type = true;
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 static void close_journal(ir_journal *journal) {
     journal->edits.count = journal->suspects.count = journal->self_replaced = 0;
-    journal->has_changed_flow = journal->is_shared = false;
+    journal->has_changed_flow = journal->has_changed_type = journal->is_shared = false;
     journal->taken_count = 0;
 }
 

@@ -55,6 +55,7 @@ typedef struct ir_edit {
     };
     bool is_proved; /* to keep the IR valid, so the verifier passes over it */
     bool is_of_all; /* an EDIT_SET_OPERAND that is one of those which replace all uses */
+    bool keeps_type; /* an EDIT_SET_OPERAND that leaves the operand's type as it was */
 } ir_edit;
 
 static inline bool edit_is_among(const ir_edit *edit, uint32_t kind_bits) {

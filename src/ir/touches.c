@@ -81,6 +81,7 @@ static bool record_edit(const recorder *self, const ir_edit *edit) {
     case EDIT_ERASED_OP:
         return touch_symbol(self, TOUCH_SYMBOL_LOST, node, node->parent);
     case EDIT_SET_OPERAND:
+        return edit->keeps_type || touch_op(self, node);
     case EDIT_SET_OPERANDS:
     case EDIT_SET_SUCCESSOR:
         return touch_op(self, node);
@@ -143,7 +144,7 @@ bool touches_record(job *job, pdlvm_ir *ir, uint32_t rule) {
     const pdlvm_context *context = ir->context;
     const ir_edit *edit = ir->journal.edits.items;
     for (const ir_edit *end = edit + ir->journal.edits.count; edit < end; edit++) {
-        if (edit->kind == EDIT_DROPPED_USE)
+        if ((edit->kind == EDIT_DROPPED_USE) | edit->keeps_type)
             continue;
         const ir_node *op = ir_get(ir, edit->node);
         if (UNLIKELY(!edit_is_among(edit, USUAL) ||

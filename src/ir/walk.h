@@ -17,6 +17,13 @@ ir_node *ir_next_across_blocks(const pdlvm_ir *ir, const ir_node *op, const ir_n
 /* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
 enum { OPS_FETCHED_AHEAD = 48 };
 
+/* The op after this one in its block. In IR that was just read it is mostly the next node. Testing
+ * for that lets the processor go on before the link has arrived. */
+static ALWAYS_INLINE ir_node *ir_next_in_block(const pdlvm_ir *ir, const ir_node *op) {
+    bool is_adjacent = (op->next == op->id + 1) & (op->next % IR_CHUNK_NODES != 0);
+    return LIKELY(is_adjacent) ? (ir_node *)op + 1 : ir_get(ir, op->next);
+}
+
 /* The next op with the same parent op. */
 static inline ir_node *ir_next_sibling(const pdlvm_ir *ir, const ir_node *op) {
     PREFETCH_PAST(op, OPS_FETCHED_AHEAD * sizeof *op);
@@ -47,7 +54,7 @@ static inline ir_node *ir_next_preorder(const pdlvm_ir *ir, const ir_node *op, c
 static ALWAYS_INLINE ir_node *ir_next_nested(const pdlvm_ir *ir, const ir_node *op,
                                              const ir_node *top) {
     PREFETCH_PAST(op, OPS_FETCHED_AHEAD * sizeof *op);
-    return LIKELY(op->next && !(op->state & IR_HAS_REGIONS)) ? ir_get(ir, op->next)
+    return LIKELY(op->next && !(op->state & IR_HAS_REGIONS)) ? ir_next_in_block(ir, op)
                                                              : ir_next_across_blocks(ir, op, top);
 }
 
