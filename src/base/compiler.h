@@ -34,14 +34,6 @@
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define PREFETCH_PAST(address, bytes) PREFETCH((const void *)((uintptr_t)(address) + (bytes)))
 
-/* Chooses without a jump. The empty statement keeps a compiler from bringing one back. */
-static ALWAYS_INLINE void *pick_pointer(_Bool condition, void *if_so, void *if_not) {
-#ifdef __GNUC__
-    __asm__("" : "+r"(if_so), "+r"(if_not));
-#endif
-    return condition ? if_so : if_not;
-}
-
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* For messages: "%u value%s", count, PLURAL(count). */

@@ -30,7 +30,6 @@ static ir_node *push_run(worklist *self, ir_node *op, uint64_t *operands) {
         op->state |= IR_QUEUED;
         operand_count += op->operand_count;
         ir_node *next = ir_next_in_block(ir, op);
-        PREFETCH_PAST(next, OPS_FETCHED_AHEAD * sizeof *op);
         if (UNLIKELY(!op->next || (next->state & IR_HAS_REGIONS)))
             break;
         op = next;

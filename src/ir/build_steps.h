@@ -1,4 +1,4 @@
-/* The steps of building an op and of linking its uses, inline for the loops that take many. */
+/* The steps of building an op. They are inline for the mirror, which builds many in one loop. */
 #ifndef PDLVM_IR_BUILD_STEPS_H
 #define PDLVM_IR_BUILD_STEPS_H
 
@@ -13,37 +13,28 @@ static inline size_t use_words(size_t operand_count) {
     return operand_count * IR_USE_WORDS + (operand_count > IR_HEAD_OPERANDS ? operand_count : 0);
 }
 
-/* The link of that use, or `spare` for none. Whether a list goes on is hard to predict, so the
- * steps below write to a spare link instead of testing. */
-static ALWAYS_INLINE ir_use *link_or(const pdlvm_ir *ir, ir_words_id use, ir_use *spare) {
-    return pick_pointer(use != 0, ir_get_use(ir, use), spare);
-}
-
-static ALWAYS_INLINE void link_use(pdlvm_ir *ir, ir_words_id use, ir_use *link, ir_node *value,
-                                   ir_words_id prev) {
+static inline void link_use(pdlvm_ir *ir, ir_words_id use, ir_use *link, ir_node *value,
+                            ir_words_id prev) {
     ir_words_id *from = prev ? &ir_get_use(ir, prev)->next : &value->first_use;
-    ir_words_id next = *from;
-    uint32_t state = value->state | (uint32_t)(value->first_use != 0) * IR_USED_AGAIN;
-    link_or(ir, next, link)->prev = use;
+    value->state |= value->first_use ? IR_USED_AGAIN : 0;
     link->prev = prev;
-    link->next = next;
+    link->next = *from;
     *from = use;
-    value->state = state;
-    if (UNLIKELY(state & IR_COUNTED))
+    if (link->next)
+        ir_get_use(ir, link->next)->prev = use;
+    if (UNLIKELY(value->state & IR_COUNTED))
         ir_use_count_gain(ir, use, value);
 }
 
 static ALWAYS_INLINE void unlink_use(pdlvm_ir *ir, const ir_use *link, ir_node *value) {
-    ir_use spare;
-    ir_words_id prev = link->prev, next = link->next;
-    ir_words_id *from = pick_pointer(prev != 0, &ir_get_use(ir, prev)->next, &value->first_use);
-    *from = next;
-    link_or(ir, next, &spare)->prev = prev;
-    bool is_used_again = ir_get_use(ir, value->first_use)->next != 0;
-    uint32_t state =
-        (value->state & ~(uint32_t)IR_USED_AGAIN) | (uint32_t)is_used_again * IR_USED_AGAIN;
-    value->state = state;
-    if (UNLIKELY(state & IR_COUNTED))
+    *(link->prev ? &ir_get_use(ir, link->prev)->next : &value->first_use) = link->next;
+    if (link->next)
+        ir_get_use(ir, link->next)->prev = link->prev;
+    /* If one use is left, it is this one's only neighbour, and has no other. */
+    const ir_use *neighbour = ir_get_use(ir, link->prev ? link->prev : link->next);
+    if (!(neighbour->prev | neighbour->next))
+        value->state &= ~(uint32_t)IR_USED_AGAIN;
+    if (UNLIKELY(value->state & IR_COUNTED))
         ir_use_count_lose(ir, link, value);
 }
 

@@ -11,18 +11,8 @@ static ir_node *first_op_from(const pdlvm_ir *ir, const ir_node *region, ir_id b
     return ir_get(ir, 0);
 }
 
-/* Finding a region takes two loads, from memory that a walk otherwise leaves alone. Those for the
- * next ops that have regions mostly lie a little further on. */
-static ALWAYS_INLINE void fetch_for_later_regions(const pdlvm_ir *ir, const ir_node *op) {
-    enum { LINE = 64, FIRST_LINE = 12, LINES = 8 };
-    for (size_t line = FIRST_LINE; line < FIRST_LINE + LINES; line++) {
-        PREFETCH_PAST(ir_get_cold(ir, op->id), line * LINE);
-        PREFETCH_PAST(ir_extras(ir, op), line * LINE);
-    }
-}
-
 ir_node *ir_first_nested(const pdlvm_ir *ir, const ir_node *op) {
-    fetch_for_later_regions(ir, op);
+    ir_fetch_for_later_regions(ir, op);
     const ir_node *region = ir_get(ir, id_span_at(ir_regions(ir, op), 0));
     return first_op_from(ir, region, region->first_child);
 }

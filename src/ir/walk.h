@@ -17,9 +17,20 @@ ir_node *ir_next_across_blocks(const pdlvm_ir *ir, const ir_node *op, const ir_n
 /* Ops mostly lie in memory in their order, and a walk would otherwise wait for each in turn. */
 enum { OPS_FETCHED_AHEAD = 48 };
 
+/* Finding a region takes two loads, from memory that a walk otherwise leaves alone. Those for the
+ * next ops that have regions mostly lie a little further on. */
+static ALWAYS_INLINE void ir_fetch_for_later_regions(const pdlvm_ir *ir, const ir_node *op) {
+    enum { LINE = 64, FIRST_LINE = 12, LINES = 8 };
+    for (size_t line = FIRST_LINE; line < FIRST_LINE + LINES; line++) {
+        PREFETCH_PAST(ir_get_cold(ir, op->id), line * LINE);
+        PREFETCH_PAST(ir_extras(ir, op), line * LINE);
+    }
+}
+
 /* The op after this one in its block. In IR that was just read it is mostly the next node. Testing
  * for that lets the processor go on before the link has arrived. */
 static ALWAYS_INLINE ir_node *ir_next_in_block(const pdlvm_ir *ir, const ir_node *op) {
+    PREFETCH_PAST(op, OPS_FETCHED_AHEAD * sizeof *op);
     bool is_adjacent = (op->next == op->id + 1) & (op->next % IR_CHUNK_NODES != 0);
     return LIKELY(is_adjacent) ? (ir_node *)op + 1 : ir_get(ir, op->next);
 }
@@ -53,7 +64,6 @@ static inline ir_node *ir_next_preorder(const pdlvm_ir *ir, const ir_node *op, c
 /* The same for an op that is not `top`, with the usual case first. */
 static ALWAYS_INLINE ir_node *ir_next_nested(const pdlvm_ir *ir, const ir_node *op,
                                              const ir_node *top) {
-    PREFETCH_PAST(op, OPS_FETCHED_AHEAD * sizeof *op);
     return LIKELY(op->next && !(op->state & IR_HAS_REGIONS)) ? ir_next_in_block(ir, op)
                                                              : ir_next_across_blocks(ir, op, top);
 }

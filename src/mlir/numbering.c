@@ -182,6 +182,7 @@ static inline bool number_op(numberer *work, const ir_node *op) {
         return false;
     if (LIKELY(!(op->state & IR_HAS_REGIONS)))
         return true;
+    ir_fetch_for_later_regions(work->ir, op);
     id_span regions = ir_regions(work->ir, op);
     for (uint32_t i = 0; i < regions.count; i++)
         if (!VEC_PUSH(work->job, &work->waiting, (waiting_region){.region = regions.items[i]}))
@@ -221,7 +222,7 @@ static bool number_block(numberer *work, const ir_node *block, uint32_t number) 
     for (uint32_t i = named; i < arguments.count; i++)
         if (!set_entry(work, arguments.items[i], ++*taken))
             return false;
-    for (const ir_node *op = ir_get(ir, block->first_child); op->id; op = ir_get(ir, op->next))
+    for (const ir_node *op = ir_get(ir, block->first_child); op->id; op = ir_next_in_block(ir, op))
         if (!number_op(work, op))
             return false;
     return job_ok(work->job);
@@ -250,6 +251,8 @@ static bool number_region(numberer *work, const ir_node *region) {
     for (ir_id block = region->first_child; block; block = ir_get(ir, block)->next)
         if (!number_block(work, ir_get(ir, block), number++))
             return false;
+    if (number == 1 && ir_is_known_valid(ir))
+        return true;
     /* Backwards, since each edge goes to the front. In valid IR only a last op has successors. */
     for (ir_id id = region->last_child; id; id = ir_get(ir, id)->prev) {
         const ir_node *block = ir_get(ir, id);

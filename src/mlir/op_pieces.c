@@ -2,42 +2,7 @@
 #include "mlir/op_printer.h"
 
 #include "ir/location.h"
-
-/* Names are most of the output, so they are put through a cursor, after one test for room. */
-enum { VALUE_NAME_ROOM = sizeof ", %arg4294967295#4294967295 = " };
-
-static inline char *put_bytes(char *at, const char *data, size_t size) {
-    memcpy(at, data, size);
-    return at + size;
-}
-
-#define PUT(at, literal) put_bytes((at), (literal), sizeof(literal) - 1)
-
-/* Writes four bytes, of which the last `count` digits of a number below 10000 come first. */
-static ALWAYS_INLINE char *put_digits(char *at, uint32_t number, uint32_t count) {
-    /* Both halves are divided by 10 at once, as a product with 103 / 1024. */
-    uint32_t pairs = number / 100 | number % 100 << 16;
-    uint32_t tens = (pairs * 103 >> 10) & 0x000F000F;
-    uint32_t digits = ((tens | (pairs - tens * 10) << 8) + 0x30303030) >> 8 * (4 - count);
-    for (uint32_t i = 0; i < 4; i++)
-        at[i] = (char)(digits >> 8 * i);
-    return at + count;
-}
-
-static ALWAYS_INLINE char *put_leading_digits(char *at, uint32_t number) {
-    return put_digits(at, number, 1U + (number > 9) + (number > 99) + (number > 999));
-}
-
-/* It may write three bytes past the end that it gives. */
-static ALWAYS_INLINE char *put_number(char *at, uint32_t number) {
-    enum { GROUP = 10000 };
-    if (number < GROUP)
-        return put_leading_digits(at, number);
-    uint32_t high = number / GROUP;
-    at = LIKELY(high < GROUP) ? put_leading_digits(at, high)
-                              : put_digits(put_leading_digits(at, high / GROUP), high % GROUP, 4);
-    return put_digits(at, number % GROUP, 4);
-}
+#include "mlir/put.h"
 
 static void write_group_name(op_printer *printer, result_name name, char mark, uint32_t number) {
     text *out = &printer->out;

@@ -113,7 +113,7 @@ static NOINLINE void quote_and_remember(op_printer *printer, term_id name, quote
 
 static void write_quoted_name(op_printer *printer, term_id name) {
     text *out = &printer->out;
-    quoted_name *slot = &printer->quoted_names[name % COUNT_OF(printer->quoted_names)];
+    quoted_name *slot = quoted_name_slot(printer, name);
     if (UNLIKELY(slot->name != name)) {
         quote_and_remember(printer, name, slot);
     } else if (text_reserve(out, sizeof slot->data)) {
@@ -215,6 +215,9 @@ void write_tree(op_printer *printer, const ir_node *top, uint64_t jobs) {
             next =
                 view.op->next ? view.op->next : enter_blocks(printer, ir_parent(ir, view.op)->next);
         }
+        if (!VEC_LAST(&printer->open_ops).is_one_line)
+            next = write_plain_lines(printer, next,
+                                     (size_t)(printer->open_ops.count + printer->extra_depth) * INDENT);
         if (LIKELY(next && next != VEC_LAST(&printer->open_ops).elided_op))
             begin_op(printer, &view, ir_get(ir, next), !VEC_LAST(&printer->open_ops).is_one_line);
         else

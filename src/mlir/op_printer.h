@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     term_id name;
     uint32_t size;
-    char data[24];
+    char data[32];
 } quoted_name;
 
 /* Writes the name of a value or a block, with its sigil. */
@@ -60,6 +60,10 @@ struct op_printer {
     quoted_name quoted_names[256];
 };
 
+static inline quoted_name *quoted_name_slot(const op_printer *printer, term_id name) {
+    return (quoted_name *)&printer->quoted_names[name % COUNT_OF(printer->quoted_names)];
+}
+
 /* Lets the printing of the op go on after a region. */
 static inline void finish_region(op_view *view) {
     view->regions_done++;
@@ -81,6 +85,10 @@ void write_tree(op_printer *printer, const ir_node *top, uint64_t jobs);
 
 /* Starts a further line of the op that is being written. */
 void write_newline(op_printer *printer);
+
+/* In plain_lines.c. Writes as many ops from `first` on as it can, and gives the next one. That is
+ * never past the last of the block. */
+ir_id write_plain_lines(op_printer *printer, ir_id first, size_t indent);
 
 /* In op_terms.c. The values must be numbered, and nothing be written yet. */
 void count_terms(op_printer *printer, const ir_node *root);

@@ -2,6 +2,7 @@
  * Aliases are numbered in the order of this walk, which is MLIR's. */
 #include "ir/location.h"
 #include "ir/term_bulk.h"
+#include "ir/walk.h"
 #include "mlir/op_printer.h"
 
 /* A place in the IR's own text is short, and seldom that of many ops. */
@@ -49,6 +50,7 @@ static ir_id continue_op(op_view *view) {
     op_printer *printer = view->printer;
     if (view->definition)
         return continue_custom_op(view);
+    ir_fetch_for_later_regions(printer->ir, view->op);
     ir_id region = id_span_at(ir_regions(printer->ir, view->op), view->regions_done);
     if (!region) {
         count_types(printer, ir_operands(printer->ir, view->op));
@@ -98,7 +100,7 @@ static void count_tree(op_printer *printer, const ir_node *op) {
         count_location(printer, op);
         if (!printer->open_ops.count)
             return;
-        op = ir_get(ir, op->next ? op->next : enter_blocks(printer, ir_parent(ir, op)->next));
+        op = op->next ? ir_next_in_block(ir, op) : ir_get(ir, enter_blocks(printer, ir_parent(ir, op)->next));
     }
 }
 
