@@ -2,6 +2,7 @@
 
 #include "driver/batch.h"
 #include "ir/journal.h"
+#include "ir/purity.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,8 +13,9 @@ static inline void unmark(const ir_node *op) {
     ((ir_node *)op)->state &= ~(uint32_t)IR_IDLE;
 }
 
-static NOINLINE void mark_batch(prefilter filter, const pdlvm_ir *ir, const ir_id *id,
-                                const ir_id *past) {
+static NOINLINE void mark_batch(const pdlvm_vm *vm, const ir_id *id, const ir_id *past) {
+    const prefilter filter = vm->phase->prefilter;
+    const pdlvm_ir *ir = vm->ir;
     filtered_op candidates[BATCH_SIZE], *end = candidates;
     for (const pdlvm_context *context = ir->context; id < past; id++) {
         ir_node *op = ir_get(ir, *id);
@@ -24,15 +26,17 @@ static NOINLINE void mark_batch(prefilter filter, const pdlvm_ir *ir, const ir_i
         end = prefilter_append(&filter, op, end);
     }
     end = prefilter_by_details(&filter, ir, candidates, end);
-    while (end != candidates)
-        unmark((--end)->op);
+    for (const filtered_op *each = candidates; each < end; each++) {
+        unmark(each->op);
+        vm_fetch_branch(vm, each);
+    }
 }
 
-idle_ops idle_ops_find(const prefilter *filter, const pdlvm_ir *ir, id_span ops, bool is_closed) {
+idle_ops idle_ops_find(const pdlvm_vm *vm, id_span ops, bool is_closed) {
     for (uint32_t done = 0; is_closed && done < ops.count; done += BATCH_SIZE)
-        mark_batch(*filter, ir, ops.items + done,
+        mark_batch(vm, ops.items + done,
                    ops.items + (ops.count - done < BATCH_SIZE ? ops.count : done + BATCH_SIZE));
-    return (idle_ops){filter, ir, is_closed ? IR_IDLE : 0, ops.count};
+    return (idle_ops){&vm->phase->prefilter, vm->ir, is_closed ? IR_IDLE : 0, ops.count};
 }
 
 static inline void unmark_users(idle_ops *self, const pdlvm_ir *ir, const ir_node *value) {
@@ -95,7 +99,7 @@ void idle_ops_follow_edits(idle_ops *self) {
 #ifdef PDLVM_ASSERTIONS
 void idle_ops_audit(const idle_ops *self, const ir_node *op) {
     if (!(op->state & self->mark) ||
-        !(prefilter_op(self->filter, self->ir, op).left || may_be_dead(self->ir->context, op)))
+        !(prefilter_op(self->filter, self->ir, op).left || purity_if_unused(self->ir, op)))
         return;
     fprintf(stderr, "pdlvm: '%s' is marked as idle, but is not\n", ir_op_name(self->ir, op));
     abort();

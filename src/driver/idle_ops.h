@@ -9,7 +9,7 @@
 #define PDLVM_DRIVER_IDLE_OPS_H
 
 #include "ir/definition.h"
-#include "vm/prefilter.h"
+#include "vm/vm.h"
 
 typedef struct {
     const prefilter *filter;
@@ -20,7 +20,7 @@ typedef struct {
 
 /* Marks or unmarks each of the ops, which are all those of a scope. `is_closed` says that no other
  * op, whose mark would be out of date, can be moved in. */
-idle_ops idle_ops_find(const prefilter *filter, const pdlvm_ir *ir, id_span ops, bool is_closed);
+idle_ops idle_ops_find(const pdlvm_vm *vm, id_span ops, bool is_closed);
 
 /* Unmarks the ops at which the uncommitted edits may have made work. */
 void idle_ops_follow_edits(idle_ops *self);
@@ -34,7 +34,7 @@ void idle_ops_audit(const idle_ops *self, const ir_node *op);
 
 /* It makes no jump, since it is hard to predict which ops are unused. */
 static ALWAYS_INLINE bool may_be_dead(const pdlvm_context *context, const ir_node *op) {
-    return !op->first_use & (definition_of(context, op->name) != NULL);
+    return !op->first_use & may_have_definition(context, op->name);
 }
 
 /* For an op of which the prefilter has left no guard. */

@@ -134,7 +134,7 @@ static bool begin_sweep(applier *self) {
     uint64_t operand_count;
     bool ok = worklist_fill(&self->worklist, run->scope, order, &operand_count);
     uint32_t op_count = self->worklist.stack.count;
-    self->idle = idle_ops_find(&run->vm->phase->prefilter, run->ir, VEC_SPAN(&self->worklist.stack),
+    self->idle = idle_ops_find(run->vm, VEC_SPAN(&self->worklist.stack),
                                self->is_in_unit || !run->scope->parent);
     if (run->options.flags & PDLVM_RUN_SKIP_RULE_OPS)
         worklist_drop_if(&self->worklist, is_rule_op);

@@ -50,6 +50,9 @@ struct pdlvm_context {
     pool storage;                                  /* what definitions and natives point to */
     VEC(const struct op_definition *) definitions; /* under the lock of `shipped` */
     uint32_t definitions_version;                  /* counts the changes that IR may have missed */
+    /* By the low bits of a name: whether one like it has a definition. Asking the name itself would
+     * miss the cache where ops have thousands of names. */
+    _Atomic bool may_be_defined[1 << 13];
     VEC(const struct dialect_constraint *) constraints;
     declared_terms declared; /* these come before the shipped ones */
     shipped_state shipped;

@@ -66,6 +66,7 @@ static void install(pdlvm_context *context, op_definition *added) {
     if (added != earlier && added->origin == ORIGIN_USER)
         context->definitions_version++;
     interner_get(&context->terms, added->name)->attachment = added;
+    context->may_be_defined[added->name % COUNT_OF(context->may_be_defined)] = true;
 }
 
 bool definitions_install(job *job, op_definition *const *definitions, uint32_t count) {

@@ -164,9 +164,14 @@ typedef struct op_definition {
     uint32_t position; /* among the context's definitions */
 } op_definition;
 
+static inline bool may_have_definition(const pdlvm_context *context, term_id name) {
+    return atomic_load_explicit(&context->may_be_defined[name % COUNT_OF(context->may_be_defined)],
+                                memory_order_relaxed);
+}
+
 /* NULL for an unknown op. */
 static inline const op_definition *definition_of(const pdlvm_context *context, term_id name) {
-    return term_get(context, name)->attachment;
+    return may_have_definition(context, name) ? term_get(context, name)->attachment : NULL;
 }
 
 static inline bool op_has_trait(const pdlvm_context *context, term_id name, uint32_t trait) {

@@ -9,7 +9,6 @@
 static inline bool gather_types(pdlvm_vm *vm, vm_register *frame, const bc_list *list,
                                 uint32_t source, const ir_op_parts *parts) {
     const op_definition *definition = definition_of(vm->job.context, parts->name);
-    const char *name = name_text(vm->job.context, parts->name);
     vm->types.count = 0;
     if (source != TYPES_AS_GIVEN && definition && definition_infers_results(definition) &&
         !(list->count && source == TYPES_INFERRED_IF_KNOWN &&
@@ -17,12 +16,12 @@ static inline bool gather_types(pdlvm_vm *vm, vm_register *frame, const bc_list 
         return definition_infer_results(&vm->job, definition, vm->ir, parts->operands,
                                         parts->properties, parts->attributes, &vm->types);
     if (UNLIKELY(source == TYPES_INFERRED))
-        return REWRITE_ERROR(vm, "no definition says how to infer the result types of '%s'", name);
+        return REWRITE_ERROR(vm, "no definition says how to infer the result types of '%s'", name_text(vm->job.context, parts->name));
     if (!gather_ids(vm, frame, list, &vm->types))
         return false;
     for (uint32_t i = 0; i < vm->types.count; i++)
         if (UNLIKELY(!vm->types.items[i]))
-            return REWRITE_ERROR(vm, "result type %u for '%s' is null", i, name);
+            return REWRITE_ERROR(vm, "result type %u for '%s' is null", i, name_text(vm->job.context, parts->name));
     return true;
 }
 

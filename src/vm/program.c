@@ -20,6 +20,7 @@ void pdlvm_program_destroy(pdlvm_program *program) {
     job job = context_job(program->context);
     VEC_FREE(&job, &program->code);
     VEC_FREE(&job, &program->entries);
+    VEC_FREE(&job, &program->rewriters);
     VEC_FREE(&job, &program->natives);
     VEC_FREE(&job, &program->instruction_starts);
     job_free(&job, program->constants);

@@ -60,6 +60,7 @@ typedef struct {
 struct pdlvm_program {
     id_vec code;
     id_vec entries;       /* by function */
+    id_vec rewriters;     /* their entries again, by rule */
     uint32_t *stubs;      /* by function: the code that calls a phase's procedure for the driver */
     linked_phase *phases; /* as many as the module has */
     pool defined_values;  /* of the parameters that the host has set */

@@ -83,7 +83,7 @@ bool vm_rewrite(pdlvm_vm *vm) {
     const pdlvm_program *program = vm->program;
     begin_change(vm);
     vm->is_rewriting = true;
-    uint32_t entry = program->entries.items[program->module.rules.items[vm->best.rule].rewriter];
+    uint32_t entry = program->rewriters.items[vm->best.rule];
     bool ok = end_change(vm, vm_execute(vm, program->code.items + entry, vm->rewrite_frame) &&
                                  (LIKELY(!vm->loose_holders.count) || regions_erase_loose(vm)));
     vm->is_rewriting = false;
