@@ -2,6 +2,7 @@
 
 #include "base/stream.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +16,8 @@ struct source_mark {
 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+static_assert(SOURCE_MARK_STRIDE <= UINT16_MAX, "the lines of a stride are counted in 16 bits");
 
 static bool fits(job *job, const char *name, size_t size) {
     return size <= SOURCE_SIZE_LIMIT || JOB_FAIL(job, PDLVM_ERR_LIMIT, (pdlvm_place){.file = name},
@@ -69,14 +72,16 @@ static bool copy_text(job *job, const pdlvm_input *input, source *loaded) {
     return true;
 }
 
+/* Compilers make vector code of the count, which is much quicker than a search for each line. */
 static struct source_mark advance(const source *source, struct source_mark mark, uint32_t from,
                                   uint32_t to) {
-    const char *at = source->text + from;
-    while ((at = memchr(at, '\n', (size_t)(source->text + to - at)))) {
-        mark.line++;
-        mark.line_start = (uint32_t)(++at - source->text);
-    }
-    return mark;
+    const char *text = source->text + from;
+    uint16_t count = 0;
+    for (size_t i = 0; i < to - from; i++)
+        count = (uint16_t)(count + (text[i] == '\n'));
+    while (count && source->text[to - 1] != '\n')
+        to--;
+    return (struct source_mark){mark.line + count, count ? to : mark.line_start};
 }
 
 static bool mark_lines(job *job, source *source, size_t lines_before) {

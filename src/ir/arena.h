@@ -193,6 +193,11 @@ typedef struct {
  * added to it as it is, which saves two instructions of each look-up. */
 typedef VEC(uintptr_t) chunk_table;
 
+/* Knowing the last lets a view hand its list back without walking it. */
+typedef struct {
+    uint32_t first, last; /* the latter means nothing while the former is 0 */
+} free_list;
+
 enum { IR_NOTED_HEADERS = 64 };
 
 struct pdlvm_ir {
@@ -215,8 +220,9 @@ struct pdlvm_ir {
 
     ir_observations observed; /* a view that rewrites reads the maps of its whole */
 
-    ir_id next_node, free_nodes;
-    ir_words_id next_word, word_limit, free_words[IR_WORD_CLASSES];
+    ir_id next_node;
+    ir_words_id next_word, word_limit;
+    free_list free_nodes, free_words[IR_WORD_CLASSES];
     /* The ends of chunks that views left. Each starts with the next and with its own limit. */
     ir_words_id spare_words;
     VEC(void *) allocations;

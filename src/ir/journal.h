@@ -53,8 +53,8 @@ typedef struct ir_edit {
         ir_location location;
         ir_id last_op;
     };
-    bool is_proved; /* to keep the IR valid, so the verifier passes over it */
-    bool is_of_all; /* an EDIT_SET_OPERAND that is one of those which replace all uses */
+    bool is_proved;  /* to keep the IR valid, so the verifier passes over it */
+    bool is_of_all;  /* an EDIT_SET_OPERAND that is one of those which replace all uses */
     bool keeps_type; /* an EDIT_SET_OPERAND that leaves the operand's type as it was */
 } ir_edit;
 

@@ -93,9 +93,9 @@ bool ir_storage_find_nodes(job *job, pdlvm_ir *ir) {
         return add_node_chunk(job, ir);
     pthread_mutex_lock(ir->whole_lock);
     ir->free_nodes = whole->free_nodes;
-    whole->free_nodes = 0;
-    bool ok = ir->free_nodes || add_node_chunk(job, whole);
-    if (ok && !ir->free_nodes) {
+    whole->free_nodes.first = 0;
+    bool ok = ir->free_nodes.first || add_node_chunk(job, whole);
+    if (ok && !ir->free_nodes.first) {
         ir_id first = whole->next_node;
         whole->next_node += IR_CHUNK_NODES;
         ok = ir_storage_catch_up(job, ir);
@@ -108,15 +108,19 @@ bool ir_storage_find_nodes(job *job, pdlvm_ir *ir) {
     return ok;
 }
 
+/* Puts `more`, which is not empty, first. `link` is where its last item keeps the next. */
+static inline void add_free(free_list *list, free_list more, uint32_t *link) {
+    *link = list->first;
+    *list = (free_list){more.first, list->first ? list->last : more.last};
+}
+
 void ir_node_release(pdlvm_ir *ir, ir_node *node) {
     uint32_t generation = (node->state >> IR_GENERATION_SHIFT) + 1;
     node->state = generation << IR_GENERATION_SHIFT;
     node->name = 0;
     /* A slot that has used up its generations is retired, so no stale handle comes back to life. */
-    if (LIKELY(generation < LAST_GENERATION)) {
-        node->next = ir->free_nodes;
-        ir->free_nodes = node->id;
-    }
+    if (LIKELY(generation < LAST_GENERATION))
+        add_free(&ir->free_nodes, (free_list){node->id, node->id}, &node->next);
 }
 
 static uint32_t size_class(size_t count) {
@@ -184,9 +188,9 @@ static NOINLINE bool find_more_words(job *job, pdlvm_ir *ir, size_t capacity) {
         whole->next_word = whole->word_limit = 0;
     }
     for (uint32_t i = 0; i < IR_WORD_CLASSES; i++)
-        if (!ir->free_words[i]) {
+        if (!ir->free_words[i].first) {
             ir->free_words[i] = whole->free_words[i];
-            whole->free_words[i] = 0;
+            whole->free_words[i].first = 0;
         }
     pthread_mutex_unlock(ir->whole_lock);
     return ok;
@@ -195,10 +199,10 @@ static NOINLINE bool find_more_words(job *job, pdlvm_ir *ir, size_t capacity) {
 ir_words_id ir_words_take_any(job *job, pdlvm_ir *ir, size_t count) {
     if (UNLIKELY(count > INT32_MAX))
         return fail_as_full(job);
-    ir_words_id *free_list = &ir->free_words[size_class(count)];
-    ir_words_id words = *free_list;
+    free_list *list = &ir->free_words[size_class(count)];
+    ir_words_id words = list->first;
     if (words) {
-        *free_list = *ir_words(ir, words);
+        list->first = *ir_words(ir, words);
         return words;
     }
     size_t capacity = ir_words_capacity(count);
@@ -210,17 +214,16 @@ ir_words_id ir_words_take_any(job *job, pdlvm_ir *ir, size_t count) {
 }
 
 void ir_words_release(pdlvm_ir *ir, ir_words_id words, size_t count) {
-    if (!words)
-        return;
-    ir_words_id *free_list = &ir->free_words[size_class(count)];
-    *ir_words(ir, words) = *free_list;
-    *free_list = words;
+    if (words)
+        add_free(&ir->free_words[size_class(count)], (free_list){words, words},
+                 ir_words(ir, words));
 }
 
 void ir_storage_round_off(pdlvm_ir *ir) {
     for (; ir->next_node % IR_CHUNK_NODES; ir->next_node++) {
-        *ir_get(ir, ir->next_node) = (ir_node){.id = ir->next_node, .next = ir->free_nodes};
-        ir->free_nodes = ir->next_node;
+        ir_node *node = ir_get(ir, ir->next_node);
+        *node = (ir_node){.id = ir->next_node};
+        add_free(&ir->free_nodes, (free_list){node->id, node->id}, &node->next);
     }
     keep_spare_words(ir->whole ? ir->whole : ir, ir);
 }
@@ -228,18 +231,12 @@ void ir_storage_round_off(pdlvm_ir *ir) {
 void ir_storage_give_back(pdlvm_ir *view) {
     pdlvm_ir *whole = view->whole;
     ir_storage_round_off(view);
-    ir_id *last_node = &view->free_nodes;
-    while (*last_node)
-        last_node = &ir_get(whole, *last_node)->next;
-    *last_node = whole->free_nodes;
-    whole->free_nodes = view->free_nodes;
-    for (uint32_t i = 0; i < IR_WORD_CLASSES; i++) {
-        ir_words_id *last = &view->free_words[i];
-        while (*last)
-            last = ir_words(whole, *last);
-        *last = whole->free_words[i];
-        whole->free_words[i] = view->free_words[i];
-    }
+    if (view->free_nodes.first)
+        add_free(&whole->free_nodes, view->free_nodes, &ir_get(whole, view->free_nodes.last)->next);
+    for (uint32_t i = 0; i < IR_WORD_CLASSES; i++)
+        if (view->free_words[i].first)
+            add_free(&whole->free_words[i], view->free_words[i],
+                     ir_words(whole, view->free_words[i].last));
 }
 
 bool ir_storage_init(job *job, pdlvm_ir *ir) {

@@ -17,15 +17,15 @@ bool ir_storage_find_nodes(job *job, pdlvm_ir *ir);
 static ALWAYS_INLINE ir_node *ir_node_take(job *job, pdlvm_ir *ir, uint32_t kind) {
     if (FAILS_ON_PURPOSE(job))
         return NULL;
-    if (UNLIKELY(!(ir->next_node % IR_CHUNK_NODES)) && !ir->free_nodes &&
+    if (UNLIKELY(!(ir->next_node % IR_CHUNK_NODES)) && !ir->free_nodes.first &&
         !ir_storage_find_nodes(job, ir))
         return NULL;
-    ir_id id = ir->free_nodes ? ir->free_nodes : ir->next_node++;
+    ir_id id = ir->free_nodes.first ? ir->free_nodes.first : ir->next_node++;
     ir_node *node = ir_get(ir, id);
     *ir_get_cold(ir, id) = (ir_cold){0};
     uint32_t generation = 0;
-    if (ir->free_nodes) {
-        ir->free_nodes = node->next;
+    if (ir->free_nodes.first) {
+        ir->free_nodes.first = node->next;
         generation = node->state;
     }
     memset(node, 0, sizeof *node);
@@ -45,7 +45,8 @@ ir_words_id ir_words_take_any(job *job, pdlvm_ir *ir, size_t count);
 static ALWAYS_INLINE ir_words_id ir_words_take(job *job, pdlvm_ir *ir, size_t count) {
     if (FAILS_ON_PURPOSE(job))
         return 0;
-    if (count > IR_EXACT_WORDS || ir->free_words[count] || count > ir->word_limit - ir->next_word)
+    if (count > IR_EXACT_WORDS || ir->free_words[count].first ||
+        count > ir->word_limit - ir->next_word)
         return ir_words_take_any(job, ir, count);
     ir->next_word += (uint32_t)count;
     return ir->next_word - (uint32_t)count;

@@ -12,6 +12,9 @@ static inline bool ir_is_known_valid(const pdlvm_ir *ir) {
     return ir->is_verified && !ir->journal.edits.count;
 }
 
+/* As ir_verify, for IR that no run is using. */
+bool ir_verify_on_threads(job *job, pdlvm_ir *ir, uint64_t jobs);
+
 /* Verifies an op and all it holds. */
 bool ir_verify_tree(job *job, pdlvm_ir *ir, const ir_node *top);
 

@@ -216,8 +216,8 @@ void write_tree(op_printer *printer, const ir_node *top, uint64_t jobs) {
                 view.op->next ? view.op->next : enter_blocks(printer, ir_parent(ir, view.op)->next);
         }
         if (!VEC_LAST(&printer->open_ops).is_one_line)
-            next = write_plain_lines(printer, next,
-                                     (size_t)(printer->open_ops.count + printer->extra_depth) * INDENT);
+            next = write_plain_lines(
+                printer, next, (size_t)(printer->open_ops.count + printer->extra_depth) * INDENT);
         if (LIKELY(next && next != VEC_LAST(&printer->open_ops).elided_op))
             begin_op(printer, &view, ir_get(ir, next), !VEC_LAST(&printer->open_ops).is_one_line);
         else

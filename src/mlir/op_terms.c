@@ -100,7 +100,8 @@ static void count_tree(op_printer *printer, const ir_node *op) {
         count_location(printer, op);
         if (!printer->open_ops.count)
             return;
-        op = op->next ? ir_next_in_block(ir, op) : ir_get(ir, enter_blocks(printer, ir_parent(ir, op)->next));
+        op = op->next ? ir_next_in_block(ir, op)
+                      : ir_get(ir, enter_blocks(printer, ir_parent(ir, op)->next));
     }
 }
 

@@ -60,8 +60,7 @@ static ALWAYS_INLINE char *put_line(line *self, char *at, const ir_node *op) {
 /* In valid IR, an op that is not the last has no successors. */
 static inline bool is_plain(const op_printer *printer, const ir_node *op) {
     return op->next && op->result_count == 1 && op->operand_count <= IR_HEAD_OPERANDS &&
-           !(op->state & IR_HAS_REGIONS) &&
- quoted_name_slot(printer, op->name)->name == op->name &&
+           !(op->state & IR_HAS_REGIONS) && quoted_name_slot(printer, op->name)->name == op->name &&
            type_kind(printer->context, op->type) != PDLVM_TYPE_FUNCTION &&
            ((printer->flags & PDLVM_PRINT_GENERIC) || !definition_of(printer->context, op->name));
 }

@@ -17,7 +17,8 @@ static inline char *put_bytes(char *at, const char *data, size_t size) {
 #define PUT(at, literal) put_bytes((at), (literal), sizeof(literal) - 1)
 
 /* Copies all of an array, which needs no call, and keeps `size` bytes of it. */
-#define PUT_START(at, array, size) (put_bytes((at), (array), sizeof(array)) - sizeof(array) + (size))
+#define PUT_START(at, array, size) \
+    (put_bytes((at), (array), sizeof(array)) - sizeof(array) + (size))
 
 /* The digits of a number below 10^8, with the first in the lowest byte. Each step halves all the
  * groups at once, dividing by way of a product. */

@@ -15,7 +15,7 @@ pdlvm_status pdlvm_ir_read(pdlvm_context *context, const pdlvm_input *input,
         return job.status;
     pdlvm_ir *read = mlir_load_text(&job, input);
     if (read && mlir_read_module(&job, read, chosen.jobs) &&
-        ((chosen.flags & PDLVM_READ_UNVERIFIED) || ir_verify(&job, read)))
+        ((chosen.flags & PDLVM_READ_UNVERIFIED) || ir_verify_on_threads(&job, read, chosen.jobs)))
         *ir = read;
     else
         pdlvm_ir_destroy(read);

@@ -16,12 +16,14 @@ static inline bool gather_types(pdlvm_vm *vm, vm_register *frame, const bc_list 
         return definition_infer_results(&vm->job, definition, vm->ir, parts->operands,
                                         parts->properties, parts->attributes, &vm->types);
     if (UNLIKELY(source == TYPES_INFERRED))
-        return REWRITE_ERROR(vm, "no definition says how to infer the result types of '%s'", name_text(vm->job.context, parts->name));
+        return REWRITE_ERROR(vm, "no definition says how to infer the result types of '%s'",
+                             name_text(vm->job.context, parts->name));
     if (!gather_ids(vm, frame, list, &vm->types))
         return false;
     for (uint32_t i = 0; i < vm->types.count; i++)
         if (UNLIKELY(!vm->types.items[i]))
-            return REWRITE_ERROR(vm, "result type %u for '%s' is null", i, name_text(vm->job.context, parts->name));
+            return REWRITE_ERROR(vm, "result type %u for '%s' is null", i,
+                                 name_text(vm->job.context, parts->name));
     return true;
 }
 

@@ -377,7 +377,8 @@ bool program_link(job *job, pdlvm_program *program, link_options options) {
     for (uint32_t i = 0; ok && i < module->functions.count; i++)
         ok = link_function(&self, i);
     for (uint32_t i = 0; ok && i < module->rules.count; i++)
-        ok = VEC_PUSH(job, &program->rewriters, program->entries.items[module->rules.items[i].rewriter]);
+        ok = VEC_PUSH(job, &program->rewriters,
+                      program->entries.items[module->rules.items[i].rewriter]);
     map_free(job, &self.bindings);
     map_free(job, &self.parameters);
     map_free(job, &self.attribute_uses);
