@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -33,10 +33,10 @@ PHASE_OF_FUNCTION = {
     "pdlvm_ir_verify": "verify",
     "pdlvm_match": "match",
     "pdlvm_apply": "rewrite",
-    "run_thread": "rewrite",
     "pdlvm_ir_print": "print",
     "pdlvm_gtir_print": "print",
 }
+PHASE_OF_TASK = {"read_section": "read", "take_turn": "rewrite", "print_task": "print"}
 PHASES = list(dict.fromkeys(PHASE_OF_FUNCTION.values()))
 IR_PHASES = ["read", "verify", "match", "rewrite", "print"]
 MOST_PDLL_MATCH_RATIO = 1.25
@@ -114,7 +114,8 @@ def plan_other_forms(plan: Plan, name: str, files: Files) -> None:
 def plan_threads(plan: Plan, name: str) -> None:
     """Work that each thread repeats would use up the gain from having two."""
     two_jobs = plan.add(f"{name}, two jobs", plan.workloads[name].files, jobs=2)
-    plan.ratios.append(Ratio(two_jobs, name, ["rewrite"], MOST_TWO_JOBS_RATIO))
+    plan.ratios += [Ratio(two_jobs, name, [phase], MOST_TWO_JOBS_RATIO)
+                    for phase in PHASE_OF_TASK.values()]
 
 
 def make_plan(folder: Path) -> Plan:
@@ -125,6 +126,8 @@ def make_plan(folder: Path) -> Plan:
     for kind, rules in ("native", 1000), ("foreach", 100):
         plan.add(f"{kind}, {rules:,} rules, 10,000 ops",
                  generate(kind, rules, 10_000, SEED, folder))
+    plan.add_growth("transformer", "ops", {
+        ops: generate("transformer", 0, ops, SEED, folder) for ops in (4000, 40_000)})
     plan.add_growth("arith", "ops",
                     {ops: generate("arith", 0, ops, SEED, folder) for ops in (2000, 20_000)})
     for shape in TUPLE_SHAPES:
@@ -137,15 +140,22 @@ def make_plan(folder: Path) -> Plan:
     return plan
 
 
-def read_profile(profile: str) -> Counts:
+def calls_in(profile: Path, phase_of: dict[str, str]) -> Iterator[tuple[str, int, int]]:
     """In a profile, each call site gives its callee, its number of calls and their whole cost."""
+    for callee, times, cost in re.findall(r"^cfn=(\w+)\ncalls=(\d+) .*\n\S+ (\d+)$",
+                                          profile.read_text(), re.MULTILINE):
+        if callee in phase_of:
+            yield phase_of[callee], int(times), int(cost)
+
+
+def read_profiles(threads: list[Path]) -> Counts:
     calls: Counter[str] = Counter()
     cost: Counter[str] = Counter()
-    for callee, times, count in re.findall(r"^cfn=(\w+)\ncalls=(\d+) .*\n\S+ (\d+)$", profile,
-                                           re.MULTILINE):
-        if callee in PHASE_OF_FUNCTION:
-            calls[PHASE_OF_FUNCTION[callee]] += int(times)
-            cost[PHASE_OF_FUNCTION[callee]] += int(count)
+    for profile in threads:
+        found = list(calls_in(profile, PHASE_OF_FUNCTION))
+        for phase, times, instructions in found or calls_in(profile, PHASE_OF_TASK):
+            calls[phase] += times
+            cost[phase] += instructions
     if missing := [phase for phase in PHASES if not calls[phase]]:
         sys.exit(f"the profile shows no call for: {', '.join(missing)}")
     # `pdlvm bench` repeats its match pass as often as time allows.
@@ -155,14 +165,13 @@ def read_profile(profile: str) -> Counts:
 def count(name: str, workload: Workload) -> Counts:
     files, jobs = workload
     with scratch() as folder:
-        profile = folder / "callgrind.out"
         figures = json.loads(subprocess.check_output([
             "valgrind", "--quiet", "--tool=callgrind", "--compress-strings=no",
-            f"--callgrind-out-file={profile}",
+            "--separate-threads=yes", f"--callgrind-out-file={folder}/profile",
             PDLVM, "bench", "--json", f"--jobs={jobs}", "-p", files.rules, files.ir]))
         if not figures["rewrites"]:
             sys.exit(f"{name}: nothing was rewritten")
-        return read_profile(profile.read_text())
+        return read_profiles(list(folder.iterdir()))
 
 
 def describe_toolchain() -> str:

@@ -5,13 +5,14 @@
 #include "ir/arena.h"
 #include "ir/attribute.h"
 
+#include "ir/walk.h"
 #include "pdlvm/pdlvm.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { FEWEST_PASSES = 3, MOST_PASSES = 20, ENOUGH_MS = 1000, FETCHED_AHEAD = 16 };
+enum { FEWEST_PASSES = 3, MOST_PASSES = 20, ENOUGH_MS = 1000 };
 
 enum {
     ADD_ZERO,
@@ -120,18 +121,16 @@ static inline bool may_match(const matcher *self, const ir_node *op) {
 static void match_within(matcher *self, const ir_node *parent);
 
 static void match_block(matcher *self, const ir_node *block) {
-    for (ir_id id = block->first_child; id;) {
-        const ir_node *op = ir_get(self->ir, id);
-        PREFETCH(op + FETCHED_AHEAD);
+    for (const ir_node *op = ir_get(self->ir, block->first_child); op->id;
+         op = ir_next_in_block(self->ir, op)) {
         self->ops++;
         rule_set rules = UNLIKELY(may_match(self, op)) ? match_op(self, op) : 0;
         if (UNLIKELY(rules)) {
-            self->found[id] = rules;
+            self->found[op->id] = rules;
             self->matches += (uint64_t)__builtin_popcount(rules);
         }
         if (UNLIKELY(op->state & IR_HAS_REGIONS))
             match_within(self, op);
-        id = op->next;
     }
 }
 

@@ -56,6 +56,13 @@ def mlir_trial(rules: Path, ir: Path) -> Trial:
     return json_trial([mlir_peer(), "bench", "--per-function", rules, ir])
 
 
+def compile_with_mlir(rules: Path, folder: Path) -> Path:
+    """Gives a PDLL file as pdl, which both engines load."""
+    compiled = folder / "rules.mlir"
+    subprocess.run([MLIR_PDLL, "-x", "mlir", rules, "-o", compiled], check=True)
+    return compiled
+
+
 def mlir_pdll_trial(rules: Path, ir: Path) -> Trial:
     """MLIR compiles PDLL to pdl in one program and loads that in another: both count as loading."""
     compiled = ir.with_name("compiled.mlir")

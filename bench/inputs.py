@@ -1,5 +1,7 @@
 """The files that a measurement runs on."""
 
+import gzip
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,6 +14,8 @@ from engines import BENCH, ROOT
 
 ARITH_RULES = ROOT / "patterns/arith.pdll"
 TUPLE_RULES = ROOT / "patterns/unroll_tuple_maps.pdll"
+FUSION_RULES = BENCH / "models/fusions.pdll"
+MODELS = ["transformer", "resnet"]
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ def generate(kind: str, rules: int, ops: int, seed: int, parent: Path) -> Files:
     """In a child, since a large parent would inflate the peak memory of later children."""
     folder = Path(tempfile.mkdtemp(dir=parent))
     ir = folder / "input.mlir"
+    if kind in MODELS:
+        return Files(FUSION_RULES, write_copies_of_model(kind, ops, ir))
     if kind == "arith":
         return Files(ARITH_RULES,
                      run_generator("arith_programs.py", ir, f"--ops={ops}", f"--seed={seed}"))
@@ -56,6 +62,16 @@ def generate(kind: str, rules: int, ops: int, seed: int, parent: Path) -> Files:
     subprocess.run([sys.executable, BENCH / "workload.py", kind, f"--out={folder}",
                     f"--rules={rules}", f"--ops={ops}", f"--seed={seed}"], check=True)
     return Files(folder / "rules.mlir", ir)
+
+
+def write_copies_of_model(name: str, ops: int, ir: Path) -> Path:
+    """Repeats its functions under new names, until there are at least that many ops."""
+    module = gzip.decompress((BENCH / f"models/{name}.mlir.gz").read_bytes()).decode()
+    functions = "".join(module.strip().splitlines(keepends=True)[1:-1])
+    with ir.open("w") as file:
+        for copy in range(1 + (ops - 1) // functions.count('"(')):
+            file.write(re.sub(r'(sym_name = "|callee = @"?)', rf"\1c{copy}_", functions))
+    return ir
 
 
 def generate_tuples(shape: str, nodes: int, seed: int, folder: Path) -> Files:

@@ -19,6 +19,7 @@ from inputs import Settings, generate, scratch
 from report import Report, number
 
 RULES = BENCH / "direct_rules.pdll"
+MOST_RATIO = 1.5
 
 
 def build_direct_matcher() -> Path:
@@ -48,3 +49,5 @@ def measure(settings: Settings, report: Report) -> None:
         cost = figures["match_ns_per_op"]
         table.add(engine, number(million_ops_a_second(figures)), number(cost),
                   f"{cost / seen['C']['match_ns_per_op']:.2f}")
+    report.want_at_most("the bytecode's cost over C's",
+                        ours["match_ns_per_op"] / seen["C"]["match_ns_per_op"], MOST_RATIO)

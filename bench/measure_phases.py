@@ -7,6 +7,7 @@ from engines import (
     PDLVM,
     Figures,
     best_figures,
+    compile_with_mlir,
     megabytes,
     million_ops_a_second,
     mlir_peer,
@@ -15,26 +16,30 @@ from engines import (
     verify_same_counts,
     with_time_of,
 )
-from inputs import Settings, generate, scratch
+from inputs import MODELS, Settings, generate, scratch
 from report import Report, number, times
 
 
 class Workload(NamedTuple):
     kind: str
-    rules: int
+    rules: int  # 0 if they are not generated
     ops: int
 
 
-WORKLOADS = [
-    Workload("peephole", 100, 100_000),
-    Workload("peephole", 1000, 100_000),
-    Workload("peephole", 1000, 1_000_000),
-    Workload("native", 1000, 100_000),
-    Workload("wide", 10_000, 100_000),
-    Workload("foreach", 100, 100_000),
-    Workload("arith", 0, 100_000),  # its rules are not generated
-]
-KINDS = list(dict.fromkeys(work.kind for work in WORKLOADS))
+# Each has the least that MLIR's cost over pdlvm's should be.
+TARGETS: dict[Workload, dict[str, float]] = {
+    Workload("transformer", 0, 100_000): {"match": 12, "rewrite": 10, "parse": 18, "whole": 14},
+    Workload("resnet", 0, 100_000): {"match": 12, "rewrite": 10, "parse": 18, "whole": 14},
+    Workload("peephole", 100, 100_000):
+        {"match": 20, "rewrite": 13, "parse": 18, "print": 10, "whole": 15},
+    Workload("peephole", 1000, 100_000): {"match": 20, "rewrite": 13, "load": 12, "whole": 15},
+    Workload("peephole", 1000, 1_000_000): {"match": 20, "rewrite": 13, "memory": 4},
+    Workload("native", 1000, 100_000): {"match": 18, "rewrite": 12},
+    Workload("wide", 10_000, 100_000): {"match": 250, "rewrite": 130},
+    Workload("foreach", 100, 100_000): {"match": 14, "rewrite": 11},
+    Workload("arith", 0, 100_000): {},
+}
+KINDS = list(dict.fromkeys(work.kind for work in TARGETS))
 COSTS = {
     "load_rules_ms": "Load, ms",
     "parse_ms": "Parse, ms",
@@ -43,12 +48,14 @@ COSTS = {
     "print_ms": "Print, ms",
     "whole_ms": "Whole command, ms",
 }
+COST_NAMES = ["load", "parse", "match", "rewrite", "print", "whole", "memory"]
 
 
 def measure_workload(work: Workload, settings: Settings) -> dict[str, Figures]:
     with scratch() as folder:
         files = generate(*work, settings.seed, folder)
-        paths = files.rules, files.ir
+        is_shared = settings.with_mlir and work.kind in MODELS
+        paths = compile_with_mlir(files.rules, folder) if is_shared else files.rules, files.ir
         trials = {"pdlvm": with_time_of([PDLVM, "apply", "--generic", "-p", *paths], "whole_ms",
                                         pdlvm_trial(*paths, "--generic"))}
         if settings.with_mlir and work.kind != "arith":
@@ -65,7 +72,7 @@ def measure(settings: Settings, report: Report, kinds: Collection[str] = KINDS) 
     table = report.table("phases", ["Workload", "Engine"],
                          ["Million ops matched a second", *COSTS.values(), "Memory, MB"])
     chosen = [Workload(kind, settings.rules or rules, settings.ops or ops)
-              for kind, rules, ops in WORKLOADS if kind in kinds]
+              for kind, rules, ops in TARGETS if kind in kinds]
     for work in dict.fromkeys(chosen):
         seen = measure_workload(work, settings)
         ours, theirs = seen["pdlvm"], seen.get("MLIR 22")
@@ -76,7 +83,10 @@ def measure(settings: Settings, report: Report, kinds: Collection[str] = KINDS) 
             table.add(name if figures is ours else "", engine,
                       *map(number, [million_ops_a_second(figures), *costs(figures)]))
         if theirs:
-            table.add("", "ratio", "",
-                      *(times(a / b) for a, b in zip(costs(theirs), costs(ours), strict=True)))
+            ratios = [a / b for a, b in zip(costs(theirs), costs(ours), strict=True)]
+            table.add("", "ratio", "", *map(times, ratios))
+            for cost, least in TARGETS.get(work, {}).items():
+                report.want_at_least(f"{name}: MLIR's {cost} over pdlvm's",
+                                     ratios[COST_NAMES.index(cost)], least)
         elif settings.with_mlir:
             table.add("", "MLIR 22 cannot run these rules")

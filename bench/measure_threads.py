@@ -1,41 +1,49 @@
-"""The wall time of the rewrite phase on one thread and on two."""
+"""The wall time of the whole command on one thread and on two."""
 
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
 from operator import itemgetter
 
-from engines import (
-    PDLVM,
-    best_of,
-    median_ratio,
-    pdlvm_trial,
-    take_turns,
-    verify_same_counts,
-    verify_same_output,
-)
-from inputs import Settings, generate, repeated, scratch
+from engines import PDLVM, Command, Trial, best_of, median_ratio, take_turns, verify_same_output
+from inputs import Files, Settings, generate, scratch
 from report import Report, number
 
-KINDS = ["peephole", "wide"]
-JOBS = ["--jobs=1", "--jobs=2"]
-COPIES = 10
+WORKLOADS = {"transformer": 0, "peephole": 1000, "wide": 1000}  # with their numbers of rules
 RUN_FACTOR = 5  # wall time is noisier than CPU time
-LEAST_RATIO = 1.5
+LEAST_RATIO = 1.6
+
+
+def command_for(files: Files, jobs: int) -> Command:
+    return [PDLVM, "apply", f"--jobs={jobs}", "-p", files.rules, files.ir]
+
+
+def side_by_side(commands: Sequence[Command]) -> Trial:
+    """Gives the time until all have ended, divided among them."""
+    def trial() -> dict[str, float]:
+        start = time.perf_counter()
+        started = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
+        if any([process.wait() for process in started]):
+            sys.exit(f"this failed: {' '.join(map(str, commands[0]))}")
+        return {"ms": 1e3 * (time.perf_counter() - start) / len(commands)}
+
+    return trial
 
 
 def measure(settings: Settings, report: Report) -> None:
-    table = report.table("threads", ["Workload"], ["One job, ms", "Two jobs, ms", "Ratio"])
-    rules, ops = settings.rules or 1000, max((settings.ops or 500_000) // COPIES, 1)
-    for kind in KINDS:
+    table = report.table("threads", ["Workload"],
+                         ["One job, ms", "Two jobs, ms", "Ratio", "Two processes"])
+    ops, wall_ms = settings.ops or 1_000_000, itemgetter("ms")
+    for kind, rules in WORKLOADS.items():
         with scratch() as folder:
-            files = generate(kind, rules, ops, settings.seed, folder)
-            verify_same_output(
-                kind, [[PDLVM, "apply", jobs, "-p", files.rules, files.ir] for jobs in JOBS])
-            files = repeated(files, COPIES)
-            runs = take_turns({jobs: pdlvm_trial(files.rules, files.ir, jobs) for jobs in JOBS},
-                              RUN_FACTOR * settings.runs)
-        seen = best_of(runs)
-        verify_same_counts(kind, seen)
-        wall_ms = itemgetter("rewrite_wall_ms")
-        ratio = median_ratio(runs[JOBS[0]], runs[JOBS[1]], wall_ms)
-        table.add(f"{kind}, {rules:,} rules, {ops * COPIES:,} ops",
-                  *(number(wall_ms(figures)) for figures in seen.values()), f"**{ratio:.2f}x**")
+            files = generate(kind, settings.rules or rules, ops, settings.seed, folder)
+            one, two = command_for(files, 1), command_for(files, 2)
+            verify_same_output(kind, [one, two])
+            runs = take_turns({"one": side_by_side([one]), "two": side_by_side([two]),
+                               "apart": side_by_side([one, one])}, RUN_FACTOR * settings.runs)
+        best = best_of(runs)
+        ratio, most = (median_ratio(runs["one"], runs[key], wall_ms) for key in ("two", "apart"))
+        table.add(f"{kind}, {ops:,} ops", number(best["one"]["ms"]), number(best["two"]["ms"]),
+                  f"**{ratio:.2f}x**", f"{most:.2f}x")
         report.want_at_least(f"{kind}: one job's time over two jobs'", ratio, LEAST_RATIO)

@@ -55,6 +55,14 @@ static const struct {
      "func.func @f(%x: f32) -> f32 {\n%0 = \"t.cast\"(%x) : (f32) -> f32\n"
      "%1 = arith.addi %x, %x : f32\n\"t.use\"(%1) : (f32) -> ()\nreturn %0 : f32 }",
      NULL},
+    /* Nor is an op whose operand keeps its type, unless that type was changed first. */
+    {DROP,
+     "%0 = \"t.source\"() : () -> f32\n%1 = \"t.cast\"(%0) : (f32) -> f32\n"
+     "%2 = arith.addi %1, %1 : f32\n\"t.use\"(%2) : (f32) -> ()",
+     NULL},
+    {"Pattern Both { let o = op<t.cast>(x: Value); rewrite o with {"
+     "set_type(o.0, type_of(x)); replace o with x; }; }",
+     CAST_AND_RETURN, "rule 'Both' leaves 'func.return' invalid"},
     /* The last rule to change the op is named. */
     {"Pattern First with benefit(2) => replace op<t.first>(x: Value) with op<t.cast>(x) -> "
      "(type<\"f16\">);\n" DROP,

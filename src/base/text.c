@@ -5,11 +5,19 @@
 
 enum { FIRST_CAPACITY = 256, DRAINED_CAPACITY = 1 << 16 };
 
-static void drain(text *out) {
-    if (out->size && job_ok(out->job) &&
-        out->writer(out->data, out->size, out->writer_user) != PDLVM_OK)
+static void give_to_writer(text *out, const char *data, size_t size) {
+    if (size && job_ok(out->job) && out->writer(data, size, out->writer_user) != PDLVM_OK)
         job_report(out->job, PDLVM_ERROR, PDLVM_ERR_IO, NOWHERE, "cannot write the output");
+}
+
+static void drain(text *out) {
+    give_to_writer(out, out->data, out->size);
     out->size = 0;
+}
+
+void text_pass_on(text *out, const char *data, size_t size) {
+    drain(out);
+    give_to_writer(out, data, size);
 }
 
 bool text_make_room(text *out, size_t size) {

@@ -50,6 +50,9 @@ void text_add_quoted(text *out, const char *data, size_t size);
  * characters, and cut with "..." past `most` bytes. */
 void text_add_excerpt(text *out, const char *data, size_t size, size_t most);
 
+/* For text that has a writer: gives that the bytes as they lie, after all before them. */
+void text_pass_on(text *out, const char *data, size_t size);
+
 /* What has accumulated, terminated; "" if memory ran out. */
 const char *text_string(text *out);
 

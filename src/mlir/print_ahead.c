@@ -47,7 +47,7 @@ static bool write_task(void *state, uint32_t task) {
     const buffer *from = &self->buffers[task % self->buffer_count];
     if (!from->is_complete)
         return false;
-    text_add_bytes(&self->leader->out, from->lines.data, from->lines.size);
+    text_pass_on(&self->leader->out, from->lines.data, from->lines.size);
     self->written += ops_of_task(self, task).count;
     return job_ok(self->leader->job);
 }

@@ -73,8 +73,9 @@ static const char *guess_function(const scanner *in, const char *at, slice inden
     for (at = end_of_line(in, at); at < end;) {
         const char *line = at + 1;
         at = end_of_line(in, line);
-        if (strncmp(line, indentation.data, indentation.size) == 0 &&
-            looks_like_function(line + indentation.size, at))
+        if (indentation.size < (size_t)(at - line) &&
+            looks_like_function(line + indentation.size, at) &&
+            memcmp(line, indentation.data, indentation.size) == 0)
             return line + indentation.size;
     }
     return end;
