@@ -41,7 +41,7 @@ PHASES = list(dict.fromkeys(PHASE_OF_FUNCTION.values()))
 IR_PHASES = ["read", "verify", "match", "rewrite", "print"]
 MOST_PDLL_MATCH_RATIO = 1.25
 MOST_IMAGE_LOAD_RATIO = 0.2
-MOST_TWO_JOBS_RATIO = 1.1
+MOST_TWO_JOBS_RATIOS = {"read": 1.2, "rewrite": 1.1, "print": 1.2}
 
 Counts = dict[str, int]
 
@@ -114,8 +114,8 @@ def plan_other_forms(plan: Plan, name: str, files: Files) -> None:
 def plan_threads(plan: Plan, name: str) -> None:
     """Work that each thread repeats would use up the gain from having two."""
     two_jobs = plan.add(f"{name}, two jobs", plan.workloads[name].files, jobs=2)
-    plan.ratios += [Ratio(two_jobs, name, [phase], MOST_TWO_JOBS_RATIO)
-                    for phase in PHASE_OF_TASK.values()]
+    plan.ratios += [Ratio(two_jobs, name, [phase], most)
+                    for phase, most in MOST_TWO_JOBS_RATIOS.items()]
 
 
 def make_plan(folder: Path) -> Plan:

@@ -1,11 +1,12 @@
-/* The short cuts for text that repeats itself change no result. The reader takes them only in a
- * long text, and the printer only for verified IR. */
+/* The short cuts for text that repeats itself change no result. The reader takes them only for
+ * lines that end in the same bytes, and the printer only for verified IR. */
 #include "support/engine.h"
 
 #include "mlir/op_endings.h"
 #include "mlir/put.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void describe(fixture *test, const char *text, uint64_t read_flags, buffer *seen) {
     pdlvm_ir *ir;
@@ -19,14 +20,18 @@ static void describe(fixture *test, const char *text, uint64_t read_flags, buffe
     pdlvm_ir_destroy(ir);
 }
 
+/* The lines of the reference are too long to look up. */
 static void assert_no_change(fixture *test, const char *text, const char *expected) {
-    buffer padded = {0}, plain = {0}, short_cut = {0};
-    buffer_add(&padded, "%s\n//%*s\n", text, (int)(KNOWN_ENDINGS * sizeof(known_ending)), "");
-    describe(test, text, PDLVM_READ_UNVERIFIED, &plain);
-    describe(test, padded.data, 0, &short_cut);
+    buffer spaced = {0}, plain = {0}, short_cut = {0};
+    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
+        end = line + strcspn(line, "\n");
+        buffer_add(&spaced, "%.*s%*s\n", (int)(end - line), line, LONGEST_ENDING, "");
+    }
+    describe(test, spaced.data, PDLVM_READ_UNVERIFIED, &plain);
+    describe(test, text, 0, &short_cut);
     assert_contains(plain.data, expected);
     assert_same_text(short_cut.data, plain.data);
-    buffer_clear(&padded);
+    buffer_clear(&spaced);
     buffer_clear(&plain);
     buffer_clear(&short_cut);
 }
@@ -64,11 +69,22 @@ static void the_same_ending_may_mean_something_else(void **state) {
         *state, "\"t.a\"() {k = #t.k<#a>} : () -> ()\n#a = 1\n\"t.a\"() {k = #t.k<#a>} : () -> ()",
         "#a = 1 : i64");
     assert_no_change(*state, VALUE "\"t.a\"(%0) : (i32) -> ()\n\"t.a\"(%0, %0) : (i32) -> ()",
-                     "3:15: error: the op has 2 operands, but 1 operand type");
+                     "3:17: error: the op has 2 operands, but 1 operand type");
     assert_no_change(
         *state,
         VALUE "%1 = \"t.b\"() : () -> i8\n\"t.a\"(%0) : (i32) -> ()\n\"t.a\"(%1) : (i32) -> ()",
         "4:7: error: '%1' is used as i32");
+}
+
+#define TWO_LINES(first, second) \
+    "%0 = \"t.a\"() : () -> " first "\n%1 = \"t.a\"() : () -> " second "\n\"t.end\"() : () -> ()"
+
+static void an_ending_is_not_found_within_a_comment_or_a_token(void **state) {
+    assert_no_change(*state, TWO_LINES("i32 // al", "i32 // alloc(4 bytes)"),
+                     "loc(\"in.mlir\":2:6)");
+    assert_no_change(*state, TWO_LINES("i32 // ", "i32 // loc(\"a\":1:1)"), "loc(\"in.mlir\":2:6)");
+    assert_no_change(*state, TWO_LINES("i32", "i32loc(\"a\":1:1)"), "error");
+    assert_no_change(*state, TWO_LINES("!t.al", "!t.alloc(unknown)"), "error");
 }
 
 static void numbers_of_each_length_are_put_whole(void **state) {
@@ -88,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(ops_that_end_alike_are_read_and_printed_alike),
         FIXTURE_TEST(the_same_ending_may_mean_something_else),
+        FIXTURE_TEST(an_ending_is_not_found_within_a_comment_or_a_token),
         cmocka_unit_test(numbers_of_each_length_are_put_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

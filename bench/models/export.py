@@ -22,7 +22,8 @@ def tensor(*shape: int) -> Any:
     return jax.ShapeDtypeStruct(shape, jnp.float32)
 
 
-def normalise(x: Any, scale: Any, bias: Any, axes: tuple[int, ...]) -> Any:
+def normalise(x: Any, weights: tuple[Any, Any], axes: tuple[int, ...]) -> Any:
+    scale, bias = weights
     centred = x - x.mean(axes, keepdims=True)
     variance = (centred * centred).mean(axes, keepdims=True)
     return centred * jax.lax.rsqrt(variance + 1e-5) * scale + bias
@@ -37,8 +38,8 @@ def attend(x: Any, layer: Weights) -> Any:
 
 def transformer(layers: list[Weights], x: Any) -> Any:
     for layer in layers:
-        x += attend(normalise(x, *layer["before"], (-1,)), layer)
-        hidden = normalise(x, *layer["between"], (-1,)) @ layer["up"] + layer["up_bias"]
+        x += attend(normalise(x, layer["before"], (-1,)), layer)
+        hidden = normalise(x, layer["between"], (-1,)) @ layer["up"] + layer["up_bias"]
         x += jax.nn.gelu(hidden) @ layer["down"] + layer["down_bias"]
     return (x * x).mean()
 
@@ -55,7 +56,7 @@ def convolve(x: Any, weights: tuple[Any, Any, Any], stride: int = 1) -> Any:
     kernel, scale, bias = weights
     y = jax.lax.conv_general_dilated(x, kernel, (stride, stride), "SAME",
                                      dimension_numbers=("NHWC", "HWIO", "NHWC"))
-    return normalise(y, scale, bias, (0, 1, 2))
+    return normalise(y, (scale, bias), (0, 1, 2))
 
 
 def resnet(blocks: list[Weights], x: Any) -> Any:

@@ -11,7 +11,7 @@ extern "C" {
 typedef int32_t pdlvm_cost_kind;
 enum {
     PDLVM_COST_OF_RULE = 0,
-    PDLVM_COST_OF_NATIVE = 1, /* or of a built-in; the time of the rules includes it */
+    PDLVM_COST_OF_NATIVE = 1, /* or of a built-in; the other two kinds include its time */
     PDLVM_COST_OF_DRIVER = 2  /* all that no rule accounts for */
 };
 
@@ -28,7 +28,7 @@ typedef struct {
     uint64_t rewrites;
     uint64_t nanoseconds;         /* in all */
     uint64_t rewrite_nanoseconds; /* the part of that in which a rule rewrote */
-    pdlvm_place fails_most_at;    /* the test or the call in the rules; no place if none failed */
+    pdlvm_place fails_most_at;    /* a test, or a call that declined; no place if there is none */
     uint64_t failures_there;
 } pdlvm_cost;
 

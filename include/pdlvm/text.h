@@ -14,8 +14,8 @@ typedef struct {
     size_t struct_size;
     uint64_t flags; /* PDLVM_READ_* */
     /* The most threads on which the functions of MLIR text are read and verified; 0 is one. The IR
-     * and the diagnostics are the same for any number. The context's allocator must then be safe to
-     * call from several threads. */
+     * and the diagnostics are the same for any number, unless memory runs out. The context's
+     * allocator must then be safe to call from several threads. */
     uint64_t jobs;
 } pdlvm_read_options;
 

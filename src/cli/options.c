@@ -76,7 +76,7 @@ static const flag flags[] = {
      "fail if they make or change more ops and operands"},
     {"max-steps", "N", MAX_STEPS, RUNS_RULES, "fail if they visit and loop more"},
     {"limit", "NAME=N", LIMIT, LOADS_RULES, "set a limit, such as memory=2G or region-depth=5000"},
-    {"jobs", "N", JOBS, APPLY | BENCH, "read, rewrite and print on up to N threads"},
+    {"jobs", "N", JOBS, APPLY | BENCH, "work on functions with up to N threads"},
     {"check-types", "OPS", CHECK_TYPES, APPLY,
      "check the types of the touched ops (the default), all or none"},
     {"keep-partial", NULL, KEEP_PARTIAL, APPLY,

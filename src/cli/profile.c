@@ -47,7 +47,8 @@ static void print_name_and_failures(FILE *file, const pdlvm_cost *cost) {
     fputs("  ", file);
     print_text(file, cost->name);
     if (cost->failures_there && cost->fails_most_at.file) {
-        fprintf(file, "  (%" PRIu64 " failed at ", cost->failures_there);
+        fprintf(file, "  (%" PRIu64 " %s at ", cost->failures_there,
+                cost->kind == PDLVM_COST_OF_NATIVE ? "declined" : "failed");
         print_text(file, cost->fails_most_at.file);
         fprintf(file, ":%u:%u)", cost->fails_most_at.line, cost->fails_most_at.column);
     }

@@ -173,7 +173,7 @@ static bool copy_or_expand(body_sink *sink, const op_part *region, id_map *built
 bool ir_fill_implied_bodies(job *job, pdlvm_ir *ir, const ir_node *op, id_map *built) {
     body_sink sink = {job, ir, built ? BODY_BUILD : BODY_EDIT, op,
                       .definition = definition_of(ir->context, op->name)};
-    part_range regions = sink.definition->roles[ROLE_REGION];
+    part_range regions = sink.definition ? sink.definition->roles[ROLE_REGION] : (part_range){0};
     for (uint32_t i = regions.first; i < part_range_end(regions); i++) {
         const op_part *part = &sink.definition->parts[i];
         if (part->body && region_of(&sink, part)->id && !region_of(&sink, part)->first_child &&

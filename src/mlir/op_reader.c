@@ -17,9 +17,7 @@ void op_reader_open(op_reader *reader, job *job, pdlvm_ir *ir) {
     term_reader_open(&reader->terms, job, &ir->source);
     reader->none_type = type_none(job);
     reader->i32_type = type_integer(job, 32, PDLVM_SIGNLESS);
-    /* Clearing the table would cost a short text more than it saves. */
-    if (ir->source.size > KNOWN_ENDINGS * sizeof *reader->endings)
-        reader->endings = job_alloc_zeroed(job, KNOWN_ENDINGS, sizeof *reader->endings);
+    endings_open(reader);
 }
 
 static void free_state(const job *job, op_state *state) {
@@ -299,19 +297,19 @@ static ALWAYS_INLINE bool take_ending(op_reader *reader, op_state *state,
     for (uint32_t i = 0; i < known->result_count; i++)
         state->result_types.items[i] = known->types[known->operand_count + i];
     state->result_types.count = known->result_count;
-    scan_resume(reader->in, reader->in->at + known->size);
     return resolve_operands(reader, state, known->types);
 }
 
 static ALWAYS_INLINE bool recall_or_read_ending(op_reader *reader, op_state *state) {
     ending_guess guess = guess_ending(reader, state);
     const known_ending *known = recall_ending(reader, guess);
-    if (LIKELY(known && known->operand_count == state->uses.count))
+    if (LIKELY(known && known->operand_count == state->uses.count)) {
+        scan_resume(reader->in, guess.rest);
         return take_ending(reader, state, known);
+    }
     if (!read_ending(reader, state))
         return false;
-    if (guess.text.size)
-        remember_ending(reader, state, guess);
+    remember_ending(reader, state, guess);
     return true;
 }
 

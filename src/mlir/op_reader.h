@@ -80,8 +80,9 @@ typedef struct {
     word_table op_words;
     VEC(known_op_name) op_names; /* by word */
     later_location_vec later_locations;
-    struct known_ending *endings; /* see op_endings.h; may be NULL */
-    id_map attribute_of_fields;   /* by its name and the dictionary that was read for it */
+    struct known_ending *endings; /* see op_endings.h */
+    uint32_t ending_mask;
+    id_map attribute_of_fields; /* by its name and the dictionary that was read for it */
     id_map implied_bodies;
     op_state file; /* stands for what holds the top-level ops */
     uint32_t depth;

@@ -9,7 +9,8 @@
 
 enum {
     DEEPEST_INDENT = 16,
-    LINE_ROOM = DEEPEST_INDENT + sizeof(quoted_name) + (1 + IR_HEAD_OPERANDS) * VALUE_NAME_ROOM +
+    LINE_ROOM = DEEPEST_INDENT + sizeof(quoted_name) +
+                (size_t)(1 + IR_HEAD_OPERANDS) * VALUE_NAME_ROOM +
                 (3 + IR_HEAD_OPERANDS) * sizeof(known_text)
 };
 

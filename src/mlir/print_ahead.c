@@ -69,7 +69,7 @@ static void print_on_threads(printing *self, uint32_t helper_count, uint32_t tas
     self->buffers = job_alloc_zeroed(job, self->buffer_count, sizeof *self->buffers);
     self->helpers = self->buffers ? job_alloc(job, helper_count, sizeof *self->helpers) : NULL;
     uint32_t opened = 0;
-    while (job_ok(job) && opened < helper_count)
+    while (self->helpers && job_ok(job) && opened < helper_count)
         open_helper(self->leader, &self->helpers[opened++]);
     if (job_ok(job))
         team_run(&(team_plan){helper_count, task_count, pdlvm_context_stack_size(job->context),
