@@ -1,7 +1,7 @@
 #include "mlir/op_endings.h"
 
 bool endings_open(op_reader *reader) {
-    enum { MOST_ENDINGS = 1024, TEXT_PER_ENDING = 32 };
+    enum { MOST_ENDINGS = 4096, TEXT_PER_ENDING = 64 };
     uint32_t count = 1;
     while (count < MOST_ENDINGS && count < reader->ir->source.size / TEXT_PER_ENDING)
         count *= 2;

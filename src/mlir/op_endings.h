@@ -38,7 +38,7 @@ static inline ending_guess guess_extent(const scanner *in) {
     const char *end = memchr(start, '\n', left < LONGEST_ENDING ? left : LONGEST_ENDING);
     const char *last = end && end != start ? end - 1 - (end[-1] == '\r') : NULL;
     if (UNLIKELY(!last || *last == '{'))
-        return (ending_guess){.text = {start, 0}};
+        return (ending_guess){{start, 0}, .rest = start};
     if (*last == ')') {
         while (last > start && *last != '(')
             last--;
