@@ -220,17 +220,19 @@ def main() -> None:
         plan = make_plan(folder)
         seen = dict(zip(plan.workloads, pool.map(count, plan.workloads, plan.workloads.values()),
                         strict=True))
+    # With two jobs, the order in which terms are made varies, and with it the hits of caches.
+    steady = {name: counts for name, counts in seen.items() if plan.workloads[name].jobs == 1}
     toolchain = describe_toolchain()
     if options.record:
         options.figures.write_text(
-            json.dumps({"toolchain": toolchain, "counts": seen}, indent=1) + "\n")
+            json.dumps({"toolchain": toolchain, "counts": steady}, indent=1) + "\n")
     recorded = json.loads(options.figures.read_text())
     tolerance = SAME_TOOLCHAIN if recorded["toolchain"] == toolchain else OTHER_TOOLCHAIN
     print(f"Built with {toolchain}. Recorded with {recorded['toolchain']}.\n"
           f"A count may be {tolerance.least:g} to {tolerance.most:g} times its recorded figure.")
 
     report = Report()
-    compare_with_recorded(seen, recorded["counts"], tolerance, report)
+    compare_with_recorded(steady, recorded["counts"], tolerance, report)
     if report.missed:
         report.missed.append("If these changes are meant, run ./dev count --record")
     check_ratios(seen, plan.ratios, report)
