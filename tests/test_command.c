@@ -176,6 +176,25 @@ static void bench_prints_a_table_or_json(void **state) {
                    "not settled");
 }
 
+static void rules_may_be_given_as_text(void **state) {
+    shell_write("e.mlir", "\"e.a\"() : () -> ()\n");
+    assert_contains(
+        assert_runs(*state,
+                    "pdlvm apply -e 'Pattern => replace op<e.a> with op<e.b> {k = 1}' e.mlir"),
+        "\"e.b\"() {k = 1 : i64}");
+    assert_prints(
+        *state,
+        "pdlvm match -e 'Constraint A() -> Op => op<e.a>;' -e 'Pattern P { erase A(); }' e.mlir",
+        "e.mlir:1:1: 'e.a' matches 'P' with benefit 1\n");
+    assert_contains(
+        assert_runs(*state,
+                    "pdlvm apply -p arith -e 'Pattern => erase op<e.a>' --stats e.mlir 2>&1"),
+        "changed: 1 rewrite");
+    assert_refused(*state, 1, "pdlvm apply -e '' -e 'Pattern => erase x' e.mlir",
+                   "-e.pdll:2:18: error");
+    assert_refused(*state, 2, "pdlvm check -e 'Pattern => erase op<e.a>'", "does not take --eval");
+}
+
 static void bench_profiles_the_rules(void **state) {
     const char *table = assert_runs(*state, "pdlvm bench --profile -p ab.mlir -p bc.mlir in.mlir");
     assert_contains(table, " ms; 2 of 2 rules were tried\n");
@@ -289,6 +308,7 @@ int main(void) {
         COMMAND_TEST(disasm_prints_the_bytecode),
         COMMAND_TEST(a_producer_spares_only_the_tests_that_it_implies),
         COMMAND_TEST(bench_prints_a_table_or_json),
+        COMMAND_TEST(rules_may_be_given_as_text),
         COMMAND_TEST(bench_profiles_the_rules),
         COMMAND_TEST(plugins_bind_natives),
         COMMAND_TEST(dialect_files_define_ops),

@@ -130,7 +130,7 @@ static void warn_of_rules_in_input(const pdlvm_ir *ir) {
 static bool rewrite(application *self, workspace *work, const pdlvm_run_options *run) {
     const cli_options *options = work->options;
     /* With no rules, even unused ops stay. */
-    bool has_rules = options->rules.count || options->embedded_rules || run->clean_up;
+    bool has_rules = names_rules(options) || run->clean_up;
     bool ok = !has_rules || pdlvm_apply(work->vm, work->ir, run) == PDLVM_OK;
     if (ok && options->checks_every_op)
         ok = pdlvm_ir_check_types(work->ir, PDLVM_CHECK_EVERY_OP) == PDLVM_OK;

@@ -17,8 +17,9 @@ typedef enum { NOTATION_UNSAID, NOTATION_MLIR, NOTATION_GTIR } notation;
 
 typedef struct {
     word_list rules, include_dirs, plugins, dialects, preludes;
-    const char *input;  /* NULL for standard input */
-    const char *output; /* NULL for standard output */
+    word_list expressions; /* PDLL from -e */
+    const char *input;     /* NULL for standard input */
+    const char *output;    /* NULL for standard output */
     notation from, to;
     const char *marker;    /* between the pieces of the input; NULL if it is not split */
     const char *rule;      /* the only one to explain, or NULL */
@@ -32,6 +33,10 @@ typedef struct {
     pdlvm_print_options print;
     pdlvm_run_options run;
 } cli_options;
+
+static inline bool names_rules(const cli_options *options) {
+    return options->rules.count || options->expressions.count || options->embedded_rules;
+}
 
 /* What a subcommand has opened so far. Each `open` function reports its own failure. */
 typedef struct workspace {

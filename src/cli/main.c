@@ -89,7 +89,7 @@ static bool assign_words(command_line *line, const command *chosen) {
         options->input = line->words.items[1];
     if (!choose_notations(options))
         return false;
-    return options->rules.count || options->embedded_rules || chosen->bit == APPLY ||
+    return names_rules(options) || chosen->bit == APPLY ||
            complain(NULL, "%s needs a rule file: pdlvm %s %s%s", chosen->name, chosen->name,
                     chosen->arguments,
                     chosen->bit & (MATCH | EXPLAIN) ? "; or --embedded-rules, if the IR holds them"
@@ -128,8 +128,13 @@ int main(int argc, char **argv) {
     terminal_open();
     command_line line = {.options = {.print.struct_size = sizeof(pdlvm_print_options),
                                      .run.struct_size = sizeof(pdlvm_run_options)}};
-    word_list *lists[] = {&line.words,           &line.options.rules,    &line.options.include_dirs,
-                          &line.options.plugins, &line.options.dialects, &line.options.preludes};
+    word_list *lists[] = {&line.words,
+                          &line.options.rules,
+                          &line.options.include_dirs,
+                          &line.options.plugins,
+                          &line.options.dialects,
+                          &line.options.preludes,
+                          &line.options.expressions};
     size_t list_count = sizeof lists / sizeof *lists;
     const char **storage = calloc(list_count * (size_t)argc + 1, sizeof *storage);
     line.options.limits = calloc((size_t)argc + 1, sizeof *line.options.limits);

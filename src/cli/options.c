@@ -52,6 +52,7 @@ typedef struct {
 static const flag flags[] = {
     {"patterns", "RULES", 'p', LOADS_RULES,
      "a rule file, library or image; several files form one set"},
+    {"eval", "PDLL", 'e', RUNS_RULES, "rules as text, such as 'Pattern => erase op<t.x>'"},
     {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
@@ -223,6 +224,8 @@ static bool take_flag(command_line *line, const flag *given, char *argument) {
         return add_word(&options->include_dirs, argument);
     case PLUGIN:
         return add_word(&options->plugins, argument);
+    case 'e':
+        return add_word(&options->expressions, argument);
     case PRELUDE:
         return add_word(&options->preludes, argument);
     case DIALECT:
@@ -324,7 +327,7 @@ static bool is_long_option(const char *word) {
 /* The leading `-` has getopt give the other words as key 1, so that rule files keep their order. */
 static int next_flag(int argc, char **argv, const struct option *table) {
     const char *word = argv[optind];
-    int key = (is_long_option(word) ? getopt_long_only : getopt_long)(argc, argv, "-:p:I:o:h",
+    int key = (is_long_option(word) ? getopt_long_only : getopt_long)(argc, argv, "-:p:e:I:o:h",
                                                                       table, NULL);
     /* They also take `-o=FILE`. */
     if (word && word[0] == '-' && word[1] == key && optarg == word + 2 && *optarg == '=')

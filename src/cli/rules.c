@@ -128,6 +128,22 @@ static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_co
     return status == PDLVM_OK && pdlvm_vm_create(work->program, &work->vm) == PDLVM_OK;
 }
 
+/* A rule of the form `Pattern => ...` may leave out its last semicolon. */
+static bool lacks_semicolon(const char *text) {
+    const char *arrow = strstr(text, "=>");
+    return arrow && arrow < text + strcspn(text, "{") && !strchr(arrow, ';');
+}
+
+/* They form one file, a line each, so that one may use what another declares. */
+static bool join_expressions(const word_list *expressions, held_output *file) {
+    if (!hold_output(file))
+        return false;
+    for (size_t i = 0; i < expressions->count; i++)
+        fprintf(file->stream, "%s%s\n", expressions->items[i],
+                lacks_semicolon(expressions->items[i]) ? ";" : "");
+    return fclose(file->stream) == 0 || complain(NULL, "out of memory");
+}
+
 bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
                        uint64_t load_flags) {
     const cli_options *options = work->options;
@@ -136,7 +152,7 @@ bool open_program_with(workspace *work, const word_list *files, const pdlvm_inpu
     work->vm = NULL;
     work->program = NULL;
     size_t count = options->preludes.count + files->count;
-    pdlvm_input *inputs = calloc(count + 1, sizeof *inputs);
+    pdlvm_input *inputs = calloc(count + 2, sizeof *inputs);
     file_path *paths = calloc(count + 1, sizeof *paths);
     const char **folders = calloc(options->include_dirs.count + EXTRA_FOLDERS, sizeof *folders);
     file_path shipped;
@@ -150,9 +166,15 @@ bool open_program_with(workspace *work, const word_list *files, const pdlvm_inpu
         inputs[i].name = find_rules(&options->include_dirs, shipped, name, paths[i]);
         ok = inputs[i].name != NULL;
     }
+    held_output typed = {0};
+    if (ok && options->expressions.count) {
+        ok = join_expressions(&options->expressions, &typed);
+        inputs[count++] = (pdlvm_input){"-e.pdll", typed.text, .size = typed.size};
+    }
     if (ok && more)
-        inputs[count] = *more;
-    ok = ok && load(work, inputs, files->count + (more != NULL), folders, shipped, load_flags);
+        inputs[count++] = *more;
+    ok = ok && load(work, inputs, count - options->preludes.count, folders, shipped, load_flags);
+    free(typed.text);
     free(inputs);
     free(paths);
     free(folders);
