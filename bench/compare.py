@@ -1,6 +1,6 @@
 """Measure pdlvm on generated workloads, beside MLIR 22 if that is installed.
 
-Prints Markdown tables. docs/performance.md explains the method.
+Prints Markdown tables. docs/reference/performance.md explains the method.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Writes a report into docs/performance.md, between the page's marks."""
+"""Writes a report into docs/reference/performance.md, between the page's marks."""
 
 import os
 import platform
@@ -11,8 +11,8 @@ import chart
 from engines import LLVM, MLIR_PDLL, ROOT
 from report import Report
 
-PAGE = ROOT / "docs/performance.md"
-CHART = ROOT / "docs/performance.svg"
+PAGE = ROOT / "docs/reference/performance.md"
+CHART = ROOT / "docs/reference/performance.svg"
 
 
 def describe_machine() -> str:

@@ -1,4 +1,4 @@
-/* A module saved as bytes. docs/bytecode.md describes the format. */
+/* A module saved as bytes. docs/internals/bytecode.md describes the format. */
 #ifndef PDLVM_BYTECODE_IMAGE_H
 #define PDLVM_BYTECODE_IMAGE_H
 

@@ -6,7 +6,7 @@ set_target_properties(test_natives PROPERTIES
 add_executable(opcode_page opcode_page.c)
 target_include_directories(opcode_page PRIVATE ${PROJECT_SOURCE_DIR})
 add_test(NAME opcode_page WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
-  "\"$0\" | diff docs/opcodes.md - || { echo 'The page is stale: run ./dev opcodes'; exit 1; }"
+  "\"$0\" | diff docs/internals/opcodes.md - || { echo 'The page is stale: run ./dev opcodes'; exit 1; }"
   $<TARGET_FILE:opcode_page>)
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
@@ -52,7 +52,7 @@ endfunction()
 extract_example(README.md readme_example.c)
 add_executable(readme_example readme_example.c)
 target_link_libraries(readme_example PRIVATE pdlvm_static)
-extract_example(docs/ir.md ir_example.c)
+extract_example(docs/guides/ir.md ir_example.c)
 add_executable(ir_example ir_example.c)
 target_link_libraries(ir_example PRIVATE pdlvm_shared)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Holds each #include to the table of folders in docs/architecture.md: a folder includes only from
+# Holds each #include to the table of folders in docs/internals/architecture.md: a folder includes only from
 # those above it. One whose row says "public API only" includes only that API and other such folders.
 # The big integers and the hash stand alone, so any folder may use them. Run it from the root.
 set -eu
@@ -23,4 +23,4 @@ own in row && /^# *include *("|<[a-z]*\/)/ {
   if (used in row ? row[used] > row[own] || (public_only[own] && !public_only[used] && used != "pdlvm") : /"/)
     refuse(own " may not include from " used)
 }
-END { exit status }' docs/architecture.md include/pdlvm/* bytecode/* src/*/*
+END { exit status }' docs/internals/architecture.md include/pdlvm/* bytecode/* src/*/*

@@ -1,4 +1,4 @@
-/* Prints docs/opcodes.md from the rows of opcodes.def. */
+/* Prints docs/internals/opcodes.md from the rows of opcodes.def. */
 #include <stdio.h>
 #include <string.h>
 

@@ -42,7 +42,7 @@ check_command() {
 check_guide() (
   cd "$(mktemp -d -p "$work")"
   ln -s "$work/$1" build-examples
-  sh "$source/tests/run_page.sh" "$prefix/share/doc/pdlvm/docs/embedding.md"
+  sh "$source/tests/run_page.sh" "$prefix/share/doc/pdlvm/docs/guides/embedding.md"
 )
 
 needs_shared_library() { readelf --dynamic "$1" | grep -q 'NEEDED.*\[libpdlvm\.so\.0\]'; }

@@ -981,9 +981,12 @@ static bool has_row(const char *name) {
 /* PDLL takes a call's type from the signature. It has no use for `element_at`. */
 static void every_builtin_is_documented_tested_and_of_exact_kind(void **state) {
     fixture *test = *state;
-    static const char *const pages[] = {"docs/builtins.md",        "docs/numbers.md",
-                                        "docs/dense-constants.md", "docs/affine-maps.md",
-                                        "docs/blocks.md",          "docs/conversion.md"};
+    static const char *const pages[] = {"docs/reference/builtins.md",
+                                        "docs/reference/numbers.md",
+                                        "docs/reference/dense-constants.md",
+                                        "docs/reference/affine-maps.md",
+                                        "docs/guides/blocks.md",
+                                        "docs/guides/conversion.md"};
     buffer block_cases = {0};
     assert_true(add_file(&block_cases, "tests/tables/pdll_blocks.cases"));
     assert_true(add_file(&block_cases, "tests/tables/type_conversion.cases"));

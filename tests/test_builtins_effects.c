@@ -137,7 +137,7 @@ static void an_op_in_a_reused_slot_is_warned_about(void **state) {
 static void the_manuals_example_turns_a_product_into_a_shift(void **state) {
     fixture *test = *state;
     buffer page = {0}, rules = {0};
-    assert_true(add_file(&page, "docs/builtins.md"));
+    assert_true(add_file(&page, "docs/reference/builtins.md"));
     const char *start = strstr(buffer_text(&page), "pdl.pattern");
     assert_non_null(start);
     buffer_add(&rules, "%.*s", (int)strcspn(start, "`"), start);

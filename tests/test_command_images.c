@@ -108,7 +108,7 @@ static void dialect_files_of_version_1_load_whole(void **state) {
 }
 
 static void the_manual_shows_what_is_printed(void **state) {
-    assert_runs(*state, "sh \"$SOURCE/tests/run_page.sh\" \"$SOURCE/docs/bytecode.md\"");
+    assert_runs(*state, "sh \"$SOURCE/tests/run_page.sh\" \"$SOURCE/docs/internals/bytecode.md\"");
 }
 
 int main(void) {

@@ -26,10 +26,10 @@ static int set_up_files(void **state) {
     cmocka_unit_test_setup_teardown(function, set_up_files, shell_tear_down)
 
 static void the_pages_print_what_they_show(void **state) {
-    assert_runs(*state, "mkdir 1; cd 1; " RUN_PAGE("docs/phases.md"));
-    assert_runs(*state, "mkdir 2; cd 2; " RUN_PAGE("docs/conversion.md"));
-    assert_runs(*state, "mkdir 3; cd 3; " RUN_PAGE("docs/flatten-tuples.md"));
-    assert_runs(*state, "mkdir 4; cd 4; " RUN_PAGE("docs/align-intrinsics.md"));
+    assert_runs(*state, "mkdir 1; cd 1; " RUN_PAGE("docs/guides/phases.md"));
+    assert_runs(*state, "mkdir 2; cd 2; " RUN_PAGE("docs/guides/conversion.md"));
+    assert_runs(*state, "mkdir 3; cd 3; " RUN_PAGE("docs/libraries/flatten-tuples.md"));
+    assert_runs(*state, "mkdir 4; cd 4; " RUN_PAGE("docs/libraries/align-intrinsics.md"));
 }
 
 static void the_trace_names_each_phase_and_each_step_of_clean_up(void **state) {

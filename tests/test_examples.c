@@ -38,11 +38,11 @@ static void the_readme_commands_print_what_it_shows(void **state) {
 }
 
 static void the_page_of_tuple_maps_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/tuple-maps.md"));
+    assert_runs(*state, RUN_PAGE("docs/libraries/tuple-maps.md"));
 }
 
 static void the_page_of_gtir_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/gtir.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/gtir.md"));
 }
 
 static void the_readme_program_rewrites_with_its_constraint(void **state) {
@@ -58,24 +58,25 @@ static void the_readme_program_rewrites_with_its_constraint(void **state) {
 
 static void the_ir_example_builds_and_walks(void **state) {
     assert_runs(*state, "\"$BUILD/tests/ir_example\" >printed");
-    assert_runs(*state, BLOCK("docs/ir.md", "text", 1) " | diff printed -");
+    assert_runs(*state, BLOCK("docs/guides/ir.md", "text", 1) " | diff printed -");
 }
 
 static void the_embedding_guide_prints_what_it_shows(void **state) {
     assert_runs(*state, "ln -s \"$BUILD/tests/examples\" build-examples");
-    assert_runs(*state, RUN_PAGE("docs/embedding.md"));
+    assert_runs(*state, RUN_PAGE("docs/guides/embedding.md"));
 }
 
 static void the_page_of_hosts_prints_what_it_shows(void **state) {
     assert_runs(*state, "ln -s \"$BUILD/tests/examples\" build-examples");
-    assert_runs(*state, RUN_PAGE("docs/hosts.md"));
+    assert_runs(*state, RUN_PAGE("docs/guides/hosts.md"));
 }
 
 static void the_guides_quote_their_programs(void **state) {
     buffer programs = {0};
     buffer_add(&programs, "%s", assert_runs(*state, "cat \"$SOURCE\"/docs/examples/*.c"));
     buffer page = {0};
-    buffer_add(&page, "%s", assert_runs(*state, "cd \"$SOURCE/docs\"; cat embedding.md hosts.md"));
+    buffer_add(&page, "%s",
+               assert_runs(*state, "cd \"$SOURCE/docs/guides\"; cat embedding.md hosts.md"));
     int quotes = 0;
     for (char *at = page.data; (at = strstr(at, "```c\n")); quotes++) {
         const char *quote = at + strlen("```c\n");
@@ -90,8 +91,8 @@ static void the_guides_quote_their_programs(void **state) {
 }
 
 static void the_rule_examples_do_what_the_manual_says(void **state) {
-    assert_runs(*state, BLOCK("docs/rules.md", "mlir", 1) " >pattern");
-    assert_runs(*state, BLOCK("docs/rules.md", "mlir", 2) " >loop");
+    assert_runs(*state, BLOCK("docs/reference/rules.md", "mlir", 1) " >pattern");
+    assert_runs(*state, BLOCK("docs/reference/rules.md", "mlir", 2) " >loop");
     shell_write("in", "func.func @f(%a: i8, %b: i8, %c: i8) -> i8 {\n"
                       "  %0 = \"demo.sum\"(%a, %b, %c) : (i8, i8, i8) -> i8\n"
                       "  %1 = \"demo.neg\"(%0) : (i8) -> i8\n"
@@ -119,54 +120,55 @@ static void the_readme_pattern_makes_a_shift(void **state) {
 }
 
 static void the_tutorial_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/tutorial.md"));
+    assert_runs(*state, RUN_PAGE("docs/start/tutorial.md"));
 }
 
 static void the_pdll_reference_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/pdll.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/pdll.md"));
 }
 
 static void the_page_of_builtins_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/builtins.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/builtins.md"));
 }
 
 static void the_page_of_numbers_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/numbers.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/numbers.md"));
 }
 
 static void the_page_of_dense_constants_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/dense-constants.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/dense-constants.md"));
 }
 
 static void the_page_of_affine_maps_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/affine-maps.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/affine-maps.md"));
 }
 
 static void the_page_of_type_checks_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/type-checks.md"));
+    assert_runs(*state, RUN_PAGE("docs/reference/type-checks.md"));
 }
 
 static void the_architecture_follows_a_rule_as_it_is_compiled(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/architecture.md"));
+    assert_runs(*state, RUN_PAGE("docs/internals/architecture.md"));
 }
 
 static void the_page_of_blocks_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/blocks.md"));
+    assert_runs(*state, RUN_PAGE("docs/guides/blocks.md"));
 }
 
 static void the_page_of_canonicalize_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/canonicalize.md"));
+    assert_runs(*state, RUN_PAGE("docs/libraries/canonicalize.md"));
 }
 
 static void the_page_of_jax_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/jax.md"));
+    assert_runs(*state, RUN_PAGE("docs/libraries/jax.md"));
 }
 
 static void a_page_that_shows_other_output_fails(void **state) {
-    assert_refused(*state, 1,
-                   "sed 's/with benefit 2/with benefit 3/' \"$SOURCE/docs/tutorial.md\" >page; "
-                   "sh \"$SOURCE/tests/run_page.sh\" page",
-                   "\n+negate.mlir:4:8: 'arith.negf' matches 'DoubleNegation' with benefit 2\n");
+    assert_refused(
+        *state, 1,
+        "sed 's/with benefit 2/with benefit 3/' \"$SOURCE/docs/start/tutorial.md\" >page; "
+        "sh \"$SOURCE/tests/run_page.sh\" page",
+        "\n+negate.mlir:4:8: 'arith.negf' matches 'DoubleNegation' with benefit 2\n");
 }
 
 int main(void) {

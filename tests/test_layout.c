@@ -1,4 +1,4 @@
-/* Folders include one another only as docs/architecture.md lays out. */
+/* Folders include one another only as docs/internals/architecture.md lays out. */
 #include "support/shell.h"
 
 #define CHECK_INCLUDES "sh \"$SOURCE/tests/check_includes.sh\""

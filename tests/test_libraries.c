@@ -16,8 +16,8 @@ static void assert_shows_output(shell *sh, const char *print_block, const char *
 }
 
 static void the_pages_show_what_the_examples_give(void **state) {
-    assert_shows_output(*state, BLOCK("docs/pooling.md", "mlir", 1), EXAMPLE("pooling"));
-    assert_shows_output(*state, BLOCK("docs/sparse-foreach.md", "mlir", 1),
+    assert_shows_output(*state, BLOCK("docs/libraries/pooling.md", "mlir", 1), EXAMPLE("pooling"));
+    assert_shows_output(*state, BLOCK("docs/libraries/sparse-foreach.md", "mlir", 1),
                         EXAMPLE("sparse_foreach"));
 }
 
@@ -69,7 +69,7 @@ static void the_page_adds_a_pooling_op(void **state) {
     static const layout form = {"ncdhw", "?x?x?x?x?", "?x?x?",
                                 "(d0, d1, d2 + d5, d3 + d6, d4 + d7)", 0};
     write_pooling(&form, "my", "product");
-    assert_runs(*state, BLOCK("docs/pooling.md", "pdll", 1) " >more.pdll");
+    assert_runs(*state, BLOCK("docs/libraries/pooling.md", "pdll", 1) " >more.pdll");
     const char *output = assert_runs(*state, "pdlvm apply -I \"$SOURCE/patterns\" -p more.pdll in");
     assert_contains(output, form.input_indices);
     assert_contains(output, "arith.muli");

@@ -1,4 +1,4 @@
-# The examples of ../embedding.md and ../hosts.md.
+# The examples of ../guides/embedding.md and ../guides/hosts.md.
 cmake_minimum_required(VERSION 3.21)
 project(pdlvm_examples C)
 

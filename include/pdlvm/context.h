@@ -12,8 +12,9 @@ extern "C" {
  * they may call this, and the diagnostic callback, at once. */
 typedef void *(*pdlvm_allocator)(void *block, size_t size, void *user);
 
-/* Sets a limit of docs/limits.md by its name, as in {"region-depth", 5000} or {"memory", 1 << 30}.
- * A value of 0 is the default. An unknown name or too high a value is PDLVM_ERR_ARGUMENT. */
+/* Sets a limit of docs/reference/limits.md by its name, as in {"region-depth", 5000} or {"memory",
+ * 1 << 30}. A value of 0 is the default. An unknown name or too high a value is PDLVM_ERR_ARGUMENT.
+ */
 typedef struct {
     const char *name;
     uint64_t value;

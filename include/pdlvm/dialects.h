@@ -1,4 +1,5 @@
-/* Op definitions and constraints, from dialect files. docs/dialects.md describes the format. */
+/* Op definitions and constraints, from dialect files. docs/reference/dialects.md describes the
+ * format. */
 #ifndef PDLVM_DIALECTS_H
 #define PDLVM_DIALECTS_H
 

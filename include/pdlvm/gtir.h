@@ -1,5 +1,5 @@
 /* GT4Py's notation for its iterator IR, as ops of the `tuple`, `lambda` and `gtir` dialects.
- * docs/gtir.md describes the notation and the ops. */
+ * docs/reference/gtir.md describes the notation and the ops. */
 #ifndef PDLVM_GTIR_H
 #define PDLVM_GTIR_H
 

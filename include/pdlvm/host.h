@@ -1,6 +1,6 @@
 /* For a host that has IR of its own, such as MLIR. It mirrors that IR into a pdlvm_ir, runs rules
  * there, and replays their edits: see edits.h. What the host knows best stays with it, and the
- * engine asks for it here. docs/hosts.md shows the whole round. */
+ * engine asks for it here. docs/guides/hosts.md shows the whole round. */
 #ifndef PDLVM_HOST_H
 #define PDLVM_HOST_H
 
@@ -56,7 +56,7 @@ PDLVM_API pdlvm_status pdlvm_attr_foreign_resource(pdlvm_context *context, const
                                                    pdlvm_type type, const char *key,
                                                    pdlvm_attr *out);
 
-/* What holds for every op of a name. docs/dialects.md describes the first six. */
+/* What holds for every op of a name. docs/reference/dialects.md describes the first six. */
 enum {
     PDLVM_OP_COMMUTATIVE = 1 << 0,
     PDLVM_OP_TERMINATOR = 1 << 1,

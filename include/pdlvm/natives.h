@@ -93,8 +93,8 @@ PDLVM_API pdlvm_position pdlvm_call_position(const pdlvm_call *call);
  * IR. Other drivers never say yes. */
 PDLVM_API bool pdlvm_call_has_settled(pdlvm_call *call);
 
-/* What the running phase converts a type to: see docs/conversion.md. A type that no conversion is
- * for gives itself. The list lasts until the native returns. */
+/* What the running phase converts a type to: see docs/guides/conversion.md. A type that no
+ * conversion is for gives itself. The list lasts until the native returns. */
 PDLVM_API pdlvm_status pdlvm_call_convert_type(pdlvm_call *call, pdlvm_type type,
                                                const pdlvm_type **types, size_t *count);
 

@@ -29,7 +29,7 @@ enum {
     PDLVM_SINGLE_WALK = 2
 };
 
-/* The steps of clean-up: see docs/phases.md. */
+/* The steps of clean-up: see docs/guides/phases.md. */
 enum {
     PDLVM_CLEAN_UP_CSE = 1 << 0,       /* merges equal pure ops */
     PDLVM_CLEAN_UP_CONSTANTS = 1 << 1, /* merges constants, and hoists them */
@@ -141,7 +141,7 @@ typedef struct {
      * the same for any number, unless a budget runs out. The context's allocator and diagnostic
      * callback must then be safe to call from several threads; `on_progress` is called from the
      * caller's only. A run keeps to one thread if it has a listener, a trace or a budget of its
-     * own, or if a rule may reach outside its function: see docs/rules.md. */
+     * own, or if a rule may reach outside its function: see docs/reference/rules.md. */
     uint64_t jobs;
 
     /* A listener that gets the edits of each change in order, once it is made for good, and before
@@ -154,8 +154,9 @@ typedef struct {
 /* Runs the phases in their order. The IR must be valid, and stays so. After a failure the rewrite
  * that failed is undone, and those before it remain. What a phase declares illegal and leaves
  * behind gives PDLVM_ERR_INVALID_IR.
- * When the rules are done, the types of what they touched are checked: see docs/type-checks.md. A
- * fault is PDLVM_ERR_INVALID_IR, and all rewrites remain. A run that stops early only warns of one.
+ * When the rules are done, the types of what they touched are checked: see
+ * docs/reference/type-checks.md. A fault is PDLVM_ERR_INVALID_IR, and all rewrites remain. A run
+ * that stops early only warns of one.
  */
 PDLVM_API pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options);
 

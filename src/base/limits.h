@@ -1,4 +1,5 @@
-/* The limits that a host may set, and the stack that they call for. docs/limits.md lists them. */
+/* The limits that a host may set, and the stack that they call for. docs/reference/limits.md lists
+ * them. */
 #ifndef PDLVM_BASE_LIMITS_H
 #define PDLVM_BASE_LIMITS_H
 

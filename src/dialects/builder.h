@@ -1,4 +1,5 @@
-/* Builders: the expressions that give implied bodies. docs/formats.md describes their language. */
+/* Builders: the expressions that give implied bodies. docs/reference/formats.md describes their
+ * language. */
 #ifndef PDLVM_DIALECTS_BUILDER_H
 #define PDLVM_DIALECTS_BUILDER_H
 

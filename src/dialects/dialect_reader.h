@@ -1,4 +1,4 @@
-/* Reads a dialect file. docs/dialects.md describes the format. */
+/* Reads a dialect file. docs/reference/dialects.md describes the format. */
 #ifndef PDLVM_DIALECTS_DIALECT_READER_H
 #define PDLVM_DIALECTS_DIALECT_READER_H
 

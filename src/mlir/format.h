@@ -1,5 +1,6 @@
 /* Custom syntax as data. A format string is compiled, when its definition is loaded, to a flat list
- * of steps, which reading and printing both interpret. docs/formats.md describes the language. */
+ * of steps, which reading and printing both interpret. docs/reference/formats.md describes the
+ * language. */
 #ifndef PDLVM_MLIR_FORMAT_H
 #define PDLVM_MLIR_FORMAT_H
 

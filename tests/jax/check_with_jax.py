@@ -132,7 +132,7 @@ def check_random_programs(rewrite, seeds):
 
 def check_page(command):
     """Runs the manual's example."""
-    page = (SOURCE / "docs/jax.md").read_text()
+    page = (SOURCE / "docs/libraries/jax.md").read_text()
     example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     exec(example.replace('"pdlvm"', repr(command)), {})
 

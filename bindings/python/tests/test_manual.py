@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pdlvm
 
-PAGE = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/guides/python.md").read_text(encoding="utf-8")
 
 
 def test_the_examples_print_what_the_page_shows(tmp_path, monkeypatch, capsys):

@@ -1,4 +1,4 @@
-// Runs pdlvm's rules on MLIR's own IR. docs/mlir.md is the manual.
+// Runs pdlvm's rules on MLIR's own IR. docs/guides/mlir.md is the manual.
 #ifndef PDLVM_MLIR_H
 #define PDLVM_MLIR_H
 

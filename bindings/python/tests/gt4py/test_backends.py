@@ -14,7 +14,7 @@ from gt4py.next.iterator import transforms
 from harness import TABLES, K, assert_agree, compile_and_run, lower
 from programs import FEATURES, all_but_one
 
-MANUAL = Path(__file__).parents[4] / "docs/gt4py.md"
+MANUAL = Path(__file__).parents[4] / "docs/guides/gt4py.md"
 
 
 @pytest.mark.parametrize(
