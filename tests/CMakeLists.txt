@@ -57,6 +57,25 @@ add_executable(ir_example ir_example.c)
 target_link_libraries(ir_example PRIVATE pdlvm_shared)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 
+# The `cc` that the manual's examples call finds this build where users have an installed pdlvm.
+file(CONFIGURE OUTPUT bin/cc @ONLY CONTENT [[#!/bin/sh
+exec '@CMAKE_C_COMPILER@' @CMAKE_C_FLAGS@ -Wall -Wextra -Werror -I'@PROJECT_SOURCE_DIR@/include' \
+  -L'@PROJECT_BINARY_DIR@' -Wl,-rpath,'@PROJECT_BINARY_DIR@' "$@"
+]])
+file(CHMOD ${CMAKE_CURRENT_BINARY_DIR}/bin/cc PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+
+# Each page that shows commands is a test, such as `page:docs/start/tutorial.md`.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page ${pages})
+  file(STRINGS ${page} commands REGEX "^```console$")
+  if(commands)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${page})
+    add_test(NAME page:${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMAND sh tests/check_page.sh ${PROJECT_BINARY_DIR} --basic ${page})
+  endif()
+endforeach()
+
 add_test(NAME public_interface WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND sh tests/public_interface.sh $<TARGET_FILE:pdlvm_static> $<TARGET_FILE:pdlvm_shared>)
 if(TARGET pdlvm_man_page)

@@ -107,10 +107,6 @@ static void dialect_files_of_version_1_load_whole(void **state) {
     }
 }
 
-static void the_manual_shows_what_is_printed(void **state) {
-    assert_runs(*state, "sh \"$SOURCE/tests/run_page.sh\" \"$SOURCE/docs/internals/bytecode.md\"");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(an_image_does_what_its_rules_do),
@@ -122,7 +118,6 @@ int main(void) {
         SHELL_TEST(explain_needs_an_explainable_image),
         SHELL_TEST(misuses_are_refused),
         SHELL_TEST(dialect_files_of_version_1_load_whole),
-        SHELL_TEST(the_manual_shows_what_is_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

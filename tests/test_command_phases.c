@@ -1,5 +1,4 @@
 /* Phases, parameters and clean-up from the command line, and the library align_intrinsics. */
-#include "support/pages.h"
 #include "support/shell.h"
 
 #define ALIGN "pdlvm apply -p align_intrinsics --define 'intrinsics=[\"A\", \"B\"]' --from gtir"
@@ -24,13 +23,6 @@ static int set_up_files(void **state) {
 
 #define COMMAND_TEST(function) \
     cmocka_unit_test_setup_teardown(function, set_up_files, shell_tear_down)
-
-static void the_pages_print_what_they_show(void **state) {
-    assert_runs(*state, "mkdir 1; cd 1; " RUN_PAGE("docs/guides/phases.md"));
-    assert_runs(*state, "mkdir 2; cd 2; " RUN_PAGE("docs/guides/conversion.md"));
-    assert_runs(*state, "mkdir 3; cd 3; " RUN_PAGE("docs/libraries/flatten-tuples.md"));
-    assert_runs(*state, "mkdir 4; cd 4; " RUN_PAGE("docs/libraries/align-intrinsics.md"));
-}
 
 static void the_trace_names_each_phase_and_each_step_of_clean_up(void **state) {
     assert_prints(*state, "pdlvm apply --trace -p steps.pdll in.mlir 2>&1 >out | grep -v '^[-+]'",
@@ -210,7 +202,6 @@ static void what_cannot_be_aligned_is_an_error_at_a_site(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        COMMAND_TEST(the_pages_print_what_they_show),
         COMMAND_TEST(the_trace_names_each_phase_and_each_step_of_clean_up),
         COMMAND_TEST(explain_and_match_name_the_phases_also_of_an_image),
         COMMAND_TEST(check_compares_rules_within_a_phase_and_warns_once),

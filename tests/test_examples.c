@@ -37,14 +37,6 @@ static void the_readme_commands_print_what_it_shows(void **state) {
     assert_runs(*state, "test -s printed; grep -v '^\\$ ' shown | diff - printed");
 }
 
-static void the_page_of_tuple_maps_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/libraries/tuple-maps.md"));
-}
-
-static void the_page_of_gtir_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/gtir.md"));
-}
-
 static void the_readme_program_rewrites_with_its_constraint(void **state) {
     assert_prints(*state, "cd \"$SOURCE\"; \"$BUILD/tests/readme_example\"",
                   "module {\n"
@@ -59,16 +51,6 @@ static void the_readme_program_rewrites_with_its_constraint(void **state) {
 static void the_ir_example_builds_and_walks(void **state) {
     assert_runs(*state, "\"$BUILD/tests/ir_example\" >printed");
     assert_runs(*state, BLOCK("docs/guides/ir.md", "text", 1) " | diff printed -");
-}
-
-static void the_embedding_guide_prints_what_it_shows(void **state) {
-    assert_runs(*state, "ln -s \"$BUILD/tests/examples\" build-examples");
-    assert_runs(*state, RUN_PAGE("docs/guides/embedding.md"));
-}
-
-static void the_page_of_hosts_prints_what_it_shows(void **state) {
-    assert_runs(*state, "ln -s \"$BUILD/tests/examples\" build-examples");
-    assert_runs(*state, RUN_PAGE("docs/guides/hosts.md"));
 }
 
 static void the_guides_quote_their_programs(void **state) {
@@ -119,50 +101,6 @@ static void the_readme_pattern_makes_a_shift(void **state) {
                     "  %1 = arith.shli %0, %c3_i8 : i8\n");
 }
 
-static void the_tutorial_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/start/tutorial.md"));
-}
-
-static void the_pdll_reference_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/pdll.md"));
-}
-
-static void the_page_of_builtins_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/builtins.md"));
-}
-
-static void the_page_of_numbers_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/numbers.md"));
-}
-
-static void the_page_of_dense_constants_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/dense-constants.md"));
-}
-
-static void the_page_of_affine_maps_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/affine-maps.md"));
-}
-
-static void the_page_of_type_checks_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/type-checks.md"));
-}
-
-static void the_architecture_follows_a_rule_as_it_is_compiled(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/internals/architecture.md"));
-}
-
-static void the_page_of_blocks_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/guides/blocks.md"));
-}
-
-static void the_page_of_canonicalize_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/libraries/canonicalize.md"));
-}
-
-static void the_page_of_jax_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/libraries/jax.md"));
-}
-
 static void a_page_that_shows_other_output_fails(void **state) {
     assert_refused(
         *state, 1,
@@ -171,31 +109,35 @@ static void a_page_that_shows_other_output_fails(void **state) {
         "\n+negate.mlir:4:8: 'arith.negf' matches 'DoubleNegation' with benefit 2\n");
 }
 
+#define CHECK_LINKS "sh \"$SOURCE/tests/check_links.sh\""
+
+static void every_link_leads_somewhere(void **state) {
+    assert_runs(*state, "cd \"$SOURCE\"; " CHECK_LINKS);
+}
+
+static void a_broken_link_is_found(void **state) {
+    assert_runs(*state, "mkdir a b");
+    shell_write("a/one.md", "# The `x.y` op\n## Twice\n## Twice\n```\n# Code [a](b)\n```\n");
+    shell_write("b/two.md", "[a](../a/one.md#the-xy-op) [b](../a/one.md#twice-1) [c](../a)\n");
+    assert_runs(*state, CHECK_LINKS);
+    shell_write("three.md", "[a](a/one.md) [b](a/two.md)\n");
+    assert_refused(*state, 1, CHECK_LINKS, "three.md:1: there is no file a/two.md");
+    shell_write("three.md", "[a](a/one.md#code-a)\n");
+    assert_refused(*state, 1, CHECK_LINKS, "three.md:1: a/one.md has no heading #code-a");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(the_demo_unrolls_nested_maps),
         SHELL_TEST(the_readme_commands_print_what_it_shows),
-        SHELL_TEST(the_page_of_tuple_maps_prints_what_it_shows),
-        SHELL_TEST(the_page_of_gtir_prints_what_it_shows),
         SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
         SHELL_TEST(the_ir_example_builds_and_walks),
-        SHELL_TEST(the_embedding_guide_prints_what_it_shows),
-        SHELL_TEST(the_page_of_hosts_prints_what_it_shows),
         SHELL_TEST(the_guides_quote_their_programs),
         SHELL_TEST(the_rule_examples_do_what_the_manual_says),
         SHELL_TEST(the_readme_pattern_makes_a_shift),
-        SHELL_TEST(the_tutorial_prints_what_it_shows),
-        SHELL_TEST(the_pdll_reference_prints_what_it_shows),
-        SHELL_TEST(the_page_of_builtins_prints_what_it_shows),
-        SHELL_TEST(the_page_of_numbers_prints_what_it_shows),
-        SHELL_TEST(the_page_of_dense_constants_prints_what_it_shows),
-        SHELL_TEST(the_page_of_affine_maps_prints_what_it_shows),
-        SHELL_TEST(the_page_of_type_checks_prints_what_it_shows),
-        SHELL_TEST(the_architecture_follows_a_rule_as_it_is_compiled),
-        SHELL_TEST(the_page_of_blocks_prints_what_it_shows),
-        SHELL_TEST(the_page_of_canonicalize_prints_what_it_shows),
-        SHELL_TEST(the_page_of_jax_prints_what_it_shows),
         SHELL_TEST(a_page_that_shows_other_output_fails),
+        SHELL_TEST(every_link_leads_somewhere),
+        SHELL_TEST(a_broken_link_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
