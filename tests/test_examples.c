@@ -72,22 +72,12 @@ static void the_guides_quote_their_programs(void **state) {
     buffer_clear(&programs);
 }
 
-static void the_rule_examples_do_what_the_manual_says(void **state) {
-    assert_runs(*state, BLOCK("docs/reference/rules.md", "mlir", 1) " >pattern");
-    assert_runs(*state, BLOCK("docs/reference/rules.md", "mlir", 2) " >loop");
-    shell_write("in", "func.func @f(%a: i8, %b: i8, %c: i8) -> i8 {\n"
-                      "  %0 = \"demo.sum\"(%a, %b, %c) : (i8, i8, i8) -> i8\n"
-                      "  %1 = \"demo.neg\"(%0) : (i8) -> i8\n"
-                      "  %2 = \"demo.neg\"(%1) : (i8) -> i8\n"
-                      "  return %2 : i8\n"
-                      "}\n");
-    assert_contains(assert_runs(*state, "pdlvm apply -p pattern -p loop in"),
-                    "    %0 = \"demo.zero\"() : () -> i8\n"
-                    "    %1 = \"demo.add\"(%0, %arg0) {step = 0 : i64} : (i8, i8) -> i8\n"
-                    "    %2 = \"demo.add\"(%1, %arg1) {step = 1 : i64} : (i8, i8) -> i8\n"
-                    "    %3 = \"demo.add\"(%2, %arg2) {step = 2 : i64} : (i8, i8) -> i8\n"
-                    "    %4 = \"demo.neg\"(%3) : (i8) -> i8\n"
-                    "    return %3 : i8\n");
+static void the_page_of_pdl_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/reference/rules.md"));
+}
+
+static void the_page_of_drivers_prints_what_it_shows(void **state) {
+    assert_runs(*state, RUN_PAGE("docs/reference/drivers.md"));
 }
 
 static void the_readme_pattern_makes_a_shift(void **state) {
@@ -133,7 +123,8 @@ int main(void) {
         SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
         SHELL_TEST(the_ir_example_builds_and_walks),
         SHELL_TEST(the_guides_quote_their_programs),
-        SHELL_TEST(the_rule_examples_do_what_the_manual_says),
+        SHELL_TEST(the_page_of_pdl_prints_what_it_shows),
+        SHELL_TEST(the_page_of_drivers_prints_what_it_shows),
         SHELL_TEST(the_readme_pattern_makes_a_shift),
         SHELL_TEST(a_page_that_shows_other_output_fails),
         SHELL_TEST(every_link_leads_somewhere),

@@ -141,7 +141,7 @@ typedef struct {
      * the same for any number, unless a budget runs out. The context's allocator and diagnostic
      * callback must then be safe to call from several threads; `on_progress` is called from the
      * caller's only. A run keeps to one thread if it has a listener, a trace or a budget of its
-     * own, or if a rule may reach outside its function: see docs/reference/rules.md. */
+     * own, or if a rule may reach outside its function: see docs/reference/drivers.md. */
     uint64_t jobs;
 
     /* A listener that gets the edits of each change in order, once it is made for good, and before
