@@ -192,7 +192,31 @@ static void rules_may_be_given_as_text(void **state) {
         "changed: 1 rewrite");
     assert_refused(*state, 1, "pdlvm apply -e '' -e 'Pattern => erase x' e.mlir",
                    "-e.pdll:2:18: error");
-    assert_refused(*state, 2, "pdlvm check -e 'Pattern => erase op<e.a>'", "does not take --eval");
+    assert_contains(assert_runs(*state,
+                                "pdlvm check -e 'Pattern P => erase op<e.a>' --split-input-file "
+                                "-e 'Pattern Q => erase op<e.a>' 2>&1"),
+                    "-e.pdll:2:1: warning: rule 'Q' can never win");
+    assert_runs(*state, "pdlvm compile -e 'Pattern => erase op<e.a>' -o e.pdlbc");
+    assert_prints(*state, "pdlvm apply -p e.pdlbc e.mlir", "module {\n}\n");
+    assert_contains(assert_runs(*state, "pdlvm match -e '' e.mlir 2>&1"), "holds no patterns");
+}
+
+static void only_the_last_semicolon_of_such_text_may_be_left_out(void **state) {
+    static const char *const texts[] = {"Pattern => erase op<e.a>;",
+                                        "Pattern => erase op<e.a> // it is dead; drop it",
+                                        "Pattern => erase op<e.a>; // a => b",
+                                        "Pattern => erase op<e.z>; Pattern => erase op<e.a>",
+                                        "Pattern { erase op<e.z>; } Pattern => erase op<e.a>",
+                                        "Pattern => erase op<e.z>; Pattern { erase op<e.a>; }",
+                                        "Pattern => erase op<e.a> {s = \"; { // \\\"\"}",
+                                        "Pattern => rewrite r: Op<e.a> with { erase r; }",
+                                        "// {\nPattern\n  => erase op<e.a>\n"};
+    shell_write("e.mlir", "\"e.a\"() {s = \"; { // \\\"\"} : () -> ()\n");
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        shell_write("text", texts[i]);
+        assert_prints(*state, "pdlvm apply -e \"$(cat text)\" e.mlir", "module {\n}\n");
+    }
+    assert_refused(*state, 1, "pdlvm apply -e 'Pattern { erase op<e.a> }' e.mlir", "-e.pdll:1:2");
 }
 
 static void bench_profiles_the_rules(void **state) {
@@ -309,6 +333,7 @@ int main(void) {
         COMMAND_TEST(a_producer_spares_only_the_tests_that_it_implies),
         COMMAND_TEST(bench_prints_a_table_or_json),
         COMMAND_TEST(rules_may_be_given_as_text),
+        COMMAND_TEST(only_the_last_semicolon_of_such_text_may_be_left_out),
         COMMAND_TEST(bench_profiles_the_rules),
         COMMAND_TEST(plugins_bind_natives),
         COMMAND_TEST(dialect_files_define_ops),

@@ -1,5 +1,5 @@
 /* pdlvm apply: rewrites the IR and prints it. */
-#include "cli/cli.h"
+#include "cli/expectations.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -9,6 +9,7 @@
 typedef struct {
     held_output pieces; /* of a split input */
     size_t piece_count;
+    bool has_printed_piece; /* the last one */
     pdlvm_report total;
     uint64_t *rule_counts; /* NULL until a run is counted */
     pdlvm_report *phases;
@@ -17,6 +18,12 @@ typedef struct {
 static bool print_result(workspace *work, FILE *file, void *user) {
     (void)user;
     return print_ir(work, write_to_output, file);
+}
+
+/* After an error that was expected, an older output must not pass for this run's. */
+static bool print_nothing(workspace *work, FILE *file, void *user) {
+    (void)work, (void)file, (void)user;
+    return true;
 }
 
 static const char *plural(uint64_t count) {
@@ -155,14 +162,17 @@ static bool apply_to_piece(workspace *work, pdlvm_run_options *run, void *user) 
     application *self = user;
     const cli_options *options = work->options;
     if (self->piece_count++)
-        fprintf(self->pieces.stream, "\n%s\n", options->marker);
-    if (!run && options->marker)
+        fprintf(self->pieces.stream, "%s%s\n", self->has_printed_piece ? "\n" : "",
+                options->marker);
+    self->has_printed_piece = options->keep_partial;
+    if (!run && options->marker && options->keep_partial)
         copy_piece(&work->piece, self->pieces.stream);
     if (!run)
         return false;
     bool ok = rewrite(self, work, run);
     if (options->marker && (ok || options->keep_partial))
         ok = print_result(work, self->pieces.stream, NULL) && ok;
+    self->has_printed_piece |= ok;
     return ok;
 }
 
@@ -171,11 +181,12 @@ bool run_apply(workspace *work) {
     application self = {0};
     if (options->marker && !hold_output(&self.pieces))
         return false;
-    bool ok = for_each_piece(work, 0, apply_to_piece, &self);
+    bool has_result = for_each_piece(work, 0, apply_to_piece, &self);
+    bool ok = expectations_finish(work, has_result);
     flush_stats(&self, work->program);
-    bool is_wanted =
-        ok || (options->keep_partial && (options->marker ? self.piece_count : !!work->ir));
+    bool is_partial = options->keep_partial && (options->marker ? self.piece_count : !!work->ir);
     if (options->marker)
-        return release_output(work, &self.pieces, is_wanted) && ok;
-    return is_wanted && write_output(work, print_result, NULL) && ok;
+        return release_output(work, &self.pieces, ok || is_partial) && ok;
+    output_producer *print = has_result || is_partial ? print_result : print_nothing;
+    return (ok || is_partial) && write_output(work, print, NULL) && ok;
 }

@@ -15,12 +15,15 @@ typedef struct {
 
 typedef enum { NOTATION_UNSAID, NOTATION_MLIR, NOTATION_GTIR } notation;
 
+typedef enum { VERIFY_NOTHING, VERIFY_ALL, VERIFY_ONLY_EXPECTED } verification;
+
 typedef struct {
     word_list rules, include_dirs, plugins, dialects, preludes;
     word_list expressions; /* PDLL from -e */
     const char *input;     /* NULL for standard input */
     const char *output;    /* NULL for standard output */
     notation from, to;
+    verification verifies;
     const char *marker;    /* between the pieces of the input; NULL if it is not split */
     const char *rule;      /* the only one to explain, or NULL */
     uint32_t line, column; /* of the op to explain; a column of 0 is any */
@@ -48,6 +51,8 @@ typedef struct workspace {
     pdlvm_vm *vm;
     pdlvm_ir *ir;
     pdlvm_input piece; /* what open_ir reads instead of the whole input, if it has a text */
+    struct annotated_file *annotated_files; /* see expectations.h */
+    bool is_under_test; /* the command has come to its input, so it may fail as a test expects */
 } workspace;
 
 /* Gives PDLVM_ERR_ARGUMENT if the library refuses a limit of the options. */
@@ -78,7 +83,11 @@ bool print_ir(workspace *work, pdlvm_writer writer, void *user);
 
 /* Prints `subject: error: cause`, and gives false. `subject` is a file, or NULL for the command. */
 bool complain(const char *subject, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool complain_at(pdlvm_place place, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn_at(pdlvm_place place, const char *message);
+
+/* "error", "warning", "note", or for the next number "remark". */
+const char *severity_word(pdlvm_severity severity);
 
 /* In either case, as the library reads it. `name` may be NULL. */
 bool ends_in(const char *name, const char *extension);
@@ -101,6 +110,10 @@ FILE *terminal_lines(void);
 
 /* A pdlvm_diagnostic_handler. */
 void terminal_report(const pdlvm_diagnostic *diagnostic, void *user);
+bool terminal_has_had_error(void);
+
+/* Has terminal_report pass all on to the handler, until a call with NULL. */
+void terminal_divert(pdlvm_diagnostic_handler handler, void *user);
 
 /* Writes text with a stand-in for each control character but tabs and newlines. */
 void write_visibly(FILE *file, const char *data, size_t size);

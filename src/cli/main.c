@@ -1,4 +1,6 @@
 /* Finds the subcommand, and runs it. */
+#include "cli/expectations.h"
+#include "cli/json_diagnostics.h"
 #include "cli/options.h"
 
 #include <stdlib.h>
@@ -97,7 +99,13 @@ static bool assign_words(command_line *line, const command *chosen) {
 }
 
 static bool extend_and_run(workspace *work) {
-    return open_extensions(work) && work->subcommand(work);
+    return expectations_finish(work, open_extensions(work) && work->subcommand(work));
+}
+
+static bool run_subcommand(workspace *work) {
+    return work->subcommand == run_check && work->options->json
+               ? run_with_json_diagnostics(work, extend_and_run)
+               : extend_and_run(work);
 }
 
 static int run_command_line(command_line *line, int argc, char **argv) {
@@ -119,7 +127,7 @@ static int run_command_line(command_line *line, int argc, char **argv) {
     }
     work.subcommand = chosen->run;
     pdlvm_status status = open_context(&work);
-    bool ok = status == PDLVM_OK && run_with_enough_stack(&work, extend_and_run);
+    bool ok = status == PDLVM_OK && run_with_enough_stack(&work, run_subcommand);
     close_workspace(&work);
     return ok ? EXIT_DONE : status == PDLVM_ERR_ARGUMENT ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
 }

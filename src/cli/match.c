@@ -1,5 +1,5 @@
 /* pdlvm match: lists the matches. */
-#include "cli/cli.h"
+#include "cli/expectations.h"
 
 #include <jansson.h>
 
@@ -63,5 +63,5 @@ bool run_match(workspace *work) {
     fputs(work->options->json ? "[" : "", held.stream);
     bool ok = for_each_piece(work, 0, match_piece, &list);
     fputs(!work->options->json ? "" : list.count ? "\n]\n" : "]\n", held.stream);
-    return release_output(work, &held, ok);
+    return release_output(work, &held, expectations_finish(work, ok));
 }

@@ -31,6 +31,7 @@ enum {
     STATS,
     PROFILE,
     SPLIT,
+    VERIFY,
     EMBEDDED,
     COLOR,
     JSON,
@@ -52,7 +53,7 @@ typedef struct {
 static const flag flags[] = {
     {"patterns", "RULES", 'p', LOADS_RULES,
      "a rule file, library or image; several files form one set"},
-    {"eval", "PDLL", 'e', RUNS_RULES, "rules as text, such as 'Pattern => erase op<t.x>'"},
+    {"eval", "PDLL", 'e', LOADS_RULES, "rules as text, such as 'Pattern => erase op<t.x>'"},
     {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
     {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
@@ -63,6 +64,8 @@ static const flag flags[] = {
      "take the pdl and pdl_interp rules from the IR file itself"},
     {"split-input-file", "[=MARKER]", SPLIT, APPLY | MATCH | EXPLAIN | CHECK,
      "cut the input at each // ----- or MARKER"},
+    {"verify-diagnostics", "[=WHICH]", VERIFY, APPLY | MATCH | CHECK,
+     "hold diagnostics to expected-* comments: all or only-expected"},
     {"from", "NOTATION", FROM, RUNS_RULES, "read mlir or gtir, whatever the file's name ends in"},
     {"to", "NOTATION", TO, APPLY | BENCH, "print mlir or gtir, whatever was read"},
     {"generic", NULL, GENERIC, APPLY | BENCH, "print every op in generic syntax"},
@@ -90,7 +93,7 @@ static const flag flags[] = {
     {"dot", NULL, DOT, DISASM, "draw the matcher's decision tree for Graphviz"},
     {"model", NULL, MODEL, DISASM, "list the rules as the compiler gets them"},
     {"explainable", NULL, EXPLAINABLE, COMPILE, "make a larger image, which explain can use"},
-    {"json", NULL, JSON, MATCH | EXPLAIN | BENCH, "print JSON"},
+    {"json", NULL, JSON, MATCH | EXPLAIN | CHECK | BENCH, "print JSON"},
     {"color", "WHEN", COLOR, EVERY, "colour diagnostics and traces: auto, always or never"},
     {"help", NULL, 'h', EVERY, "print this help"},
     {"version", NULL, VERSION, EVERY, "print the version"},
@@ -202,6 +205,14 @@ static bool choose_checked_ops(cli_options *options, const char *name) {
            complain(NULL, "--check-types takes touched, all or none, not '%s'", name);
 }
 
+/* `which` is NULL if it is left out. */
+static bool choose_verification(cli_options *options, const char *which) {
+    bool is_all = !which || !*which || strcmp(which, "all") == 0;
+    options->verifies = is_all ? VERIFY_ALL : VERIFY_ONLY_EXPECTED;
+    return is_all || strcmp(which, "only-expected") == 0 ||
+           complain(NULL, "--verify-diagnostics takes all or only-expected, not '%s'", which);
+}
+
 static bool choose_driver(pdlvm_run_options *run, pdlvm_driver driver) {
     if (run->driver && run->driver != driver)
         return complain(NULL, "--top-down and --single-walk exclude each other");
@@ -262,6 +273,8 @@ static bool take_flag(command_line *line, const flag *given, char *argument) {
     case SPLIT:
         options->marker = argument ? argument : "// -----";
         return *options->marker || complain(NULL, "the marker of --split-input-file is empty");
+    case VERIFY:
+        return choose_verification(options, argument);
     case COLOR:
         return terminal_choose_color(argument) ||
                complain(NULL, "--color takes auto, always or never, not '%s'", argument);

@@ -1,4 +1,6 @@
 /* Runs a subcommand on each piece of its input, with the rules of the options or of the piece. */
+#include "cli/expectations.h"
+#include "cli/expressions.h"
 #include "cli/splitter.h"
 
 #include <string.h>
@@ -55,16 +57,20 @@ static bool open_given_rules(workspace *work, uint64_t load_flags) {
     terminal_show_activity("loading the rules");
     bool ok = open_program(work, load_flags);
     terminal_show_activity(NULL);
-    if (ok && work->options->rules.count)
-        warn_if_no_rules(work, work->options->rules.items[0]);
+    const cli_options *options = work->options;
+    if (ok && names_rules(options))
+        warn_if_no_rules(work, options->rules.count ? options->rules.items[0] : EXPRESSIONS_FILE);
     return ok;
 }
 
 bool for_each_piece(workspace *work, uint64_t load_flags, piece_user *use, void *user) {
     const cli_options *options = work->options;
-    if (!options->embedded_rules && !open_given_rules(work, load_flags))
+    bool has_rules = options->embedded_rules || open_given_rules(work, load_flags);
+    /* If the rules were expected to fail, what the input expects is still missing. */
+    if (!has_rules && (!options->verifies || terminal_has_had_error()))
         return false;
-    if (!options->embedded_rules && !options->marker)
+    work->is_under_test = true;
+    if (!options->embedded_rules && !options->marker && !options->verifies)
         return use_piece(work, load_flags, use, user);
     splitter input;
     show_reading(options);
@@ -75,7 +81,9 @@ bool for_each_piece(workspace *work, uint64_t load_flags, piece_user *use, void 
     while (splitter_next(&input, &work->piece)) {
         if (splitter_is_before(&input, options->line))
             continue;
-        ok = use_piece(work, load_flags, use, user) && ok;
+        expectations_begin_piece(work, &work->piece);
+        ok = has_rules && use_piece(work, load_flags, use, user) && ok;
+        expectations_end_piece(work);
         if (options->line)
             break;
     }

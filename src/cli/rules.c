@@ -1,5 +1,6 @@
 /* Loads the rule files that the options name, and imports the .td files that those include. */
-#include "cli/cli.h"
+#include "cli/expectations.h"
+#include "cli/expressions.h"
 #include "cli/libraries.h"
 
 #include <errno.h>
@@ -123,25 +124,9 @@ static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_co
     pdlvm_status status = pdlvm_program_load(work->context, inputs + options->preludes.count,
                                              rule_file_count, &chosen, &work->program);
     free(importer.dialect_text);
-    if (status == PDLVM_ERR_SYNTAX)
+    if (status == PDLVM_ERR_SYNTAX && !options->verifies)
         note_unclear_names(inputs + options->preludes.count, rule_file_count);
     return status == PDLVM_OK && pdlvm_vm_create(work->program, &work->vm) == PDLVM_OK;
-}
-
-/* A rule of the form `Pattern => ...` may leave out its last semicolon. */
-static bool lacks_semicolon(const char *text) {
-    const char *arrow = strstr(text, "=>");
-    return arrow && arrow < text + strcspn(text, "{") && !strchr(arrow, ';');
-}
-
-/* They form one file, a line each, so that one may use what another declares. */
-static bool join_expressions(const word_list *expressions, held_output *file) {
-    if (!hold_output(file))
-        return false;
-    for (size_t i = 0; i < expressions->count; i++)
-        fprintf(file->stream, "%s%s\n", expressions->items[i],
-                lacks_semicolon(expressions->items[i]) ? ";" : "");
-    return fclose(file->stream) == 0 || complain(NULL, "out of memory");
 }
 
 bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
@@ -169,8 +154,10 @@ bool open_program_with(workspace *work, const word_list *files, const pdlvm_inpu
     held_output typed = {0};
     if (ok && options->expressions.count) {
         ok = join_expressions(&options->expressions, &typed);
-        inputs[count++] = (pdlvm_input){"-e.pdll", typed.text, .size = typed.size};
+        inputs[count++] = (pdlvm_input){EXPRESSIONS_FILE, typed.text, .size = typed.size};
     }
+    for (size_t i = 0; ok && i < count; i++)
+        expect_from_file(work, &inputs[i]);
     if (ok && more)
         inputs[count++] = *more;
     ok = ok && load(work, inputs, count - options->preludes.count, folders, shipped, load_flags);

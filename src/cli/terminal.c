@@ -21,6 +21,10 @@ static int64_t started_ms, next_draw_ms;
 static volatile sig_atomic_t shows_progress;
 static sem_t activity_is_done;
 
+static bool has_had_error;
+static pdlvm_diagnostic_handler diversion;
+static void *diversion_user;
+
 static int64_t now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -145,8 +149,21 @@ void terminal_report(const pdlvm_diagnostic *diagnostic, void *user) {
     (void)user;
     flockfile(stderr);
     terminal_erase_progress();
-    (has_color ? pdlvm_print_diagnostic_in_color : pdlvm_print_diagnostic)(diagnostic, stderr);
+    has_had_error |= diagnostic->severity == PDLVM_ERROR;
+    if (diversion)
+        diversion(diagnostic, diversion_user);
+    else
+        (has_color ? pdlvm_print_diagnostic_in_color : pdlvm_print_diagnostic)(diagnostic, stderr);
     funlockfile(stderr);
+}
+
+bool terminal_has_had_error(void) {
+    return has_had_error;
+}
+
+void terminal_divert(pdlvm_diagnostic_handler handler, void *user) {
+    diversion = handler;
+    diversion_user = user;
 }
 
 void write_visibly(FILE *file, const char *data, size_t size) {

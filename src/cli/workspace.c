@@ -1,5 +1,5 @@
 /* Opens what the options name: plugins, dialects and IR. */
-#include "cli/cli.h"
+#include "cli/expectations.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -8,14 +8,32 @@
 #include <string.h>
 #include <strings.h>
 
+__attribute__((format(printf, 2, 0))) static void
+report_error(pdlvm_place place, const char *format, va_list arguments) {
+    char message[2048];
+    vsnprintf(message, sizeof message, format, arguments);
+    terminal_report(&(pdlvm_diagnostic){.message = message, .place = place}, NULL);
+}
+
 bool complain(const char *subject, const char *format, ...) {
-    char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    report_error((pdlvm_place){.file = subject}, format, arguments);
     va_end(arguments);
-    terminal_report(&(pdlvm_diagnostic){.message = message, .place.file = subject}, NULL);
     return false;
+}
+
+bool complain_at(pdlvm_place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_error(place, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+const char *severity_word(pdlvm_severity severity) {
+    static const char *const words[] = {"error", "warning", "note", "remark"};
+    return words[severity];
 }
 
 void warn_at(pdlvm_place place, const char *message) {
@@ -44,7 +62,8 @@ static bool open_plugin(pdlvm_context *context, const char *name, void **library
 }
 
 pdlvm_status open_context(workspace *work) {
-    pdlvm_context_options chosen = {sizeof chosen, terminal_report, .limits = work->options->limits,
+    pdlvm_context_options chosen = {sizeof chosen, expectations_report, work,
+                                    .limits = work->options->limits,
                                     .limit_count = work->options->limit_count};
     return pdlvm_context_create(&chosen, &work->context);
 }
@@ -55,9 +74,11 @@ bool open_extensions(workspace *work) {
     if (!work->plugins)
         return complain(NULL, "out of memory");
     bool ok = true;
-    for (size_t i = 0; ok && i < options->dialects.count; i++)
-        ok = pdlvm_dialect_load(work->context,
-                                &(pdlvm_input){.name = options->dialects.items[i]}) == PDLVM_OK;
+    for (size_t i = 0; ok && i < options->dialects.count; i++) {
+        pdlvm_input file = {.name = options->dialects.items[i]};
+        expect_from_file(work, &file);
+        ok = pdlvm_dialect_load(work->context, &file) == PDLVM_OK;
+    }
     for (size_t i = 0; ok && i < options->plugins.count; i++)
         ok = open_plugin(work->context, options->plugins.items[i], &work->plugins[i]);
     return ok;
