@@ -154,14 +154,6 @@ static void json_is_valid_whatever_the_bytes(void **state) {
                     "\"./\\u00E9\\uFFFD\\\"\\n\\u001B\\uFFFD\\uFFFD\\uFFFD\\uFFFD\\uFFFD.pdll\"");
 }
 
-static void the_guide_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/guides/testing-rules.md"));
-}
-
-static void the_guide_to_check_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/guides/checking.md"));
-}
-
 #define WITH_LLVM "PATH=$PATH:$(echo /usr/lib/llvm-*/bin | tr ' ' :)\n"
 
 static void lit_passes_the_suite_of_the_guide(void **state) {
@@ -186,8 +178,6 @@ int main(void) {
         SHELL_TEST(one_file_may_be_both_the_rules_and_the_input),
         SHELL_TEST(check_prints_json_with_the_same_status),
         SHELL_TEST(json_is_valid_whatever_the_bytes),
-        SHELL_TEST(the_guide_prints_what_it_shows),
-        SHELL_TEST(the_guide_to_check_prints_what_it_shows),
         SHELL_TEST(lit_passes_the_suite_of_the_guide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

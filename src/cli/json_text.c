@@ -18,7 +18,9 @@ static size_t character_size(const char *text) {
 }
 
 json_t *json_text(const char *text) {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
     char *mended = string ? NULL : calloc(strlen(text) + 1, strlen(replacement));
     if (!mended)
         return string;
