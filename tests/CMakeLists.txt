@@ -9,6 +9,10 @@ add_test(NAME opcode_page WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
   "\"$0\" | diff docs/internals/opcodes.md - || { echo 'The page is stale: run ./dev opcodes'; exit 1; }"
   $<TARGET_FILE:opcode_page>)
 
+add_test(NAME c_api_page WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -ec
+  "page=$(sh tests/c_api_page.sh); printf '%s\\n' \"$page\" | diff docs/reference/c-api.md - ||
+   { echo 'The page is stale: run ./dev api-pages'; exit 1; }")
+
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
 if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)

@@ -8,6 +8,7 @@ shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+ln -s "$tests/../patterns" patterns
 ln -s "$build" build
 ln -s "$build/tests/examples" build-examples
 # A sanitizer's own exit status is 1, which would pass for a refusal.

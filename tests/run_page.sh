@@ -11,7 +11,6 @@ if [ "$1" = --basic ]; then
   basic=1
   shift
 fi
-ln -s "$(dirname "$0")/../patterns" patterns
 awk -v basic=$basic '
   /^```/ { language = substr($1, 4); is_run = !(basic && NF > 1); file = ""; is_first = 1; next }
   is_first && language != "" && /^\/\/ [a-z_0-9]+\.(pdll|mlir|dialect|c|td)$/ { file = $2 }

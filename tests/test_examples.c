@@ -99,6 +99,14 @@ static void a_page_that_shows_other_output_fails(void **state) {
         "\n+negate.mlir:4:8: 'arith.negf' matches 'DoubleNegation' with benefit 2\n");
 }
 
+static void a_function_without_a_comment_is_found(void **state) {
+    assert_runs(*state, "cp -r \"$SOURCE/include\" .");
+    shell_write("include/pdlvm/new.h", "/* Does a. */\nPDLVM_API void pdlvm_a(void);\n"
+                                       "PDLVM_API void pdlvm_b(void);\n\n");
+    assert_refused(*state, 1, "sh \"$SOURCE/tests/c_api_page.sh\" >page",
+                   "new.h:3: pdlvm_b needs a comment above it");
+}
+
 #define CHECK_LINKS "sh \"$SOURCE/tests/check_links.sh\""
 
 static void every_link_leads_somewhere(void **state) {
@@ -127,6 +135,7 @@ int main(void) {
         SHELL_TEST(the_page_of_drivers_prints_what_it_shows),
         SHELL_TEST(the_readme_pattern_makes_a_shift),
         SHELL_TEST(a_page_that_shows_other_output_fails),
+        SHELL_TEST(a_function_without_a_comment_is_found),
         SHELL_TEST(every_link_leads_somewhere),
         SHELL_TEST(a_broken_link_is_found),
     };

@@ -1,15 +1,19 @@
-/* What every other header shares: status codes, inputs, diagnostics and handles.
+/* Status codes, inputs, diagnostics and handles, which all other headers share.
  *
- * Conventions of the whole API:
- * - Arguments are borrowed for the call and copied if they are kept. What a `user` pointer leads
- *   to is never copied, and must last as long as its callback may be called.
- * - The caller owns each context, IR, program and VM, and ends it with its `destroy` function. A VM
- *   must end before its program, and everything before its context. All else is lent: free none.
- * - The structs and text that a callback is passed last for that call only.
+ * These conventions hold for the whole API:
+ * - Arguments are borrowed for the call, and copied if the library keeps them. What a `user`
+ *   pointer points to is never copied, and must stay valid for as long as its callback may be
+ *   called.
+ * - The caller owns each context, IR, program and VM, and frees it with its `destroy` function.
+ *   Destroy a VM before its program, and everything before its context. The library owns everything
+ *   else that it returns, so do not free that.
+ * - The structs and strings that are passed to a callback are valid during that call only.
  * - A function that fails returns a status other than PDLVM_OK, reports the cause to the context's
- *   diagnostic callback, and leaves its outputs zero.
- * - An options struct starts with its size. Zero picks each default, and NULL picks them all.
- *   An option or flag that the library does not know is PDLVM_ERR_ARGUMENT. */
+ *   diagnostic callback, and sets its outputs to zero.
+ * - An options struct starts with its own size, `struct_size`. A field that is zero takes its
+ *   default, and a NULL pointer to the struct takes all defaults. An option or flag that the
+ *   library does not know gives PDLVM_ERR_ARGUMENT.
+ * - A handle whose `id` is 0 refers to nothing, and is called "none". */
 #ifndef PDLVM_CORE_H
 #define PDLVM_CORE_H
 
@@ -18,6 +22,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* The version of these headers. */
 #define PDLVM_VERSION "0.1.0"
 
 #ifdef __GNUC__
@@ -30,7 +35,7 @@
 extern "C" {
 #endif
 
-/* The list grows at the end. Treat an unknown value as a failure. */
+/* The result of a call. Later releases may add values, so treat an unknown one as a failure. */
 typedef int32_t pdlvm_status;
 enum {
     PDLVM_OK = 0,
@@ -42,53 +47,57 @@ enum {
     PDLVM_ERR_INVALID_IR = 6,    /* the IR does not verify, or would not after a change */
     PDLVM_ERR_INVALID_RULES = 7, /* the rules parse but make no sense */
     PDLVM_ERR_NATIVE = 8,        /* a native is unbound, failed or broke its contract */
-    PDLVM_NO_MATCH = 9,          /* a callback's answer "no"; never the library's own */
+    PDLVM_NO_MATCH = 9,          /* a callback's answer "no"; not a failure */
     PDLVM_ERR_CANCELLED = 10     /* what a host's callback gives to stop a run */
 };
 
-/* Owns op definitions, natives, types and attributes. Threads may share it once it is set up. */
+/* A context owns op definitions, natives, types and attributes. Threads may share it once it is set
+ * up. */
 typedef struct pdlvm_context pdlvm_context;
 
-/* One module. One thread at a time may use it. */
+/* One module of IR. Only one thread at a time may use it. */
 typedef struct pdlvm_ir pdlvm_ir;
 
-/* Types and attributes live as long as their context. Equal ones have equal ids; 0 is "none". */
+/* A handle to a type, which lives as long as its context. Equal types have equal ids. */
 typedef struct {
     uint32_t id;
 } pdlvm_type;
 
+/* A handle to an attribute, which lives as long as its context. Equal attributes have equal ids. */
 typedef struct {
     uint32_t id;
 } pdlvm_attr;
 
+/* An attribute with its name, as in a dictionary or on an op. */
 typedef struct {
     const char *name;
     pdlvm_attr value;
 } pdlvm_named_attr;
 
-/* Bytes that the library lends. They may hold NULs, and one more NUL follows them. */
+/* A string that the library owns. It may contain NUL bytes, and a NUL follows its end. */
 typedef struct {
     const char *data;
     size_t size;
 } pdlvm_string;
 
-/* Text to read: `size` bytes at `text`; or else the rest of `stream`, which is left open; or else
- * the file at `name`. Diagnostics cite `name`. */
+/* Text to read. It is the `size` bytes at `text` if that is set; otherwise the rest of `stream`,
+ * which is left open; otherwise the file at the path `name`. Diagnostics cite `name`. */
 typedef struct {
     const char *name;
     const char *text;
     size_t size;
     FILE *stream;
-    size_t lines_before; /* of a part of a file: added to the lines that are cited */
+    size_t lines_before; /* for a part of a file: added to the line numbers in diagnostics */
 } pdlvm_input;
 
 /* Receives output piece by piece. Any status but PDLVM_OK ends the output with PDLVM_ERR_IO. */
 typedef pdlvm_status (*pdlvm_writer)(const char *data, size_t size, void *user);
 
+/* Whether a diagnostic is an error, a warning or a note. */
 typedef int32_t pdlvm_severity;
 enum { PDLVM_ERROR = 0, PDLVM_WARNING = 1, PDLVM_NOTE = 2 };
 
-/* A point in a text. Lines and columns count from 1, and columns count bytes. */
+/* A position in a source text. Lines and columns count from 1, and columns count bytes. */
 typedef struct {
     const char *file; /* NULL if unknown */
     uint32_t line, column;
@@ -96,7 +105,7 @@ typedef struct {
     size_t line_size;
 } pdlvm_place;
 
-/* Valid during the callback only. Notes follow the error or warning that they belong to. */
+/* An error, a warning or a note. Notes follow the error or warning that they belong to. */
 typedef struct {
     pdlvm_severity severity;
     pdlvm_status status;
@@ -104,22 +113,24 @@ typedef struct {
     pdlvm_place place;
 } pdlvm_diagnostic;
 
+/* Receives each diagnostic of a context. */
 typedef void (*pdlvm_diagnostic_handler)(const pdlvm_diagnostic *diagnostic, void *user);
 
-/* The version of the library in use, as in PDLVM_VERSION. The string is static. */
+/* Returns the version of the library in use, in the form of PDLVM_VERSION. The string is static. */
 PDLVM_API const char *pdlvm_version(void);
 
-/* A few static words that describe a status. */
+/* Returns a short description of a status. The string is static. */
 PDLVM_API const char *pdlvm_status_text(pdlvm_status status);
 
 /* A pdlvm_diagnostic_handler that prints `file:line:column: error: cause`, the source line and a
  * caret to `file`, a FILE *. */
 PDLVM_API void pdlvm_print_diagnostic(const pdlvm_diagnostic *diagnostic, void *file);
 
-/* The same, with a terminal's colour codes. Neither lets a control character of the input by. */
+/* Works as pdlvm_print_diagnostic does, with a terminal's colour codes. Neither function prints a
+ * control character that comes from the input. */
 PDLVM_API void pdlvm_print_diagnostic_in_color(const pdlvm_diagnostic *diagnostic, void *file);
 
-/* A pdlvm_writer that writes to `file`, a FILE *, and flushes it. No signal interrupts it. */
+/* A pdlvm_writer that writes to `file`, a FILE *, and flushes it. It resumes after a signal. */
 PDLVM_API pdlvm_status pdlvm_write_to_file(const char *data, size_t size, void *file);
 
 #ifdef __cplusplus

@@ -1,14 +1,14 @@
-/* The edits of a change, in order, for a host that replays them on IR of its own.
+/* The edits of a change, in order, for a host that replays them on its own IR.
  *
- * A host that has a copy of the IR as it was, and makes each edit in turn, ends with the same IR,
- * down to the order of uses. It need not read the pdlvm_ir, in which only the end is left to see:
- * the handles here serve as names, and some are stale. A list never names two ops, two values, two
- * blocks or two regions by one `id`, and ids are small enough to index an array. A later list may
- * give an erased part's id to a new one.
+ * A host that starts from a copy of the IR and makes each edit in turn ends with the same IR, down
+ * to the order of uses. It need not read the pdlvm_ir, which shows only the final state. The
+ * handles in an edit serve as names, and some of them are already stale. Within one list, no two
+ * ops, values, blocks or regions share an `id`, and ids are small enough to index an array. A later
+ * list may reuse the id of an erased part.
  *
  * The IR need not be valid between two edits. A value or a block may be erased while it is still
  * used. Those uses are then none until later edits change or erase them, and an op that is copied
- * meanwhile has none in their place. */
+ * in the meantime has none in their place. */
 #ifndef PDLVM_EDITS_H
 #define PDLVM_EDITS_H
 
@@ -19,7 +19,8 @@
 extern "C" {
 #endif
 
-/* Each names the fields of pdlvm_edit that it sets. The others are none or 0. */
+/* The kinds of edit. Each comment names the fields of pdlvm_edit that the kind sets, and the others
+ * are none or 0. */
 typedef int32_t pdlvm_edit_kind;
 enum {
     /* `op` is new at `position`, with `name`, `operands`, `results` of `result_types`,
@@ -58,14 +59,12 @@ enum {
     PDLVM_EDIT_ERASE_ARGUMENT = 14,
     /* `region` is new and empty, and belongs to no op. A rule builds blocks there. */
     PDLVM_EDIT_CREATE_REGION = 15,
-    /* Such a `region` is erased with all it still holds, which is `ops`. Each one is, by the end.
-     */
+    /* Such a `region` is erased with its remaining `ops`. That happens to each one in the end. */
     PDLVM_EDIT_ERASE_REGION = 16
 };
 
+/* One edit. Later releases may add kinds, and fields at the end. */
 typedef struct pdlvm_edit pdlvm_edit;
-
-/* Later releases may add kinds, and fields at the end. */
 struct pdlvm_edit {
     const pdlvm_edit *next; /* NULL for the last */
     pdlvm_edit_kind kind;
@@ -89,8 +88,8 @@ struct pdlvm_edit {
     pdlvm_attr location;
 };
 
-/* One rewrite, or a change that the driver makes. It is valid during the callback only, and so is
- * all that it points to. Later releases may add fields at the end. */
+/* The edits of one rewrite, or of one change that the driver makes. The list and everything that it
+ * points to are valid during the callback only. Later releases may add fields at the end. */
 typedef struct {
     const pdlvm_ir *ir;           /* with the change made for good */
     const pdlvm_program *program; /* which `rule` is of */
@@ -105,8 +104,8 @@ typedef struct {
     bool continues;
 } pdlvm_edit_list;
 
-/* It cannot change the IR. Any status but PDLVM_OK ends the run with that status and no diagnostic.
- */
+/* Receives the edits of a change, and must not change the IR. Any status but PDLVM_OK ends the run
+ * with that status and no diagnostic. */
 typedef pdlvm_status (*pdlvm_edit_handler)(const pdlvm_edit_list *list, void *user);
 
 #ifdef __cplusplus

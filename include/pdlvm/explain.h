@@ -1,4 +1,4 @@
-/* Why rules do or do not match an op. */
+/* Explaining why rules do or do not match an op. */
 #ifndef PDLVM_EXPLAIN_H
 #define PDLVM_EXPLAIN_H
 
@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* How a rule fares on the op that is explained. */
 typedef int32_t pdlvm_verdict;
 enum {
     PDLVM_RULE_WINS = 0,      /* it matches, and would be applied */
@@ -16,7 +17,7 @@ enum {
     PDLVM_RULE_ELSEWHERE = 3, /* it is for ops of another name */
 };
 
-/* Valid during the callback only. Later releases may add fields at the end. */
+/* Why one rule does or does not match. Later releases may add fields at the end. */
 typedef struct {
     size_t rule;
     pdlvm_verdict verdict;
@@ -30,12 +31,13 @@ typedef struct {
     size_t phase;         /* a rule wins or loses within its phase */
 } pdlvm_explanation;
 
-/* Any status but PDLVM_OK ends the explaining with that status. */
+/* Receives each explanation. Any status but PDLVM_OK ends pdlvm_explain with that status. */
 typedef pdlvm_status (*pdlvm_explanation_handler)(const pdlvm_explanation *explanation, void *user);
 
-/* Matches one op, changes nothing, and tells the handler about each rule of each phase, in order.
- * If a rule searches, the attempt that got furthest is told. An image must be of a program that had
- * PDLVM_LOAD_EXPLAINABLE. Of the options, only `max_steps` and the progress callback count. */
+/* Tries the rules on one op without changing anything, and calls the handler for each rule of each
+ * phase, in order. For a rule that searches, it reports the attempt that got furthest. If the
+ * program is an image, that must have been saved from a program loaded with PDLVM_LOAD_EXPLAINABLE.
+ * Of the options, only `max_steps` and the progress callback are used. */
 PDLVM_API pdlvm_status pdlvm_explain(pdlvm_vm *vm, pdlvm_ir *ir, pdlvm_op op,
                                      const pdlvm_run_options *options,
                                      pdlvm_explanation_handler on_rule, void *user);

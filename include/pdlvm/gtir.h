@@ -9,14 +9,15 @@
 extern "C" {
 #endif
 
-/* Reads declarations, and then a program or an expression, into a module that holds one
- * `gtir.program`. The caller owns the IR. It is always valid, so PDLVM_READ_UNVERIFIED changes
- * nothing. */
+/* Reads GTIR text, which is declarations followed by a program or an expression, into a module that
+ * holds one `gtir.program`. The caller owns the IR. It is always valid, so PDLVM_READ_UNVERIFIED
+ * has no effect. */
 PDLVM_API pdlvm_status pdlvm_gtir_read(pdlvm_context *context, const pdlvm_input *input,
                                        const pdlvm_read_options *options, pdlvm_ir **ir);
 
-/* Prints such a module, with values that are used more than once as lets. If the notation cannot
- * express it, this fails before anything is written. The flags of MLIR text are refused. */
+/* Prints a module that holds a `gtir.program` as GTIR text. A value that is used more than once
+ * becomes a let. If the notation cannot express the module, this fails before anything is written.
+ * The PDLVM_PRINT_* flags are refused. */
 PDLVM_API pdlvm_status pdlvm_gtir_print(pdlvm_ir *ir, const pdlvm_print_options *options,
                                         pdlvm_writer writer, void *user);
 

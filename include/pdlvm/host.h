@@ -1,6 +1,6 @@
-/* For a host that has IR of its own, such as MLIR. It mirrors that IR into a pdlvm_ir, runs rules
- * there, and replays their edits: see edits.h. What the host knows best stays with it, and the
- * engine asks for it here. docs/guides/hosts.md shows the whole round. */
+/* Running rules on a host's own IR, such as MLIR's. The host mirrors its IR into a pdlvm_ir, runs
+ * the rules there, and replays their edits (see `edits.h`). Facts that only the host knows stay
+ * with it, and the engine asks for them through callbacks. docs/guides/hosts.md is the guide. */
 #ifndef PDLVM_HOST_H
 #define PDLVM_HOST_H
 
@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-/* Types, attributes and dialects. Any thread that uses the context may call these. */
+/* The callbacks through which a context asks the host about types, attributes and dialects. Any
+ * thread that uses the context may call them. */
 typedef struct {
     size_t struct_size;
     /* The text of a foreign type or attribute, after its `!` or `#` and without an attribute's
@@ -31,32 +32,35 @@ typedef struct {
     void *user;
 } pdlvm_context_host;
 
-/* Call it once, before rules are loaded. The last two callbacks may be NULL. The types and
- * attributes that the context has already are identified at once, and must keep their handles. */
+/* Installs the host's callbacks. Call it once, before rules are loaded. `meet_op` and
+ * `read_resource` may be NULL. The types and attributes that the context already has are passed to
+ * the `identify` callbacks at once, and must keep their handles. */
 PDLVM_API pdlvm_status pdlvm_context_set_host(pdlvm_context *context,
                                               const pdlvm_context_host *host);
 
-/* An opaque type or attribute that stands for one of the host's. Equal identities give equal
- * handles. `type` may be none. */
+/* Builds an opaque type that stands for one of the host's. Equal identities give equal handles. */
 PDLVM_API pdlvm_status pdlvm_type_foreign(pdlvm_context *context, const void *identity,
                                           pdlvm_type *out);
+
+/* Builds an opaque attribute that stands for one of the host's. Equal identities give equal
+ * handles. `type` may be none. */
 PDLVM_API pdlvm_status pdlvm_attr_foreign(pdlvm_context *context, const void *identity,
                                           pdlvm_type type, pdlvm_attr *out);
 
-/* Dense elements are small up to this many bytes. */
+/* Dense elements count as small if they have at most this many bytes. */
 enum { PDLVM_SMALL_DATA_SIZE = 256 };
 
-/* Dense elements that are neither small nor a splat. The bytes are laid out as for pdlvm_attr_data,
- * and are not copied: they must last as long as the context. */
+/* Builds dense elements whose bytes stay with the host. They must be neither small nor a splat. The
+ * bytes are laid out as for pdlvm_attr_data, and must stay valid as long as the context. */
 PDLVM_API pdlvm_status pdlvm_attr_borrow_data(pdlvm_context *context, pdlvm_type type,
                                               const void *data, size_t size, pdlvm_attr *out);
 
-/* A `dense_resource` whose bytes the host gives each time that a rule reads them. */
+/* Builds a `dense_resource` whose bytes the host supplies each time that a rule reads them. */
 PDLVM_API pdlvm_status pdlvm_attr_foreign_resource(pdlvm_context *context, const void *identity,
                                                    pdlvm_type type, const char *key,
                                                    pdlvm_attr *out);
 
-/* What holds for every op of a name. docs/reference/dialects.md describes the first six. */
+/* The traits of pdlvm_dialect_define_op. docs/reference/dialects.md describes the first six. */
 enum {
     PDLVM_OP_COMMUTATIVE = 1 << 0,
     PDLVM_OP_TERMINATOR = 1 << 1,
@@ -67,17 +71,19 @@ enum {
     PDLVM_OP_NO_RESULTS = 1 << 6,
     PDLVM_OP_ONE_RESULT = 1 << 7,
     PDLVM_OP_ONE_REGION = 1 << 8,
-    /* The IR's host is asked about each such op. Without one, it has effects and so on. */
+    /* The engine asks the pdlvm_ir_host about each op. With no host, the op counts as having
+     * effects, no constant value and no inferred result types. */
     PDLVM_OP_ASK_EFFECTS = 1 << 9,
     PDLVM_OP_ASK_CONSTANT = 1 << 10,
     PDLVM_OP_ASK_RESULT_TYPES = 1 << 11
 };
 
-/* Defines an op by its traits, as pdlvm_dialect_load would. It may have any operands, successors
- * and attributes. `defaults` is none, or a dictionary of the attributes that a new op gets if it is
- * not given them. There, `operandSegmentSizes` and `resultSegmentSizes` only say by their lengths
- * how many groups the op has. If the op has a definition already, or gets one from a file later,
- * that counts instead. The host is then asked only for what it leaves open. */
+/* Defines an op by its traits alone, with no dialect file. The op may have any operands, successors
+ * and attributes. `defaults` is none, or a dictionary of the attributes that a new op gets unless
+ * it is given them. In that dictionary, only the lengths of `operandSegmentSizes` and
+ * `resultSegmentSizes` matter: they say how many groups the op has. A definition from a dialect
+ * file, whether earlier or later, takes precedence, and the host is then asked only for what that
+ * leaves open. */
 PDLVM_API pdlvm_status pdlvm_dialect_define_op(pdlvm_context *context, const char *name,
                                                uint64_t traits, pdlvm_attr defaults);
 
@@ -90,18 +96,21 @@ typedef struct {
     uint32_t summary;                  /* of those, for the engine's own use */
 } pdlvm_op_header;
 
-/* The dictionaries may be none. For a defined op it does not matter which has an attribute. */
+/* Builds the header for ops with that name and those attributes. Either dictionary may be none. For
+ * an op with a definition, it does not matter which of the two holds an attribute. */
 PDLVM_API pdlvm_status pdlvm_op_header_make(pdlvm_context *context, const char *name,
                                             pdlvm_attr properties, pdlvm_attr attributes,
                                             pdlvm_op_header *out);
 
+/* One op of a pdlvm_op_run. */
 typedef struct {
     pdlvm_op_header header;
     uint32_t operand_count, result_count, successor_count;
     uint32_t region_count; /* they start with no blocks */
 } pdlvm_mirrored_op;
 
-/* A run of ops. Each takes its operands, result types and successors from these lists in turn. */
+/* A sequence of ops to add to a block. Each op takes its operands, result types and successors from
+ * these lists in turn. */
 typedef struct {
     size_t struct_size;
     const pdlvm_mirrored_op *ops;
@@ -116,11 +125,12 @@ typedef struct {
     pdlvm_op *created; /* one is written for each op */
 } pdlvm_op_run;
 
-/* Adds the ops at the end of the block, many times as fast as pdlvm_op_create would. It must come
- * before pdlvm_ir_set_host. After a failure, destroy the IR. */
+/* Appends ops to the block, many times as fast as pdlvm_op_create would. Call it before
+ * pdlvm_ir_set_host. After a failure, destroy the IR. */
 PDLVM_API pdlvm_status pdlvm_block_mirror_ops(pdlvm_ir *ir, pdlvm_block block,
                                               const pdlvm_op_run *run);
 
+/* A host's answer about the effects of an op. */
 typedef int32_t pdlvm_effects;
 enum {
     PDLVM_HAS_EFFECTS = 0,
@@ -128,8 +138,8 @@ enum {
     PDLVM_PURE = 2       /* it has no effects, and nor has anything within it */
 };
 
-/* What the engine asks about one mirror. Within a rewrite, an op may be so new that the host must
- * call pdlvm_ir_take_edits first. */
+/* The callbacks through which the engine asks the host about the ops of one mirror. Within a
+ * rewrite, an op may be so new that the host must call pdlvm_ir_take_edits before it can answer. */
 typedef struct {
     size_t struct_size;
     pdlvm_effects (*effects)(pdlvm_op op, void *user);
@@ -150,20 +160,21 @@ typedef struct {
     pdlvm_op whole;
 } pdlvm_ir_host;
 
-/* Ends the mirroring. The host vouches that the IR is valid, so no run verifies it first. Any
- * callback may be NULL. */
+/* Ends the mirroring, and installs the host's callbacks, any of which may be NULL. The host
+ * guarantees that the IR is valid, so runs do not verify it first. */
 PDLVM_API pdlvm_status pdlvm_ir_set_host(pdlvm_ir *ir, const pdlvm_ir_host *host);
 
-/* Within a rewrite, hands over the edits that it has made since the last call, so that the host's
- * IR is current before the host works on it. No listener gets those again. With no handler they are
- * dropped, as is right for edits that only repeat the host's own. Elsewhere it does nothing. */
+/* Passes the handler the edits that the current rewrite has made since the last call, so that the
+ * host can bring its IR up to date. No listener receives those edits again. If `handler` is NULL
+ * they are dropped, which is right for edits that only repeat the host's own changes. Outside a
+ * rewrite it does nothing. */
 PDLVM_API pdlvm_status pdlvm_ir_take_edits(pdlvm_ir *ir, pdlvm_edit_handler handler, void *user);
 
-/* Within a rewrite, makes this the place where the rule puts its new ops from now on. */
+/* Sets where the current rewrite puts its new ops from now on. */
 PDLVM_API pdlvm_status pdlvm_ir_set_position(pdlvm_ir *ir, pdlvm_position position);
 
-/* Whether the phases can neither change an op of that name without results, nor reach out of one.
- * What such ops hold can then be mirrored and rewritten an op at a time. */
+/* Returns whether the program can neither change an op of that name that has no results, such as a
+ * function, nor look outside one. If so, the host can mirror and rewrite such ops one at a time. */
 PDLVM_API bool pdlvm_program_stays_within(const pdlvm_program *program, const char *name);
 
 #ifdef __cplusplus

@@ -1,8 +1,8 @@
 /* Building, walking, inspecting and changing IR.
  *
- * A handle names part of one IR and is passed by value; its id is 0 for "none". Once the part is
- * erased the handle is stale. A query treats a stale handle as none and answers none, 0 or "".
- * A change refuses it with PDLVM_ERR_ARGUMENT. A change that fails leaves the IR as it was. */
+ * A handle refers to a part of one IR and is passed by value. Once that part is erased, the handle
+ * is stale. A query treats a stale handle as none, and returns none, 0 or "". A change refuses it
+ * with PDLVM_ERR_ARGUMENT. A change that fails leaves the IR as it was. */
 #ifndef PDLVM_IR_H
 #define PDLVM_IR_H
 
@@ -12,52 +12,58 @@
 extern "C" {
 #endif
 
+/* A handle to an op. */
 typedef struct {
     uint32_t id, generation;
 } pdlvm_op;
 
+/* A handle to a value, which is a result of an op or an argument of a block. */
 typedef struct {
     uint32_t id, generation;
 } pdlvm_value;
 
+/* A handle to a block. */
 typedef struct {
     uint32_t id, generation;
 } pdlvm_block;
 
+/* A handle to a region. */
 typedef struct {
     uint32_t id, generation;
 } pdlvm_region;
 
-/* An operand slot that holds a value. */
+/* A use of a value: the operand at index `operand` of the op `user`. */
 typedef struct {
     pdlvm_op user;
     size_t operand;
 } pdlvm_use;
 
-/* A successor slot, which is an edge from the block of `branch` to another. */
+/* A control-flow edge: the successor at index `successor` of the op `branch`. */
 typedef struct {
     pdlvm_op branch;
     size_t successor;
 } pdlvm_edge;
 
-/* The op `op`; or, when that is none, `value`. */
+/* An op or a value. It means `op`, or `value` if `op` is none. */
 typedef struct {
     pdlvm_op op;
     pdlvm_value value;
 } pdlvm_item;
 
-/* `to` takes the place of `from`. */
+/* A pair of values, in which `to` takes the place of `from`. */
 typedef struct {
     pdlvm_value from, to;
 } pdlvm_replacement;
 
-/* Just before the op `before`; or, when that is none, at the end of `block`. */
+/* An insertion point for ops: just before the op `before`, or at the end of `block` if `before` is
+ * none. */
 typedef struct {
     pdlvm_block block;
     pdlvm_op before;
 } pdlvm_position;
 
-/* Just before the block `before`; or, when that is none, at the end of `region`. */
+/* An insertion point for blocks: just before the block `before`, or at the end of `region` if
+ * `before` is none. */
 typedef struct {
     pdlvm_region region;
     pdlvm_block before;
@@ -66,190 +72,199 @@ typedef struct {
 /* Creates IR that holds an empty `builtin.module`. The caller owns it. */
 PDLVM_API pdlvm_status pdlvm_ir_create(pdlvm_context *context, pdlvm_ir **created);
 
-/* Makes an exact copy in the same context, which the caller owns. Each handle names the same part
- * in both. It is refused during a run on the IR, and for the mirror of a host's IR. */
+/* Makes an exact copy of the IR in the same context. The caller owns it. Each handle refers to the
+ * corresponding part in both. Copying is refused during a run on the IR, and for the mirror of a
+ * host's IR. */
 PDLVM_API pdlvm_status pdlvm_ir_copy(pdlvm_ir *ir, pdlvm_ir **created);
 
-/* Ends all handles into the IR. NULL is ignored. During a run on it, this fails the run instead. */
+/* Frees the IR, which invalidates all handles into it. NULL is ignored. During a run on that IR, it
+ * fails the run and frees nothing. */
 PDLVM_API void pdlvm_ir_destroy(pdlvm_ir *ir);
 
-/* The context that the IR was made in. */
+/* Returns the context that the IR was created in. */
 PDLVM_API pdlvm_context *pdlvm_ir_context(const pdlvm_ir *ir);
 
-/* The outermost op, a `builtin.module`. */
+/* Returns the outermost op, a `builtin.module`. */
 PDLVM_API pdlvm_op pdlvm_ir_root(const pdlvm_ir *ir);
 
-/* The block of the outermost op. */
+/* Returns the block of the outermost op. */
 PDLVM_API pdlvm_block pdlvm_ir_body(const pdlvm_ir *ir);
 
 /* Checks SSA form, dominance, terminators and that each known op fits its definition. */
 PDLVM_API pdlvm_status pdlvm_ir_verify(pdlvm_ir *ir);
 
-/* Ops. Indices past the end give none. */
+/* Ops. An index past the end gives none. */
 
-/* Whether the handle names an op: it is neither none nor stale. */
+/* Returns whether the handle refers to an op, that is, whether it is neither none nor stale. */
 PDLVM_API bool pdlvm_op_is_live(const pdlvm_ir *ir, pdlvm_op op);
 
-/* Its name, such as "arith.addi". The string lives as long as the context. */
+/* Returns the op's name, such as "arith.addi". The string lives as long as the context. */
 PDLVM_API const char *pdlvm_op_name(const pdlvm_ir *ir, pdlvm_op op);
 
-/* How many operands it has. */
+/* Returns the number of the op's operands. */
 PDLVM_API size_t pdlvm_op_operand_count(const pdlvm_ir *ir, pdlvm_op op);
 
-/* How many results it has. */
+/* Returns the number of the op's results. */
 PDLVM_API size_t pdlvm_op_result_count(const pdlvm_ir *ir, pdlvm_op op);
 
-/* How many regions it has. */
+/* Returns the number of the op's regions. */
 PDLVM_API size_t pdlvm_op_region_count(const pdlvm_ir *ir, pdlvm_op op);
 
-/* How many successors it has. */
+/* Returns the number of the op's successors. */
 PDLVM_API size_t pdlvm_op_successor_count(const pdlvm_ir *ir, pdlvm_op op);
 
-/* The value that it uses at that index. */
+/* Returns the op's operand at that index. */
 PDLVM_API pdlvm_value pdlvm_op_operand(const pdlvm_ir *ir, pdlvm_op op, size_t index);
 
-/* The value that it defines at that index. */
+/* Returns the op's result at that index. */
 PDLVM_API pdlvm_value pdlvm_op_result(const pdlvm_ir *ir, pdlvm_op op, size_t index);
 
-/* The region that it holds at that index. */
+/* Returns the op's region at that index. */
 PDLVM_API pdlvm_region pdlvm_op_region(const pdlvm_ir *ir, pdlvm_op op, size_t index);
 
-/* The block that it branches to at that index. */
+/* Returns the op's successor block at that index. */
 PDLVM_API pdlvm_block pdlvm_op_successor(const pdlvm_ir *ir, pdlvm_op op, size_t index);
 
-/* Its attribute of that name, sought among the properties first; or none. */
+/* Returns the op's property of that name, or else its attribute of that name, or none. */
 PDLVM_API pdlvm_attr pdlvm_op_attribute(const pdlvm_ir *ir, pdlvm_op op, const char *name);
 
-/* What generic syntax writes as `<{...}>`; none when that is empty. */
+/* Returns the op's properties, which generic syntax writes as `<{...}>`; or none if it has none. */
 PDLVM_API pdlvm_attr pdlvm_op_properties(const pdlvm_ir *ir, pdlvm_op op);
 
-/* What generic syntax writes as `{...}`; none when that is empty. */
+/* Returns the op's dictionary of attributes, which generic syntax writes as `{...}`; or none if
+ * that is empty. */
 PDLVM_API pdlvm_attr pdlvm_op_attributes(const pdlvm_ir *ir, pdlvm_op op);
 
 /* Builds the op's location as an attribute, which the context owns. */
 PDLVM_API pdlvm_status pdlvm_op_location(const pdlvm_ir *ir, pdlvm_op op, pdlvm_attr *location);
 
-/* Where a diagnostic would point for the op. Its strings live as long as the IR. */
+/* Returns where a diagnostic about the op would point. The strings live as long as the IR. */
 PDLVM_API pdlvm_place pdlvm_op_place(const pdlvm_ir *ir, pdlvm_op op);
 
-/* Sends the context's handler a warning at the op, and notes on the places of its `loc(...)`. */
+/* Reports a warning at the op to the context's diagnostic callback, with notes for the places in
+ * its `loc(...)`. */
 PDLVM_API void pdlvm_op_warn(const pdlvm_ir *ir, pdlvm_op op, const char *message);
 
-/* The block that it lies in; none for the outermost op. */
+/* Returns the block that contains the op, or none for the outermost op. */
 PDLVM_API pdlvm_block pdlvm_op_block(const pdlvm_ir *ir, pdlvm_op op);
 
-/* The op that holds that block. */
+/* Returns the op that contains this op, or none for the outermost op. */
 PDLVM_API pdlvm_op pdlvm_op_parent(const pdlvm_ir *ir, pdlvm_op op);
 
-/* The op after it in its block, or none. */
+/* Returns the next op in the same block, or none. */
 PDLVM_API pdlvm_op pdlvm_op_next(const pdlvm_ir *ir, pdlvm_op op);
 
-/* The op before it in its block, or none. */
+/* Returns the previous op in the same block, or none. */
 PDLVM_API pdlvm_op pdlvm_op_previous(const pdlvm_ir *ir, pdlvm_op op);
 
-/* Whether both lie in one block, and `op` comes first. It takes constant time. */
+/* Returns whether both ops are in one block and `op` comes first. It takes constant time. */
 PDLVM_API bool pdlvm_op_is_before(const pdlvm_ir *ir, pdlvm_op op, pdlvm_op other);
 
-/* Finds the op of `block` that is `op` or holds it, or gives none. Deep nesting costs little. */
+/* Finds the op in `block` that is `op` or contains it, or gives none. It is fast even for deeply
+ * nested ops. */
 PDLVM_API pdlvm_status pdlvm_op_ancestor_in(pdlvm_ir *ir, pdlvm_op op, pdlvm_block block,
                                             pdlvm_op *found);
 
-/* Whether definitions show that it has no effects. For some ops that depends on what they hold. */
+/* Returns whether the op's definition shows that it has no effects. For some ops that depends on
+ * the ops in their regions. */
 PDLVM_API bool pdlvm_op_is_pure(const pdlvm_ir *ir, pdlvm_op op);
 
-/* Whether the greedy drivers would remove it: it is unused and no terminator, and at most it reads
- * memory or allocates its own results. */
+/* Returns whether the greedy drivers would remove the op: it is unused, is not a terminator, and
+ * has no effects beyond reading memory and allocating its own results. */
 PDLVM_API bool pdlvm_op_is_dead(const pdlvm_ir *ir, pdlvm_op op);
 
-/* The type that its definition gives a result, from the operands and attributes that the op has
- * now. It is no failure if the definition does not say, and gives none. */
+/* Infers the type of a result from the op's definition and its current operands and attributes. If
+ * the definition does not determine the type, it gives none and does not fail. */
 PDLVM_API pdlvm_status pdlvm_op_inferred_type(pdlvm_ir *ir, pdlvm_op op, size_t result,
                                               pdlvm_type *type);
 
-/* Finds the op that `symbol`, such as `@f` or `@m::@f`, names in the nearest symbol table around
- * `from`. An unknown symbol is no failure, and gives none. A PDLVM_NATIVE_PARALLEL native needs
- * PDLVM_NATIVE_READS_OUTER_OPS to call it. */
+/* Finds the op that `symbol`, such as `@f` or `@m::@f`, refers to in the nearest symbol table
+ * around `from`. For an unknown symbol it gives none and does not fail. A PDLVM_NATIVE_PARALLEL
+ * native needs PDLVM_NATIVE_READS_OUTER_OPS to call it. */
 PDLVM_API pdlvm_status pdlvm_lookup_symbol(pdlvm_ir *ir, pdlvm_op from, pdlvm_attr symbol,
                                            pdlvm_op *found);
 
 /* Values. */
 
-/* Its type, which is none only if the handle names no value. */
+/* Returns the value's type. */
 PDLVM_API pdlvm_type pdlvm_value_type(const pdlvm_ir *ir, pdlvm_value value);
 
-/* The op of which it is a result; none for a block argument. */
+/* Returns the op whose result the value is, or none for a block argument. */
 PDLVM_API pdlvm_op pdlvm_value_defining_op(const pdlvm_ir *ir, pdlvm_value value);
 
-/* The attribute that the value equals, if its op is a constant; otherwise none. An op without a
- * definition counts if its name ends in `.constant` or `.const`, and then gives its `value`. */
+/* Returns the attribute that the value equals if its op is a constant, and otherwise none. An op
+ * without a definition counts as a constant if its name ends in `.constant` or `.const`, and then
+ * gives its attribute `value`. */
 PDLVM_API pdlvm_attr pdlvm_value_constant(const pdlvm_ir *ir, pdlvm_value value);
 
-/* The block of which it is an argument, or in which its op lies. */
+/* Returns the block whose argument the value is, or that contains its defining op. */
 PDLVM_API pdlvm_block pdlvm_value_block(const pdlvm_ir *ir, pdlvm_value value);
 
-/* Its index among its op's results or its block's arguments. */
+/* Returns the value's index among its op's results or its block's arguments. */
 PDLVM_API size_t pdlvm_value_index(const pdlvm_ir *ir, pdlvm_value value);
 
-/* Its newest use. If it has none, `user` is none. */
+/* Returns the value's most recently added use. If it is unused, `user` is none. */
 PDLVM_API pdlvm_use pdlvm_value_first_use(const pdlvm_ir *ir, pdlvm_value value);
 
-/* The next older use of the same value. Past the last one, `user` is none. */
+/* Returns the next older use of the same value. After the last one, `user` is none. */
 PDLVM_API pdlvm_use pdlvm_use_next(const pdlvm_ir *ir, pdlvm_use use);
 
-/* Whether exactly one operand holds it. It takes constant time. */
+/* Returns whether the value has exactly one use. It takes constant time. */
 PDLVM_API bool pdlvm_value_has_one_use(const pdlvm_ir *ir, pdlvm_value value);
 
-/* Counts the uses. The IR keeps a large count up to date, so asking again takes constant time. */
+/* Counts the value's uses. The IR keeps a large count up to date, so asking again takes constant
+ * time. */
 PDLVM_API pdlvm_status pdlvm_value_use_count(pdlvm_ir *ir, pdlvm_value value, size_t *count);
 
 /* Blocks and regions. */
 
-/* How many arguments the block has. */
+/* Returns the number of the block's arguments. */
 PDLVM_API size_t pdlvm_block_argument_count(const pdlvm_ir *ir, pdlvm_block block);
 
-/* Its argument at that index, or none. */
+/* Returns the block's argument at that index, or none. */
 PDLVM_API pdlvm_value pdlvm_block_argument(const pdlvm_ir *ir, pdlvm_block block, size_t index);
 
-/* Its first op; none if it is empty. */
+/* Returns the block's first op, or none if it is empty. */
 PDLVM_API pdlvm_op pdlvm_block_first_op(const pdlvm_ir *ir, pdlvm_block block);
 
-/* Its last op, which is its terminator if it has one. */
+/* Returns the block's last op, which is its terminator if it has one. */
 PDLVM_API pdlvm_op pdlvm_block_last_op(const pdlvm_ir *ir, pdlvm_block block);
 
-/* The block after it in its region, or none. */
+/* Returns the next block in the same region, or none. */
 PDLVM_API pdlvm_block pdlvm_block_next(const pdlvm_ir *ir, pdlvm_block block);
 
-/* The block before it in its region; none for the entry block. */
+/* Returns the previous block in the same region, or none for the entry block. */
 PDLVM_API pdlvm_block pdlvm_block_previous(const pdlvm_ir *ir, pdlvm_block block);
 
-/* The newest edge into the block. The block of its `branch` is a predecessor. If there is no edge,
- * `branch` is none. */
+/* Returns the most recently added edge into the block. The block that contains its `branch` is a
+ * predecessor. If there is no edge, `branch` is none. */
 PDLVM_API pdlvm_edge pdlvm_block_first_edge(const pdlvm_ir *ir, pdlvm_block block);
 
-/* The next older edge into the same block. Past the last one, `branch` is none. */
+/* Returns the next older edge into the same block. After the last one, `branch` is none. */
 PDLVM_API pdlvm_edge pdlvm_edge_next(const pdlvm_ir *ir, pdlvm_edge edge);
 
-/* The region that it lies in. */
+/* Returns the region that contains the block. */
 PDLVM_API pdlvm_region pdlvm_block_region(const pdlvm_ir *ir, pdlvm_block block);
 
-/* The region's entry block; none if it is empty. */
+/* Returns the region's entry block, or none if it is empty. */
 PDLVM_API pdlvm_block pdlvm_region_first_block(const pdlvm_ir *ir, pdlvm_region region);
 
-/* Its last block; none if it is empty. */
+/* Returns the region's last block, or none if it is empty. */
 PDLVM_API pdlvm_block pdlvm_region_last_block(const pdlvm_ir *ir, pdlvm_region region);
 
-/* The op that holds the region. */
+/* Returns the op that contains the region. */
 PDLVM_API pdlvm_op pdlvm_region_op(const pdlvm_ir *ir, pdlvm_region region);
 
-/* Searches. When a native makes one, its work counts against the run's budget of steps. Those that
- * give a list write its first `capacity` items, and its whole length to `count`. */
+/* Searches. When a native searches, the work counts against the run's budget of steps. A search
+ * that gives a list writes at most `capacity` items, and stores the full length in `count`. */
 
-/* Whether the item properly dominates the op, as in MLIR. An op dominates those that it holds, but
- * its results do not. Order does not count in a graph region, and isolation is ignored. */
+/* Tests whether the item properly dominates the op, as in MLIR. An op dominates the ops nested in
+ * it, but its results do not. Order does not matter in a graph region, and isolation is ignored. */
 PDLVM_API pdlvm_status pdlvm_dominates(pdlvm_ir *ir, pdlvm_item item, pdlvm_op op, bool *answer);
 
-/* Whether `item` is computed from `source`, in any number of steps. A value depends on itself and
- * on its op; an op on its operands and on what its regions capture. Branches are not followed. */
+/* Tests whether `item` is computed from `source`, in any number of steps. A value depends on itself
+ * and on its defining op. An op depends on its operands and on the values that its regions capture.
+ * Branches are not followed. */
 PDLVM_API pdlvm_status pdlvm_depends_on(pdlvm_ir *ir, pdlvm_item item, pdlvm_item source,
                                         bool *answer);
 
@@ -258,38 +273,44 @@ PDLVM_API pdlvm_status pdlvm_depends_on(pdlvm_ir *ir, pdlvm_item item, pdlvm_ite
 PDLVM_API pdlvm_status pdlvm_region_captures(pdlvm_ir *ir, pdlvm_region region, pdlvm_value *values,
                                              size_t capacity, size_t *count);
 
-/* Likewise lists the ops `from`, and all ops that they are computed from: each once, and but for
- * cycles after those that it depends on. */
+/* Lists the ops `from` and all ops that they depend on. Each appears once, and after the ops that
+ * it depends on unless they form a cycle. */
 PDLVM_API pdlvm_status pdlvm_backward_slice(pdlvm_ir *ir, const pdlvm_op *from, size_t from_count,
                                             pdlvm_op *ops, size_t capacity, size_t *count);
 
-/* Lists each op once whose attributes refer to `symbol` or to a symbol within it, however deep in
- * them. The first call walks the symbol's table, and later ones cost what they find. A
- * PDLVM_NATIVE_PARALLEL native must not call it. */
+/* Lists the ops whose attributes refer, at any depth, to `symbol` or to a symbol nested in it. Each
+ * appears once. The first call walks the symbol table, and later calls take time in proportion to
+ * what they find. A PDLVM_NATIVE_PARALLEL native must not call it. */
 PDLVM_API pdlvm_status pdlvm_symbol_users(pdlvm_ir *ir, pdlvm_op symbol, pdlvm_op *users,
                                           size_t capacity, size_t *count);
 
-/* Walking. Each step gives none at the end of `top`. To erase ops on the way, walk in post-order
+/* Walking. Each step gives none when `top` is done. To erase ops on the way, walk in post-order
  * and step first:
  *
  *     for (pdlvm_op op = top; op.id; op = pdlvm_walk_preorder(ir, top, op))
+ *         ...
  *     for (pdlvm_op op = pdlvm_walk_postorder_first(ir, top); op.id; op = next) {
  *         next = pdlvm_walk_postorder(ir, top, op);
+ *         ...
+ *     }
  */
 
-/* The op after `op` in a walk that visits an op before those that it holds. It starts at `top`. */
+/* Returns the op after `op` in a pre-order walk of `top`, which visits an op before the ops nested
+ * in it. The walk starts at `top`. */
 PDLVM_API pdlvm_op pdlvm_walk_preorder(const pdlvm_ir *ir, pdlvm_op top, pdlvm_op op);
 
-/* The first op of a walk that visits an op after those that it holds. It ends at `top`. */
+/* Returns the first op of a post-order walk of `top`, which visits an op after the ops nested in
+ * it. The walk ends at `top`. */
 PDLVM_API pdlvm_op pdlvm_walk_postorder_first(const pdlvm_ir *ir, pdlvm_op top);
 
-/* The op after `op` in that walk. */
+/* Returns the op after `op` in a post-order walk of `top`. */
 PDLVM_API pdlvm_op pdlvm_walk_postorder(const pdlvm_ir *ir, pdlvm_op top, pdlvm_op op);
 
-/* Changes. A host may pass through invalid IR, which is verified before rules next run on it.
- * In a native rewrite they join that rewrite, and are verified and undone with it. The IR owns
- * what they create, and `created` may be NULL. */
+/* Changes. The IR may be invalid between two changes, and is verified before rules next run on it.
+ * Changes that a native rewrite makes are part of the rule's rewrite, and are verified and undone
+ * with it. The IR owns what these functions create, and `created` may be NULL. */
 
+/* Describes the op that pdlvm_op_create makes. */
 typedef struct {
     size_t struct_size;
     const char *name;
@@ -310,23 +331,24 @@ typedef struct {
 PDLVM_API pdlvm_status pdlvm_op_create(pdlvm_ir *ir, pdlvm_position position,
                                        const pdlvm_op_spec *spec, pdlvm_op *created);
 
-/* Copies the op, with all it holds, to a position that is not within it. Where the op uses a `from`
- * of the mapping that is defined outside it, the copy uses the `to`. Locations are copied too. */
+/* Copies the op and its regions to a position that is not within it. Where the op uses a `from` of
+ * the mapping that is defined outside it, the copy uses the `to`. Locations are copied too. */
 PDLVM_API pdlvm_status pdlvm_op_clone(pdlvm_ir *ir, pdlvm_op op, pdlvm_position position,
                                       const pdlvm_replacement *mapping, size_t count,
                                       pdlvm_op *created);
 
-/* Erases the op with all it holds. Its results must be unused; in a rewrite, by the end of it. */
+/* Erases the op and its regions. Its results must be unused, which in a rewrite need only hold when
+ * the rewrite ends. */
 PDLVM_API pdlvm_status pdlvm_op_erase(pdlvm_ir *ir, pdlvm_op op);
 
 /* Redirects the uses of each result to a value, then erases the op. */
 PDLVM_API pdlvm_status pdlvm_op_replace(pdlvm_ir *ir, pdlvm_op op, const pdlvm_value *values,
                                         size_t count);
 
-/* Moves the op, with all it holds, to a position that is not within it. */
+/* Moves the op and its regions to a position that is not within it. */
 PDLVM_API pdlvm_status pdlvm_op_move(pdlvm_ir *ir, pdlvm_op op, pdlvm_position position);
 
-/* Makes the op use another value at that index. */
+/* Sets the op's operand at that index. */
 PDLVM_API pdlvm_status pdlvm_op_set_operand(pdlvm_ir *ir, pdlvm_op op, size_t index,
                                             pdlvm_value value);
 
@@ -335,7 +357,7 @@ PDLVM_API pdlvm_status pdlvm_op_set_operand(pdlvm_ir *ir, pdlvm_op op, size_t in
 PDLVM_API pdlvm_status pdlvm_op_set_operands(pdlvm_ir *ir, pdlvm_op op, const pdlvm_value *values,
                                              size_t count);
 
-/* Makes the op branch to another block at that index. */
+/* Sets the op's successor at that index. */
 PDLVM_API pdlvm_status pdlvm_op_set_successor(pdlvm_ir *ir, pdlvm_op op, size_t index,
                                               pdlvm_block block);
 
@@ -346,7 +368,8 @@ PDLVM_API pdlvm_status pdlvm_op_set_attribute(pdlvm_ir *ir, pdlvm_op op, const c
 /* Gives the op a location, which is an attribute such as `loc("a.py":1:2)`. */
 PDLVM_API pdlvm_status pdlvm_op_set_location(pdlvm_ir *ir, pdlvm_op op, pdlvm_attr location);
 
-/* Gives the op the fusion of the locations of `sources`. Diagnostics cite that of the first. */
+/* Sets the op's location to the fused locations of `sources`. Diagnostics cite that of the
+ * first. */
 PDLVM_API pdlvm_status pdlvm_op_fuse_locations(pdlvm_ir *ir, pdlvm_op op, const pdlvm_op *sources,
                                                size_t count);
 
@@ -370,32 +393,34 @@ PDLVM_API pdlvm_status pdlvm_region_add_block(pdlvm_ir *ir, pdlvm_region region,
 PDLVM_API pdlvm_status pdlvm_block_split(pdlvm_ir *ir, pdlvm_position position,
                                          pdlvm_block *created);
 
-/* Redirects the uses of each argument to a value, moves the block's ops to a position that is not
- * within it, and erases it. No branch may lead to it; in a rewrite, by the end of it. */
+/* Replaces the block's arguments with the values, moves its ops to a position that is not within
+ * it, and erases it. No branch may target it, which in a rewrite need only hold when the rewrite
+ * ends. */
 PDLVM_API pdlvm_status pdlvm_block_merge(pdlvm_ir *ir, pdlvm_block block, pdlvm_position position,
                                          const pdlvm_value *values, size_t count);
 
-/* Erases the block with its ops. Nothing else may branch to it or use its values; in a rewrite, by
- * the end of it. */
+/* Erases the block and its ops. Nothing else may branch to it or use its values, which in a rewrite
+ * need only hold when the rewrite ends. */
 PDLVM_API pdlvm_status pdlvm_block_erase(pdlvm_ir *ir, pdlvm_block block);
 
-/* Moves the block, with all it holds, to a position that is not within it. */
+/* Moves the block and its ops to a position that is not within it. */
 PDLVM_API pdlvm_status pdlvm_block_move(pdlvm_ir *ir, pdlvm_block block,
                                         pdlvm_block_position position);
 
-/* Gives the block a last argument. Branches to it are left as they are, here and below. */
+/* Appends an argument to the block. Branches to the block are not changed. */
 PDLVM_API pdlvm_status pdlvm_block_add_argument(pdlvm_ir *ir, pdlvm_block block, pdlvm_type type,
                                                 pdlvm_value *created);
 
-/* Gives the block an argument at that index. The later ones move up. */
+/* Inserts an argument at that index. Branches to the block are not changed. */
 PDLVM_API pdlvm_status pdlvm_block_insert_argument(pdlvm_ir *ir, pdlvm_block block, size_t index,
                                                    pdlvm_type type, pdlvm_value *created);
 
-/* Erases the argument at that index. It must be unused; in a rewrite, by the end of it. */
+/* Erases the argument at that index. Branches to the block are not changed. The argument must be
+ * unused, which in a rewrite need only hold when the rewrite ends. */
 PDLVM_API pdlvm_status pdlvm_block_erase_argument(pdlvm_ir *ir, pdlvm_block block, size_t index);
 
-/* Moves all blocks of `from` to a position that is not within them. One in `from` itself changes
- * nothing. */
+/* Moves all blocks of `from` to a position that is not nested in them. A position in `from` itself
+ * changes nothing. */
 PDLVM_API pdlvm_status pdlvm_region_move_blocks(pdlvm_ir *ir, pdlvm_region from,
                                                 pdlvm_block_position position);
 

@@ -1,4 +1,4 @@
-/* Where the time of a run goes. */
+/* Measuring where the time of a run goes. */
 #ifndef PDLVM_PROFILE_H
 #define PDLVM_PROFILE_H
 
@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* What a pdlvm_cost is about. */
 typedef int32_t pdlvm_cost_kind;
 enum {
     PDLVM_COST_OF_RULE = 0,
@@ -15,8 +16,8 @@ enum {
     PDLVM_COST_OF_DRIVER = 2  /* all that no rule accounts for */
 };
 
-/* Valid during the callback only, but its strings last as long as the program. Later releases may
- * add fields at the end. */
+/* The cost of one rule, one native or the driver. Its strings live as long as the program. Later
+ * releases may add fields at the end. */
 typedef struct {
     pdlvm_cost_kind kind;
     size_t rule;      /* PDLVM_NO_RULE for the other kinds */
@@ -32,12 +33,12 @@ typedef struct {
     uint64_t failures_there;
 } pdlvm_cost;
 
-/* Any status but PDLVM_OK ends the profile with that status. */
+/* Receives each cost. Any status but PDLVM_OK ends pdlvm_profile with that status. */
 typedef pdlvm_status (*pdlvm_cost_handler)(const pdlvm_cost *cost, void *user);
 
-/* Does what pdlvm_apply does, twice, on copies of the IR: once to count and once to time. Then it
- * tells the handler about each rule, each native that the rules call, and the driver, in that
- * order. It runs on one thread, and only the first run has diagnostics, listeners and a trace. */
+/* Runs pdlvm_apply twice, on copies of the IR: once to count and once to time. It then calls the
+ * handler for each rule, for each native that the rules call, and for the driver, in that order. It
+ * uses one thread, and only the first run has diagnostics, listeners and a trace. */
 PDLVM_API pdlvm_status pdlvm_profile(const pdlvm_program *program, pdlvm_ir *ir,
                                      const pdlvm_run_options *options, pdlvm_cost_handler on_cost,
                                      void *user);

@@ -1,4 +1,4 @@
-/* Programs: rule sets, compiled to bytecode and linked. */
+/* Loading rules. A program is a rule set that has been compiled to bytecode and linked. */
 #ifndef PDLVM_PROGRAM_H
 #define PDLVM_PROGRAM_H
 
@@ -8,9 +8,10 @@
 extern "C" {
 #endif
 
-/* It never changes once loaded, so threads may share it. */
+/* A compiled rule set. It never changes once it is loaded, so threads may share it. */
 typedef struct pdlvm_program pdlvm_program;
 
+/* The flags of pdlvm_load_options. */
 enum {
     /* For rules that are only looked at or saved. An unbound native is then a warning, and an error
      * only if it is called. A parameter may lack a value, and then reads as null. */
@@ -24,10 +25,11 @@ enum {
     PDLVM_LOAD_KEEP_FOLDERS = 1 << 3
 };
 
-/* Is asked first about each `#include "name"` in the PDLL file `includer`, unless shipped
- * definitions stand for it. It fills in `found`, which must last until the next call or the end of
- * the load; or it returns PDLVM_NO_MATCH, to have files searched. For a `.td` name it gives a
- * dialect file. A buffer with the name and text of an earlier one is not read again. */
+/* Resolves `#include "name"` in the PDLL file `includer`. It is called before any file is searched
+ * for, unless `name` is a `.td` file that shipped definitions replace. It either fills in `found`,
+ * which must stay valid until the next call or the end of the load, or returns PDLVM_NO_MATCH to
+ * have the include folders searched. For a `.td` name it supplies a dialect file. A buffer with the
+ * same name and text as an earlier one is not read again. */
 typedef pdlvm_status (*pdlvm_include_handler)(const char *name, const char *includer,
                                               pdlvm_input *found, void *user);
 
@@ -36,6 +38,7 @@ typedef struct {
     const char *name, *value;
 } pdlvm_define;
 
+/* The options of pdlvm_program_load. `flags` are PDLVM_LOAD_*. */
 typedef struct {
     size_t struct_size;
     uint64_t flags;
@@ -64,37 +67,45 @@ PDLVM_API pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_in
                                           size_t count, const pdlvm_load_options *options,
                                           pdlvm_program **program);
 
-/* Writes the program as a binary image, which this and every later release loads. The same rules
- * give the same bytes. It holds the names of natives, not their code; and the rules' lines, with
- * the names of their files but no folders. The values that its parameters have become their
+/* Writes the program as a binary image, which this and every later release can load. The same rules
+ * give the same bytes. The image holds the names of natives but not their code, and the rules'
+ * source lines with file names but no folders. The current values of the parameters become their
  * defaults. */
 PDLVM_API pdlvm_status pdlvm_program_save(const pdlvm_program *program, pdlvm_writer writer,
                                           void *user);
 
-/* Destroy the program's VMs first. NULL is ignored. */
+/* Frees the program. Destroy its VMs first. NULL is ignored. */
 PDLVM_API void pdlvm_program_destroy(pdlvm_program *program);
 
-/* A rule is a pattern, or a rewriter function of `pdl_interp`. They are numbered from 0 as written,
- * and one without a name is called `file:line`. The strings live as long as the program. */
+/* Returns the number of rules. A rule is a pattern, or a rewriter function of `pdl_interp`. Rules
+ * are numbered from 0 in the order in which they are written. */
 PDLVM_API size_t pdlvm_program_rule_count(const pdlvm_program *program);
+
+/* Returns the name of a rule, or "" if there is no such rule. A rule that was written without a
+ * name is called `file:line`. The string lives as long as the program. */
 PDLVM_API const char *pdlvm_program_rule_name(const pdlvm_program *program, size_t rule);
+
+/* Returns where a rule is written. The strings live as long as the program. */
 PDLVM_API pdlvm_place pdlvm_program_rule_place(const pdlvm_program *program, size_t rule);
 
-/* A program has at least one phase. They are numbered from 0 as written. The name is "" for rules
- * that stand outside any `Phase`. */
+/* Returns the number of phases, which is at least 1. Phases are numbered from 0 in the order in
+ * which they are written. */
 PDLVM_API size_t pdlvm_program_phase_count(const pdlvm_program *program);
+
+/* Returns the name of a phase. It is "" for rules that stand outside any `Phase`. */
 PDLVM_API const char *pdlvm_program_phase_name(const pdlvm_program *program, size_t phase);
 
-/* The size of the instructions, in bytes. */
+/* Returns the size of the program's instructions, in bytes. */
 PDLVM_API size_t pdlvm_program_code_size(const pdlvm_program *program);
 
-/* Writes the rules for people to read, as the compiler gets them: with their calls expanded, and
- * the range of text that each part comes from. The layout may change between releases. An image has
- * no rules to print, and gives PDLVM_ERR_ARGUMENT. */
+/* Writes the rules as the compiler receives them, with calls expanded and with the source range of
+ * each part. The listing is for people, and its layout may change between releases. An image has no
+ * rules to print, and gives PDLVM_ERR_ARGUMENT. */
 PDLVM_API pdlvm_status pdlvm_program_print_rules(const pdlvm_program *program, pdlvm_writer writer,
                                                  void *user);
 
-/* Writes the bytecode for people to read. The layout may change between releases. */
+/* Writes a listing of the bytecode. It is for people, and its layout may change between
+ * releases. */
 PDLVM_API pdlvm_status pdlvm_program_disassemble(const pdlvm_program *program, pdlvm_writer writer,
                                                  void *user);
 

@@ -10,15 +10,17 @@
 extern "C" {
 #endif
 
-/* A program's registers and working memory, kept from run to run. One thread at a time. */
+/* A virtual machine: the registers and working memory for running one program, which are reused
+ * from run to run. Only one thread at a time may use it. */
 typedef struct pdlvm_vm pdlvm_vm;
 
-/* The caller owns the VM, which borrows the program for as long as it lives. */
+/* Creates a VM for a program. The caller owns the VM, and the program must outlive it. */
 PDLVM_API pdlvm_status pdlvm_vm_create(const pdlvm_program *program, pdlvm_vm **created);
 
-/* NULL is ignored. */
+/* Frees the VM. NULL is ignored. */
 PDLVM_API void pdlvm_vm_destroy(pdlvm_vm *vm);
 
+/* The driver decides in which order ops are tried, and when a run ends. */
 typedef int32_t pdlvm_driver;
 enum {
     /* Rewrites until nothing changes, last op first, and removes unused pure ops. */
@@ -40,15 +42,15 @@ enum {
     PDLVM_CLEAN_UP_ALL = (1 << 6) - 1
 };
 
-/* The word for one step, such as "cse"; or NULL. */
+/* Returns the name of one PDLVM_CLEAN_UP_* step, such as "cse"; or NULL if `step` is not one. */
 PDLVM_API const char *pdlvm_clean_up_name(uint64_t step);
 
-/* The step that a word of `size` bytes names; or 0. */
+/* Returns the PDLVM_CLEAN_UP_* step that the `size` bytes at `name` spell, or 0. */
 PDLVM_API uint64_t pdlvm_clean_up_named(const char *name, size_t size);
 
-/* Later releases may add fields at the end. */
+/* The counts of a run. Later releases may add fields at the end. */
 typedef struct {
-    uint64_t ops;                /* that were in the scope, as far as the run came */
+    uint64_t ops;                /* the ops of the scope that the run reached */
     uint64_t matches;            /* found by pdlvm_match */
     uint64_t rewrites;           /* that changed the IR */
     uint64_t dead_ops;           /* removed as unused */
@@ -62,9 +64,10 @@ typedef struct {
     uint64_t phase_runs;  /* how often a phase began */
 } pdlvm_report;
 
-/* In place of a rule's number, as for a change that removes an unused op. */
+/* Stands in place of a rule's number where there is no rule, as when an unused op is removed. */
 #define PDLVM_NO_RULE SIZE_MAX
 
+/* What made a change: a rule, or one of the driver's own steps. */
 typedef int32_t pdlvm_change_kind;
 enum {
     PDLVM_CHANGE_REWRITE = 0, /* the only kind that has a rule */
@@ -73,11 +76,11 @@ enum {
     PDLVM_CHANGE_CONVERSION = 3
 };
 
-/* A rewrite that has been found valid, or a change that the driver makes. The lists hold its net
- * effect: no op is in two of them, and one that it both created and erased is in none. `created`
- * and `erased` include nested ops. An op is modified if it moved, or if its operands, successors,
- * attributes, result types, location, blocks or block arguments changed.
- * It is valid during the callback only. Later releases may add fields at the end. */
+/* One change to the IR: a rewrite that has been verified, or a change that the driver makes itself.
+ * The lists hold its net effect, so no op is in two of them, and an op that was both created and
+ * erased is in none. `created` and `erased` include nested ops. An op counts as modified if it
+ * moved, or if its operands, successors, attributes, result types, location, blocks or block
+ * arguments changed. Later releases may add fields at the end. */
 typedef struct {
     const pdlvm_ir *ir;
     const pdlvm_program *program; /* which `rule` is of */
@@ -93,11 +96,15 @@ typedef struct {
     uint32_t clean_up; /* the PDLVM_CLEAN_UP_* that made it, or 0 */
 } pdlvm_change;
 
-/* These callbacks cannot change the IR. Any status but PDLVM_OK, such as PDLVM_ERR_CANCELLED, ends
- * the run with that status and no diagnostic. The IR is then valid. */
+/* Is told of a change, and must not change the IR. Any status but PDLVM_OK, such as
+ * PDLVM_ERR_CANCELLED, ends the run with that status and no diagnostic, and leaves valid IR. */
 typedef pdlvm_status (*pdlvm_change_handler)(const pdlvm_change *change, void *user);
+
+/* Is called periodically during a run, and must not change the IR. It ends the run in the same way
+ * as a pdlvm_change_handler. */
 typedef pdlvm_status (*pdlvm_progress_handler)(const pdlvm_report *so_far, void *user);
 
+/* The flags of pdlvm_run_options. */
 enum {
     /* `max_rewrites` is taken as it is, even if 0. A run that needs more ends there with PDLVM_OK,
      * and a warning that names the next rule. */
@@ -112,9 +119,10 @@ enum {
     PDLVM_RUN_DEFER_TYPE_CHECK = 1 << 3
 };
 
-/* The budgets stop rules that never settle, with PDLVM_ERR_LIMIT. In their defaults, N is the
- * number of ops and operands that the run has come to so far, as they were before it. Each thread
- * has the default budgets to itself. */
+/* The options of a run. The budgets `max_rewrites`, `max_edits` and `max_steps` stop rules that
+ * never reach a fixed point, with PDLVM_ERR_LIMIT. In their defaults, N is the number of the
+ * input's ops and operands that the run has visited so far. Each thread has the default budgets to
+ * itself. */
 typedef struct {
     size_t struct_size;
     pdlvm_op scope;        /* the rules run on the ops within it; by default the root */
@@ -151,26 +159,27 @@ typedef struct {
     uint64_t clean_up; /* PDLVM_CLEAN_UP_*, for the last phase, beside those that it asks for */
 } pdlvm_run_options;
 
-/* Runs the phases in their order. The IR must be valid, and stays so. After a failure the rewrite
- * that failed is undone, and those before it remain. What a phase declares illegal and leaves
- * behind gives PDLVM_ERR_INVALID_IR.
- * When the rules are done, the types of what they touched are checked: see
- * docs/reference/type-checks.md. A fault is PDLVM_ERR_INVALID_IR, and all rewrites remain. A run
- * that stops early only warns of one.
- */
+/* Rewrites the IR, by running the program's phases in order. The IR must be valid, and stays valid.
+ * After a failure, the rewrite that failed is undone and earlier ones remain. If a phase leaves
+ * behind what it declares illegal, the status is PDLVM_ERR_INVALID_IR.
+ *
+ * When the rules are done, the types of the ops that they touched are checked: see
+ * docs/reference/type-checks.md. A type error gives PDLVM_ERR_INVALID_IR, and all rewrites remain.
+ * In a run that stops early it is only a warning. */
 PDLVM_API pdlvm_status pdlvm_apply(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options);
 
+/* The flags of pdlvm_ir_check_types. */
 enum {
-    /* Also the ops that no run has touched. */
+    /* Also checks the ops that no run has touched. */
     PDLVM_CHECK_EVERY_OP = 1 << 0
 };
 
-/* Makes the check of types that earlier runs have left undone, because they put it off, stopped
- * early or failed. Whether it passes or finds a fault, what they touched is then forgotten.
+/* Runs the type check that earlier runs left undone, because they deferred it, stopped early or
+ * failed. Afterwards the IR forgets which ops they touched, whether or not the check passed.
  * `flags` are PDLVM_CHECK_*. */
 PDLVM_API pdlvm_status pdlvm_ir_check_types(pdlvm_ir *ir, uint64_t flags);
 
-/* Valid during the callback only. Later releases may add fields at the end. */
+/* One match that pdlvm_match has found. Later releases may add fields at the end. */
 typedef struct {
     pdlvm_op root;
     size_t rule;
@@ -178,20 +187,21 @@ typedef struct {
     size_t phase;
 } pdlvm_match_info;
 
-/* Any status but PDLVM_OK ends the run with that status. */
+/* Receives each match. Any status but PDLVM_OK ends the run with that status. */
 typedef pdlvm_status (*pdlvm_match_handler)(const pdlvm_match_info *match, void *user);
 
-/* Finds every match and changes nothing. For each phase in turn, ops come in pre-order, and an op's
- * matches with the one that would be applied first. With no handler the matches are only counted.
- */
+/* Finds every match, and changes nothing. For each phase in turn, ops are reported in pre-order,
+ * and an op's first match is the one that would be applied. If `on_match` is NULL, the matches are
+ * only counted. */
 PDLVM_API pdlvm_status pdlvm_match(pdlvm_vm *vm, pdlvm_ir *ir, const pdlvm_run_options *options,
                                    pdlvm_match_handler on_match, void *user);
 
-/* What the last run did, even if it failed. The VM owns it, and the next run overwrites it. */
+/* Returns the counts of the last run, even if that failed. The VM owns the report, and the next run
+ * overwrites it. */
 PDLVM_API const pdlvm_report *pdlvm_vm_report(const pdlvm_vm *vm);
 
-/* The share of one phase in the changes of the last pdlvm_apply. It has no `ops` and no
- * `rule_counts`. NULL if there is no such phase. */
+/* Returns one phase's share of the last pdlvm_apply, or NULL if there is no such phase. `ops` and
+ * `rule_counts` are not set in it. */
 PDLVM_API const pdlvm_report *pdlvm_vm_phase_report(const pdlvm_vm *vm, size_t phase);
 
 #ifdef __cplusplus

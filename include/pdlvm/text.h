@@ -8,8 +8,10 @@
 extern "C" {
 #endif
 
+/* The flags of pdlvm_read_options. */
 enum { PDLVM_READ_UNVERIFIED = 1 << 0 /* leave out pdlvm_ir_verify */ };
 
+/* The options of pdlvm_ir_read and pdlvm_gtir_read. */
 typedef struct {
     size_t struct_size;
     uint64_t flags; /* PDLVM_READ_* */
@@ -19,16 +21,18 @@ typedef struct {
     uint64_t jobs;
 } pdlvm_read_options;
 
-/* Reads and verifies a module. Ops that are not in one `builtin.module` get one around them.
- * The caller owns the IR, which keeps its own copy of the text. */
+/* Reads and verifies a module. If the text is not a single `builtin.module`, one is put around its
+ * ops. The caller owns the IR, which keeps its own copy of the text. */
 PDLVM_API pdlvm_status pdlvm_ir_read(pdlvm_context *context, const pdlvm_input *input,
                                      const pdlvm_read_options *options, pdlvm_ir **ir);
 
+/* The flags of pdlvm_print_options. */
 enum {
     PDLVM_PRINT_GENERIC = 1 << 0,  /* generic syntax even for ops that have a custom one */
     PDLVM_PRINT_LOCATIONS = 1 << 1 /* `loc(...)` after each op and block argument */
 };
 
+/* The options of the functions that print IR. */
 typedef struct {
     size_t struct_size;
     uint64_t flags; /* PDLVM_PRINT_* */
@@ -40,9 +44,9 @@ typedef struct {
 PDLVM_API pdlvm_status pdlvm_ir_print(const pdlvm_ir *ir, const pdlvm_print_options *options,
                                       pdlvm_writer writer, void *user);
 
-/* Prints an op with all it holds, and a newline. Values are numbered from the nearest isolated op
- * around it, such as its function, so the cost is in proportion to that op's size.
- * Only the root gets aliases and a trailer. */
+/* Prints an op with its regions, and then a newline. Values are numbered from the nearest isolated
+ * op around it, such as its function, so the cost is in proportion to that op's size. Aliases and
+ * the `{-# ... #-}` trailer are printed only for the outermost op. */
 PDLVM_API pdlvm_status pdlvm_op_print(const pdlvm_ir *ir, pdlvm_op op,
                                       const pdlvm_print_options *options, pdlvm_writer writer,
                                       void *user);

@@ -17,10 +17,10 @@ _T = TypeVar("_T")
 
 
 class Context:
-    """Holds op definitions, types and attributes, and the limits.
+    """Holds op definitions, types, attributes and limits.
 
-    Each module has one of its own, unless it is given one. Threads take turns with the modules
-    that share a context, and its memory is freed with the last thing that uses it.
+    Each module has its own context, unless it is given one. Modules that share a context are used
+    by one thread at a time. Its memory is freed when nothing refers to it any more.
     """
 
     def __init__(
@@ -42,7 +42,10 @@ class Context:
             _core.load_dialect(self._core, (source.name, encode(source.text)))
 
     def lend(self, function: Callable[[object], _T]) -> _T:
-        """Calls `function` with a capsule named "pdlvm_context", as `Module.lend` does."""
+        """Calls `function` with a capsule named "pdlvm_context", for a C extension to use.
+
+        It follows the same rules as `Module.lend`.
+        """
         return _core.lend_context(self._core, function)
 
 

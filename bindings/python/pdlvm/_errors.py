@@ -12,7 +12,7 @@ _ERROR, _WARNING, _NOTE = range(3)
 
 
 class Place(NamedTuple):
-    """A point in a text. Lines and columns count from 1, and are 0 if they are not known."""
+    """A position in a text. Lines and columns count from 1, and are 0 if they are not known."""
 
     file: str | None = None
     line: int = 0
@@ -25,7 +25,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """A message at a place. Its `text` is as the command prints it, with the line and a caret."""
+    """A message with its place. `text` is what the command would print for it."""
 
     message: str
     place: Place
@@ -51,9 +51,10 @@ class _Located(Exception):
 
 
 class Error(_Located):
-    """Bad rules, bad IR, a limit that was passed, or a change that was refused.
+    """Raised for bad rules, bad IR, a limit that was exceeded, or an edit that was refused.
 
-    It has a `message`, a `place` with its `file`, `line` and `column`, and `notes`.
+    It has a `message`, a `place`, that place's `file`, `line` and `column`, and `notes`, which are
+    `Diagnostic`s.
     """
 
 

@@ -51,10 +51,10 @@ def _is_gtir(notation: str) -> bool:
 
 
 class Module:
-    """IR that pdlvm holds.
+    """A module of IR that pdlvm holds.
 
     It is read from text, from the file at a `Path`, or from a module of JAX, MLIR or xDSL. With no
-    source it is empty. The notation is "gtir" by default only if a file's name ends in `.gtir`.
+    source it is empty. The default notation is "mlir", or "gtir" for a name that ends in `.gtir`.
     """
 
     def __init__(
@@ -76,6 +76,7 @@ class Module:
 
     @property
     def context(self) -> Context:
+        """The context that holds the module's op definitions, types and attributes."""
         return self._context
 
     @property
@@ -89,16 +90,16 @@ class Module:
         return self.operation.regions[0].blocks[0]
 
     def walk(self, name: str | None = None, *, post_order: bool = False) -> Iterator[Operation]:
-        """As `Operation.walk`, from the outermost op."""
+        """Iterates over all ops, as `Operation.walk` does from the outermost op."""
         return self.operation.walk(name, post_order=post_order)
 
     def lookup(self, symbol: str | Attribute) -> Operation | None:
-        """The op that has that symbol name, if any."""
+        """Returns the op in the module's body that has that symbol name, or None."""
         first = self.body._first()
         return first and first.lookup(symbol)
 
     def copy(self) -> Module:
-        """An exact copy, in the same context."""
+        """Returns an exact copy, in the same context."""
         copy = object.__new__(Module)
         copy._context, copy._notation = self._context, self._notation
         copy._core = _core.copy_ir(self._core)
@@ -109,13 +110,13 @@ class Module:
         _core.verify(self._core)
 
     def check_types(self) -> None:
-        """Raises `Error` unless the types of every op are as its definition asks."""
+        """Raises `Error` unless the types of every op fit its definition."""
         _core.check_types(self._core, _CHECK_EVERY_OP)
 
     def to_text(
         self, *, notation: Notation | None = None, generic: bool = False, locations: bool = False
     ) -> str:
-        """Prints the module, by default in the notation that it was read from."""
+        """Returns the module as text, by default in the notation that it was read from."""
         if not _is_gtir(notation or self._notation):
             return self.operation.to_text(generic=generic, locations=locations)
         if generic or locations:
@@ -125,8 +126,8 @@ class Module:
     def lend(self, function: Callable[[object], _T]) -> _T:
         """Calls `function` with a capsule named "pdlvm_ir", for a C extension to use the IR.
 
-        No other thread uses the context meanwhile. The pointer lasts until the function returns.
-        If the library has reported an error by then, that is raised as `Error`.
+        The pointer is valid, and no other thread uses the context, until the function returns. If
+        the library has reported an error by then, that is raised as `Error`.
         """
         return _core.lend_ir(self._core, function)
 
@@ -207,26 +208,28 @@ def _live_ops(module: Module, handles: list[int]) -> Iterator[Operation]:
 
 
 class Operation(_Part):
-    """An op."""
+    """An op of a module. Once it is erased, using it raises `Error`."""
 
     __slots__ = ()
 
     @property
     def name(self) -> str:
+        """The op's name, such as "arith.addi"."""
         return self._ask(_core.op_name)
 
     @property
     def is_erased(self) -> bool:
+        """Whether the op has been erased."""
         return not self._ask(_core.op_is_live)
 
     @property
     def is_pure(self) -> bool:
-        """Whether definitions show that it has no effects."""
+        """Whether the op's definition shows that it has no effects."""
         return self._ask(_core.op_is_pure)
 
     @property
     def operands(self) -> tuple[Value, ...]:
-        """They may be set, to any number of values."""
+        """The values that the op uses. Any number of values may be assigned to it."""
         return Value._all(self._module, self._ask(_core.op_operands))
 
     @operands.setter
@@ -234,16 +237,18 @@ class Operation(_Part):
         self._ask(_core.op_set_operands, value_handles(self._module, values))
 
     def set_operand(self, index: int, value: Value | Operation) -> None:
+        """Makes the op use another value at that index."""
         index = range(len(self.operands))[index]
         self._ask(_core.op_set_operand, index, Value._handle_in(self._module, value))
 
     @property
     def results(self) -> tuple[Value, ...]:
+        """The values that the op defines."""
         return Value._all(self._module, self._ask(_core.op_results))
 
     @property
     def result(self) -> Value:
-        """Its only result."""
+        """The op's only result. It raises `ValueError` if there is not exactly one."""
         results = self.results
         if len(results) != 1:
             raise ValueError(f"'{self.name}' has {len(results)} results, not one")
@@ -251,24 +256,27 @@ class Operation(_Part):
 
     @property
     def attributes(self) -> Attributes:
-        """Its attributes and properties, as a mapping that may be changed."""
+        """The op's attributes and properties, as a mapping that may be changed."""
         return Attributes(self)
 
     @property
     def regions(self) -> tuple[Region, ...]:
+        """The op's regions."""
         return Region._all(self._module, self._ask(_core.op_regions))
 
     @property
     def successors(self) -> tuple[Block, ...]:
+        """The blocks that the op may branch to."""
         return Block._all(self._module, self._ask(_core.op_successors))
 
     def set_successor(self, index: int, block: Block) -> None:
+        """Makes the op branch to another block at that index."""
         index = range(len(self.successors))[index]
         self._ask(_core.op_set_successor, index, Block._handle_in(self._module, block))
 
     @property
     def location(self) -> Attribute:
-        """Its `loc(...)`. It may be set, also to such a text."""
+        """The op's `loc(...)`. An attribute, or its text, may be assigned to it."""
         return Attribute._wrap(self._module._context, self._ask(_core.op_location))
 
     @location.setter
@@ -282,33 +290,33 @@ class Operation(_Part):
 
     @property
     def block(self) -> Block | None:
-        """The block that it lies in; None for the outermost op."""
+        """The block that contains the op, or None for the outermost op."""
         return Block._optional(self._module, self._ask(_core.op_block))
 
     @property
     def parent(self) -> Operation | None:
-        """The op that holds it."""
+        """The op that contains this op, or None for the outermost op."""
         return Operation._optional(self._module, self._ask(_core.op_parent))
 
     @property
     def next(self) -> Operation | None:
-        """The op after it in its block."""
+        """The next op in the same block, or None."""
         return Operation._optional(self._module, self._ask(_core.op_next))
 
     @property
     def previous(self) -> Operation | None:
-        """The op before it in its block."""
+        """The previous op in the same block, or None."""
         return Operation._optional(self._module, self._ask(_core.op_previous))
 
     def walk(self, name: str | None = None, *, post_order: bool = False) -> Iterator[Operation]:
-        """Gives the op and all within it, or only those of that name.
+        """Iterates over the op and all ops nested in it, or only over those of that name.
 
-        The IR may change on the way. New ops are not visited, and erased ones are skipped.
+        The IR may be changed on the way. New ops are not visited, and erased ones are skipped.
         """
         return _live_ops(self._module, self._ask(_core.op_walk, bool(post_order), name or ""))
 
     def lookup(self, symbol: str | Attribute) -> Operation | None:
-        """The op that the symbol names, in the nearest symbol table around this one."""
+        """Returns the op that the symbol names in the nearest enclosing symbol table, or None."""
         if isinstance(symbol, str):
             id = _core.attr_symbol(self._module._context._core, [symbol])
         else:
@@ -316,14 +324,15 @@ class Operation(_Part):
         return Operation._optional(self._module, self._ask(_core.lookup_symbol, id))
 
     def erase(self) -> None:
-        """Erases the op with all that it holds. Its results must be unused."""
+        """Erases the op and its regions. Its results must be unused."""
         self._ask(_core.op_erase)
 
     def replace(self, values: Values) -> None:
-        """Redirects the uses of its results to those values, or to an op's, and erases it."""
+        """Replaces the op's results with values, or with another op's results, and erases it."""
         self._ask(_core.op_replace, value_handles(self._module, values))
 
     def to_text(self, *, generic: bool = False, locations: bool = False) -> str:
+        """Returns the op and its regions as MLIR text."""
         flags = _PRINT_GENERIC * bool(generic) | _PRINT_LOCATIONS * bool(locations)
         return self._ask(_core.print_op, flags)
 
@@ -363,7 +372,7 @@ class Attributes(MutableMapping[str, Attribute]):
         self._op._ask(_core.op_set_attribute, name, 0)
 
     def clear(self) -> None:
-        """An attribute that has a default gets that again."""
+        """Removes all attributes. One that has a default value is reset to that."""
         for name in self:
             del self[name]
 
@@ -378,14 +387,17 @@ class Attributes(MutableMapping[str, Attribute]):
 
 
 class Use(NamedTuple):
-    """An operand that holds a value."""
+    """A use of a value: the operand at index `operand` of the op `user`."""
 
     user: Operation
     operand: int
 
 
 class Value(_Part):
-    """A result of an op, or an argument of a block. An op with one result may stand for that."""
+    """A result of an op, or an argument of a block.
+
+    Wherever a value is expected, an op with one result may be given in its place.
+    """
 
     __slots__ = ()
 
@@ -395,7 +407,7 @@ class Value(_Part):
 
     @property
     def type(self) -> Type:
-        """It may be set."""
+        """The value's type. A type, or its text, may be assigned to it."""
         return Type._wrap(self._module._context, self._ask(_core.value_type))
 
     @type.setter
@@ -404,38 +416,38 @@ class Value(_Part):
 
     @property
     def defining_op(self) -> Operation | None:
-        """None for an argument of a block."""
+        """The op whose result the value is, or None for a block argument."""
         return Operation._optional(self._module, self._ask(_core.value_defining_op))
 
     @property
     def block(self) -> Block:
-        """The block of which it is an argument, or in which its op lies."""
+        """The block whose argument the value is, or that contains its defining op."""
         return Block._wrap(self._module, self._ask(_core.value_block))
 
     @property
     def index(self) -> int:
-        """Its number among its op's results or its block's arguments."""
+        """The value's index among its op's results or its block's arguments."""
         return self._ask(_core.value_index)
 
     @property
     def constant(self) -> Attribute | None:
-        """The attribute that it equals, if its op is a constant."""
+        """The attribute that the value equals if its op is a constant, and otherwise None."""
         id = self._ask(_core.value_constant)
         return Attribute._wrap(self._module._context, id) if id else None
 
     @property
     def uses(self) -> tuple[Use, ...]:
-        """The newest comes first."""
+        """The value's uses, the most recently added first."""
         uses = self._ask(_core.value_uses)
         return tuple(Use(Operation._wrap(self._module, user), operand) for user, operand in uses)
 
     @property
     def users(self) -> tuple[Operation, ...]:
-        """The ops that use it, each once."""
+        """The ops that use the value, each listed once."""
         return tuple(dict.fromkeys(use.user for use in self.uses))
 
     def replace_uses(self, value: Value | Operation) -> None:
-        """Makes all its users use another value."""
+        """Makes all users of this value use another one."""
         self._ask(_core.value_replace_uses, Value._handle_in(self._module, value))
 
     def _describe(self) -> str:
@@ -462,45 +474,49 @@ def _location_id(location: Attribute | str, module: Module) -> int:
 
 
 class Block(_Part):
-    """A list of ops, with arguments. Iterating over it is as safe from changes as a walk."""
+    """A list of ops, with arguments. The IR may be changed while iterating over the ops."""
 
     __slots__ = ()
 
     @property
     def arguments(self) -> tuple[Value, ...]:
+        """The block's arguments."""
         return Value._all(self._module, self._ask(_core.block_arguments))
 
     @property
     def operations(self) -> tuple[Operation, ...]:
+        """The block's ops, in order."""
         return Operation._all(self._module, self._ask(_core.block_ops))
 
     @property
     def region(self) -> Region:
+        """The region that contains the block."""
         return Region._wrap(self._module, self._ask(_core.block_region))
 
     @property
     def parent(self) -> Operation:
-        """The op that holds it."""
+        """The op that contains the block."""
         return self.region.parent
 
     @property
     def predecessors(self) -> tuple[Block, ...]:
-        """The blocks that branch to it, once for each edge."""
+        """The blocks that branch to this one, listed once for each edge."""
         return Block._all(self._module, self._ask(_core.block_predecessors))
 
     def _first(self) -> Operation | None:
         return Operation._optional(self._module, self._ask(_core.block_first_op))
 
     def add_argument(self, type: Type | str) -> Value:
+        """Appends an argument of that type, and returns it. Branches are not changed."""
         id = type_id(type, self._module._context)
         return Value._wrap(self._module, self._ask(_core.block_add_argument, id))
 
     def erase_argument(self, index: int) -> None:
-        """It must be unused."""
+        """Erases the argument at that index, which must be unused. Branches are not changed."""
         self._ask(_core.block_erase_argument, range(len(self.arguments))[index])
 
     def split(self, op: Operation) -> Block:
-        """Moves the ops from that one on to a new block, which follows. It adds no branch."""
+        """Moves `op` and the ops after it to a new block, and returns that. No branch is added."""
         handle = Operation._handle_in(self._module, op)
         if op.block != self:
             raise ValueError("the op is not in this block")
@@ -524,15 +540,16 @@ class Region(_Part):
 
     @property
     def blocks(self) -> tuple[Block, ...]:
+        """The region's blocks, the entry block first."""
         return Block._all(self._module, self._ask(_core.region_blocks))
 
     @property
     def parent(self) -> Operation:
-        """The op that holds it."""
+        """The op that contains the region."""
         return Operation._wrap(self._module, self._ask(_core.region_op))
 
     def add_block(self, *argument_types: Type | str) -> Block:
-        """Adds an empty block at the end."""
+        """Appends an empty block with arguments of those types, and returns it."""
         ids = [type_id(type, self._module._context) for type in argument_types]
         block = Block._wrap(self._module, self._ask(_core.region_add_block))
         for id in ids:
@@ -551,7 +568,7 @@ class Region(_Part):
 
 
 class Builder:
-    """Puts ops before an op, or at the end of a block."""
+    """Inserts ops before an op, or at the end of a block."""
 
     def __init__(self, where: Operation | Block) -> None:
         if not isinstance(where, Operation | Block):
@@ -561,6 +578,7 @@ class Builder:
 
     @property
     def module(self) -> Module:
+        """The module that the builder inserts into."""
         return self._module
 
     def _position(self) -> tuple[int, int]:
@@ -577,7 +595,7 @@ class Builder:
         regions: int = 0,
         location: Attribute | str | None = None,
     ) -> Operation:
-        """Creates an op with results of those types. Its regions start with no blocks."""
+        """Creates an op whose results have the types `results`. Its regions start empty."""
         module, context = self._module, self._module._context
         types = [results] if isinstance(results, Type | str) else results
         created = _core.op_create(
@@ -594,7 +612,7 @@ class Builder:
         return Operation._wrap(module, created)
 
     def clone(self, op: Operation, mapping: Mapping[Value, Value] | None = None) -> Operation:
-        """Copies an op with all that it holds. The mapping replaces values from outside it."""
+        """Inserts a copy of an op and its regions. `mapping` replaces values from outside it."""
         module = self._module
         pairs = value_handles(module, [each for pair in (mapping or {}).items() for each in pair])
         original = Operation._handle_in(module, op)
@@ -603,12 +621,12 @@ class Builder:
         )
 
     def move(self, op: Operation) -> None:
-        """Moves an op here, with all that it holds."""
+        """Moves an op and its regions here."""
         module = self._module
         _core.op_move(module._core, Operation._handle_in(module, op), *self._position())
 
     def inline(self, block: Block, arguments: Values = ()) -> None:
-        """Moves a block's ops here, with those values for its arguments, and erases the block."""
+        """Moves a block's ops here, replaces its arguments with those values, and erases it."""
         module = self._module
         handle, values = Block._handle_in(module, block), value_handles(module, arguments)
         _core.block_merge(module._core, handle, *self._position(), values)

@@ -32,7 +32,7 @@ _RESULT_WORDS = _KIND_WORDS | {int: "attr", float: "attr", str: "attr"}
 
 
 class Call(Builder):
-    """The call of a native. In a rewrite, it builds ops where the rule puts its own."""
+    """The current call of a native. In a rewrite, it builds ops where the rule puts its own."""
 
     _is_over = False
 
@@ -54,16 +54,16 @@ class Call(Builder):
 
     @property
     def has_settled(self) -> bool:
-        """Whether no other rule has anything left to do, as `is_left_over` tells."""
+        """Whether all other rules have reached a fixed point, as `is_left_over` tells."""
         return _core.call_has_settled(self._ir())
 
     def warn(self, message: str) -> None:
-        """Reports a warning at the root, once for each op and call in a run."""
+        """Reports a warning at the root, once in a run for each op and each call in the rules."""
         _core.call_warn(self._ir(), message)
 
 
 def current_call() -> Call:
-    """The call of the native that is running on this thread."""
+    """Returns the call of the native that is running on this thread."""
     if this_thread.call is None:
         raise Error("no native is running on this thread")
     return this_thread.call

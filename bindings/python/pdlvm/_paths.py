@@ -10,20 +10,20 @@ COMMAND = _PACKAGE / "bin" / "pdlvm"
 
 
 def get_include() -> Path:
-    """The folder to give a C compiler for `#include <pdlvm/pdlvm.h>`."""
+    """Returns the folder to give a C compiler for `#include <pdlvm/pdlvm.h>`."""
     return _PACKAGE / "include"
 
 
 def get_library_dir() -> Path:
-    """The folder of libpdlvm.so."""
+    """Returns the folder that holds libpdlvm.so."""
     return _PACKAGE / "lib"
 
 
 def get_patterns_dir() -> Path:
-    """The folder of the rule libraries and the dialect files."""
+    """Returns the folder that holds the rule libraries and the dialect files."""
     return _PACKAGE / "share" / "pdlvm" / "patterns"
 
 
 def libraries() -> list[str]:
-    """The names of the rule libraries."""
+    """Returns the names of the rule libraries."""
     return sorted(file.stem for file in get_patterns_dir().glob("*.pdll"))

@@ -45,7 +45,7 @@ class PhaseReport(_Counts):
 
 @dataclass(frozen=True)
 class Report(_Counts):
-    """What a run did. `str` gives it for people."""
+    """The counts of a run. `str` formats them for people."""
 
     rules: Counter[str]  # the rewrites of each rule that fired, by its name
     phases: tuple[PhaseReport, ...]

@@ -109,11 +109,11 @@ class Rules:
 
     @property
     def phases(self) -> tuple[str, ...]:
-        """The names of the phases; "" for rules outside any."""
+        """The names of the phases. Rules outside any `Phase` are in one named ""."""
         return self._phase_names
 
     def new_context(self) -> Context:
-        """A context with the rules' dialects and limits, for a `Module` that needs those."""
+        """Returns a context with the rules' dialects and limits, to read a `Module` in."""
         return self._take_context()[0]
 
     @overload
@@ -123,7 +123,7 @@ class Rules:
     @overload
     def apply(self, ir: _Host, /, **options: Unpack[RunOptions]) -> _Host: ...
     def apply(self, ir: Any, /, **options: Any) -> Any:
-        """Gives the IR as the rules leave it, of the kind that `ir` is. That stays as it was."""
+        """Returns the rewritten IR, in the same form as `ir`, which is left unchanged."""
         return self.apply_with_report(ir, **options)[0]
 
     @overload
@@ -139,7 +139,7 @@ class Rules:
         self, ir: _Host, /, **options: Unpack[RunOptions]
     ) -> tuple[_Host, Report]: ...
     def apply_with_report(self, ir: Any, /, **options: Any) -> tuple[Any, Report]:
-        """As `apply`, and also tells what the rules did."""
+        """Works as `apply` does, and also returns a report of what the rules did."""
         if isinstance(ir, Module):
             copy = ir.copy()
             return copy, self.apply_in_place(copy, **options)
@@ -157,9 +157,9 @@ class Rules:
         return host.read_back(text, ir), report
 
     def apply_in_place(self, ir: Module | Operation, /, **options: Unpack[RunOptions]) -> Report:
-        """Rewrites a module, or what one op of it holds.
+        """Rewrites a module, or the ops nested in one op, and returns a report.
 
-        After a failure the rewrite under way is undone, and those before it remain.
+        After a failure, the rewrite that failed is undone and earlier ones remain.
         """
         refuse_unknown(options, RunOptions.__annotations__)
         if not isinstance(ir, Module | Operation):
@@ -200,7 +200,7 @@ class Rules:
         defines: Mapping[str, object] | None = None,
         max_steps: int | None = None,
     ) -> list[Match]:
-        """Lists every match, and changes nothing. Of an op's matches, the winner comes first."""
+        """Lists every match, and changes nothing. An op's winning match comes first."""
         module, scope = self._scope_of(ir, notation)
         loaded = self._loaded_in(module.context, defines)
         dispatch, steps = partial(self._natives.dispatch, module), budget("max_steps", max_steps)
@@ -221,10 +221,10 @@ class Rules:
         defines: Mapping[str, object] | None = None,
         max_steps: int | None = None,
     ) -> list[Explanation]:
-        """Says why each rule does or does not match an op, or the ops that start on a line.
+        """Says why each rule does or does not match an op, or the ops that start on `line`.
 
-        With neither, it does so for all ops. Rules for ops of other names are left out, unless
-        `rule` names one.
+        Given a module and no line, it explains every op. Rules for ops of other names are left out,
+        unless `rule` names one.
         """
         if rule is not None and rule not in self.names:
             raise Error(f"no rule is called '{rule}'")

@@ -22,7 +22,7 @@ _MLIR_START = re.compile(
 
 @dataclass(frozen=True)
 class Source:
-    """A text with the name that errors cite. Rules are PDLL if that ends in `.pdll`."""
+    """A text with the file name that errors cite. Rules are PDLL if that ends in `.pdll`."""
 
     text: str
     name: str

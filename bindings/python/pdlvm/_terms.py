@@ -91,7 +91,10 @@ class _Term:
 
 
 class Type(_Term):
-    """A type, as in `Type("tensor<?x4xf32>")`. It equals its text, which may stand for it."""
+    """A type, as in `Type("tensor<?x4xf32>")`.
+
+    It compares equal to its text, and that text may be given wherever a type is expected.
+    """
 
     __slots__ = ()
 
@@ -106,7 +109,7 @@ class Type(_Term):
 
     @property
     def kind(self) -> str:
-        """Such as "integer", "float", "tensor" or "tuple"; "opaque" for that of a dialect."""
+        """The kind, such as "integer", "float", "tensor" or "tuple"; "opaque" for a dialect's."""
         return _TYPE_KINDS[_core.type_kind(self._context._core, self._id)]
 
     def _require(self, what: str, *kinds: str) -> _core.Context:
@@ -119,7 +122,7 @@ class Type(_Term):
 
     @property
     def width(self) -> int:
-        """The bits of an integer or a float; 64 for `index`."""
+        """The number of bits in an integer or a float, or 64 for `index`."""
         return _core.type_width(self._require("width", "integer", "index", "float"), self._id)
 
     @property
@@ -130,31 +133,31 @@ class Type(_Term):
 
     @property
     def element_type(self) -> Type:
-        """That of a shaped or a complex type."""
+        """The element type of a shaped or a complex type."""
         id = _core.type_element(self._context._core, self._id)
         if not id:
             raise TypeError(f"the type {self} has no element type")
         return Type._wrap(self._context, id)
 
     def with_element_type(self, element: Type | str) -> Type:
-        """The same shaped type with other elements."""
+        """Returns the same shaped type with another element type."""
         context = self._context
         id = _core.type_with_element(context._core, self._id, type_id(element, context))
         return Type._wrap(context, id)
 
     @property
     def elements(self) -> tuple[Type, ...]:
-        """Those of a tuple."""
+        """The elements of a tuple type."""
         return self._all(_core.type_tuple_elements(self._require("elements", "tuple"), self._id))
 
     @property
     def inputs(self) -> tuple[Type, ...]:
-        """Those of a function."""
+        """The inputs of a function type."""
         return self._all(_core.type_inputs(self._require("inputs", "function"), self._id))
 
     @property
     def results(self) -> tuple[Type, ...]:
-        """Those of a function."""
+        """The results of a function type."""
         return self._all(_core.type_results(self._require("results", "function"), self._id))
 
     @property
@@ -198,13 +201,13 @@ class Attribute(_Term):
 
     @staticmethod
     def parse(text: str) -> Attribute:
-        """Reads MLIR's syntax, as in `Attribute.parse("array<i32: 1, 2>")`."""
+        """Parses MLIR's syntax, as in `Attribute.parse("array<i32: 1, 2>")`."""
         context = ambient_context()
         return Attribute._wrap(context, _core.attr_parse(context._core, text))
 
     @staticmethod
     def symbol(*names: str) -> Attribute:
-        """A reference to a symbol: `symbol("a", "b")` is `@a::@b`."""
+        """Builds a reference to a symbol: `symbol("a", "b")` is `@a::@b`."""
         context = ambient_context()
         return Attribute._wrap(context, _core.attr_symbol(context._core, names))
 
@@ -215,12 +218,12 @@ class Attribute(_Term):
 
     @property
     def kind(self) -> str:
-        """Such as "integer", "string", "array" or "dense_elements"; "opaque" for a dialect's."""
+        """The kind, such as "integer", "string" or "dense_elements"; "opaque" for a dialect's."""
         return _ATTRIBUTE_KINDS[_core.attr_kind(self._context._core, self._id)]
 
     @property
     def type(self) -> Type | None:
-        """The type after the colon, if it has one."""
+        """The type that is written after the attribute's colon, or None."""
         id = _core.attr_type(self._context._core, self._id)
         found = Type._wrap(self._context, id)
         return found if id and found.kind != "none" else None

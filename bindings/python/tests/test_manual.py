@@ -1,20 +1,24 @@
-"""Runs the examples of the manual, in their order."""
+"""Runs the Python examples of the README and the manual, in their order."""
 
 import re
 from pathlib import Path
 
+import api_page
 import pdlvm
+import pytest
 
-PAGE = (Path(__file__).parents[3] / "docs/guides/python.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[3]
 
 
-def test_the_examples_print_what_the_page_shows(tmp_path, monkeypatch, capsys):
-    """A block of PDLL is saved under the name in its first line. One of text is the output."""
+@pytest.mark.parametrize("page", ["docs/guides/python.md"])
+def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
+    """A block that starts with `// NAME` is saved under that name. One of text is the output."""
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```(\w+)\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL)
+    source = (ROOT / page).read_text(encoding="utf-8")
+    blocks = re.findall(r"^```(\w+)[^\n]*\n(.*?)^```$", source, re.MULTILINE | re.DOTALL)
     variables = {}
     for (language, text), (following, shown) in zip(blocks, [*blocks[1:], ("", "")], strict=True):
-        if language == "pdll":
+        if text.startswith("// "):
             Path(text.split()[1]).write_text(text)
         elif language == "python":
             exec(text, variables)
@@ -22,5 +26,14 @@ def test_the_examples_print_what_the_page_shows(tmp_path, monkeypatch, capsys):
     assert variables["pdlvm"] is pdlvm
 
 
-def test_the_page_names_all_that_is_public():
-    assert [name for name in pdlvm.__all__ if not re.search(rf"[`.]{name}\b", PAGE)] == []
+def test_the_api_page_is_current():
+    written = (ROOT / "docs/reference/python-api.md").read_text(encoding="utf-8")
+    assert written == api_page.page(), "the page is stale: run ./dev api-pages"
+
+
+def test_a_method_without_a_docstring_is_found(tmp_path):
+    (tmp_path / "a.py").write_text(
+        '__all__ = ["A"]\nclass A:\n  "An A."\n  def f(self) -> None: ...\n'
+    )
+    with pytest.raises(ValueError, match="A.f needs a docstring"):
+        list(api_page.describe_package("a", api_page.Definitions(tmp_path)))

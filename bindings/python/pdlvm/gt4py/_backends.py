@@ -38,7 +38,7 @@ def _settings(step: Any) -> dict[str, Any]:
 
 
 def accelerate(backend: _Backend) -> _Backend:
-    """Gives a copy of a gtfn or DaCe backend that runs the rules in place of GT4Py's passes."""
+    """Returns a copy of a gtfn or DaCe backend that runs the rules in place of GT4Py's passes."""
     given: Any = backend
     executor = getattr(given, "executor", None)
     if not hasattr(executor, "translation"):

@@ -8,7 +8,7 @@ class NotCovered(Exception):
 
 
 class FallbackWarning(UserWarning):
-    """A program went to GT4Py's own passes. The message says why."""
+    """Warns that GT4Py's own passes transformed a program, and says why."""
 
 
 def warn_of_fallback(program: str, reason: object) -> None:

@@ -31,7 +31,7 @@ _COVERED_VERSIONS = [f"1.2.{patch}" for patch in range(1, 7)]
 
 @cache
 def rules_version() -> str:
-    """Changes whenever the rules, the analyses or the engine do. It is part of each cache key."""
+    """Returns a digest of the rules, the analyses and the engine, for GT4Py's cache keys."""
     digest = hashlib.sha256(__version__.encode())
     for file in sorted(_RULES.iterdir()) + sorted(Path(__file__).parent.glob("*.py")):
         digest.update(file.read_bytes())
