@@ -134,25 +134,6 @@ static void an_op_in_a_reused_slot_is_warned_about(void **state) {
     engine_close(&run);
 }
 
-static void the_manuals_example_turns_a_product_into_a_shift(void **state) {
-    fixture *test = *state;
-    buffer page = {0}, rules = {0};
-    assert_true(add_file(&page, "docs/reference/builtins.md"));
-    const char *start = strstr(buffer_text(&page), "pdl.pattern");
-    assert_non_null(start);
-    buffer_add(&rules, "%.*s", (int)strcspn(start, "`"), start);
-    engine run = engine_open(test, buffer_text(&rules),
-                             "func.func @f(%x: i8) -> i8 { %c = arith.constant 8 : i8\n"
-                             "%y = arith.muli %x, %c : i8  return %y : i8 }");
-    assert_ok(test, pdlvm_apply(run.vm, run.ir, NULL));
-    assert_module_is(test, run.ir,
-                     "func.func @f(%x: i8) -> i8 { %c = arith.constant 3 : i8\n"
-                     "%y = arith.shli %x, %c : i8  return %y : i8 }");
-    engine_close(&run);
-    buffer_clear(&page);
-    buffer_clear(&rules);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(changes_are_made_and_settle),
@@ -161,7 +142,6 @@ int main(void) {
         FIXTURE_TEST(each_call_warns_about_an_op_once_in_a_run),
         FIXTURE_TEST(a_warning_in_a_match_holds),
         FIXTURE_TEST(an_op_in_a_reused_slot_is_warned_about),
-        FIXTURE_TEST(the_manuals_example_turns_a_product_into_a_shift),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

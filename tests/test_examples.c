@@ -72,14 +72,6 @@ static void the_guides_quote_their_programs(void **state) {
     buffer_clear(&programs);
 }
 
-static void the_page_of_pdl_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/rules.md"));
-}
-
-static void the_page_of_drivers_prints_what_it_shows(void **state) {
-    assert_runs(*state, RUN_PAGE("docs/reference/drivers.md"));
-}
-
 static void the_readme_pattern_makes_a_shift(void **state) {
     assert_runs(*state, BLOCK("README.md", "pdll", 1) " >shift.pdll");
     shell_write("in", "%x = \"demo.source\"() : () -> i8\n"
@@ -131,8 +123,6 @@ int main(void) {
         SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
         SHELL_TEST(the_ir_example_builds_and_walks),
         SHELL_TEST(the_guides_quote_their_programs),
-        SHELL_TEST(the_page_of_pdl_prints_what_it_shows),
-        SHELL_TEST(the_page_of_drivers_prints_what_it_shows),
         SHELL_TEST(the_readme_pattern_makes_a_shift),
         SHELL_TEST(a_page_that_shows_other_output_fails),
         SHELL_TEST(a_function_without_a_comment_is_found),

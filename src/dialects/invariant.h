@@ -1,5 +1,5 @@
 /* An op's invariants: what the `verify` statements of its definition say.
- * docs/reference/type-checks.md describes their language.
+ * docs/reference/verify.md describes their language.
  *
  * An invariant is a test of lists. A list holds types, attributes, numbers, ops or blocks. It may
  * be unknown, as is the rank of `i32`, and a test of an unknown list is undecided. */
