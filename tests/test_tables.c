@@ -171,6 +171,29 @@ static void run_loaded(fixture *test, engine *run, const table_case *row) {
         note_opcodes(run->program);
 }
 
+/* Each line of `expected` is `line:column: ` and the start of a message. */
+static void assert_errors(const fixture *test, const char *expected) {
+    buffer found = {0};
+    const char *wanted = expected;
+    for (const char *line = buffer_text(&test->diagnostics); *line; line = strchr(line, '\n') + 1) {
+        const char *place = strchr(line, ':') + 1, *mark = strstr(line, ": error: ");
+        if (!mark || mark > strchr(line, '\n'))
+            continue;
+        const char *message = mark + strlen(": error: ");
+        buffer error = {0};
+        buffer_add(&error, "%.*s: %.*s", (int)(mark - place), place, (int)strcspn(message, "\n"),
+                   message);
+        size_t size = strcspn(wanted, "\n");
+        bool fits = size && strncmp(error.data, wanted, size) == 0;
+        buffer_add(&found, "%s%.*s", found.size ? "\n" : "", (int)(fits ? size : error.size),
+                   error.data);
+        buffer_clear(&error);
+        wanted += size + (wanted[size] != '\0');
+    }
+    assert_string_equal(buffer_text(&found), expected);
+    buffer_clear(&found);
+}
+
 static void run_from(const table_case *row, bool is_saved) {
     fixture test;
     assert_int_equal(fixture_open(&test), PDLVM_OK);
@@ -192,6 +215,10 @@ static void run_from(const table_case *row, bool is_saved) {
         assert_int_not_equal(status, PDLVM_OK);
         assert_null(run.program);
         assert_diagnostics(&test, row->sections[SECTION_LOAD_ERROR]);
+    } else if (row->sections[SECTION_LOAD_ERRORS]) {
+        assert_int_not_equal(status, PDLVM_OK);
+        assert_null(run.program);
+        assert_errors(&test, row->sections[SECTION_LOAD_ERRORS]);
     } else {
         assert_ok(&test, status);
         run_loaded(&test, &run, row);
@@ -203,7 +230,7 @@ static void run_from(const table_case *row, bool is_saved) {
 static void run_case(void **state) {
     const table_case *row = *state;
     run_from(row, false);
-    if (!row->sections[SECTION_LOAD_ERROR])
+    if (!row->sections[SECTION_LOAD_ERROR] && !row->sections[SECTION_LOAD_ERRORS])
         run_from(row, true);
 }
 

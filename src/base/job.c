@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory_cap.h"
+#include "base/recovery.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,11 +12,12 @@
 void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_place place,
                 const char *format, ...) {
     if (severity == PDLVM_ERROR) {
-        if (!job_ok(job))
+        /* A job that would go on must know that memory ran out meanwhile. */
+        if (!(status == PDLVM_ERR_NO_MEMORY ? job_recover(job) : job_ok(job)))
             return;
         job->status = status;
     }
-    if (!job->report)
+    if (!job->report && !job_has_log(job))
         return;
     if (!place.file && job->where.find)
         place = job->where.find(job->where.state);
@@ -26,7 +28,9 @@ void job_report(job *job, pdlvm_severity severity, pdlvm_status status, pdlvm_pl
     va_end(arguments);
     if (size >= (int)sizeof message)
         memcpy(message + sizeof message - sizeof "...", "...", sizeof "...");
-    job->report(&(pdlvm_diagnostic){severity, status, message, place}, job->report_user);
+    pdlvm_diagnostic diagnostic = {severity, status, message, place};
+    if ((!job_has_log(job) || error_log_admit(job, &diagnostic)) && job->report)
+        job->report(&diagnostic, job->report_user);
 }
 
 void job_report_no_memory(job *job) {

@@ -27,7 +27,8 @@ typedef struct job {
     void *report_user;
     locator where;
     pdlvm_status status;
-    bool is_never_starved; /* FAILS_ON_PURPOSE spares it */
+    bool is_never_starved;    /* FAILS_ON_PURPOSE spares it */
+    struct error_log *errors; /* NULL unless it may go on after an error: see recovery.h */
 } job;
 
 /* Longer messages are cut, so that reporting never needs memory. */

@@ -78,9 +78,13 @@ bool code_finish(code_builder *code, bc_module *module, function_role role) {
               (!is_matcher || find_guards(code, module)) &&
               allocate_registers(code, module, &function) && encode(code, module, &function) &&
               VEC_PUSH(code->job, &module->functions, function);
+    code_clear(code);
+    return ok;
+}
+
+void code_clear(code_builder *code) {
     code->instructions.count = code->words.count = code->kinds.count = code->labels.count = 0;
     code->parameter_count = 0;
-    return ok;
 }
 
 void code_free(code_builder *code) {

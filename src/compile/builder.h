@@ -63,6 +63,7 @@ typedef enum { FUNCTION_MATCHER, FUNCTION_REWRITER } function_role;
 /* Optimises the code, appends it to the module's functions, and empties the builder for the next.
  */
 bool code_finish(code_builder *code, bc_module *module, function_role role);
+void code_clear(code_builder *code);
 void code_free(code_builder *code);
 
 static inline uint32_t *code_words(const code_builder *code, uint32_t index) {

@@ -1,6 +1,7 @@
 /* The compiler's passes, in order. */
 #include "compile/compile.h"
 
+#include "base/recovery.h"
 #include "compile/functions.h"
 #include "compile/plan.h"
 #include "compile/probe.h"
@@ -28,25 +29,40 @@ static bool emit_phase(compiler *self, const rule_phase *phase, matcher_emitter 
            code_finish(&self->matcher, self->module, FUNCTION_MATCHER) && add_phase(self, phase);
 }
 
-static bool compile_with(job *job, const rule_set *rules, bc_module *module,
-                         matcher_emitter *emit_matcher) {
-    compiler self;
-    bool ok = compiler_open(&self, job, rules, module) &&
-              plan_rules(&self) &&   /* matches become tests of predicates on positions */
-              emit_functions(&self); /* rewriters and procedures */
+static bool run_passes(compiler *self, matcher_emitter *emit_matcher) {
+    const rule_set *rules = self->rules;
+    bool ok = plan_rules(self) &&   /* matches become tests of predicates on positions */
+              emit_functions(self); /* rewriters and procedures */
     for (uint32_t i = 0; ok && i < rules->phases.count; i++)
-        ok = emit_phase(&self, &rules->phases.items[i], emit_matcher);
+        ok = emit_phase(self, &rules->phases.items[i], emit_matcher);
     for (uint32_t i = 0; ok && i < rules->parameters.count; i++)
-        ok = VEC_PUSH(job, &module->parameters, rules->parameters.items[i]);
-    compiler_close(&self);
-    return ok && id_vec_append(job, &module->schedule, VEC_SPAN(&rules->schedule));
+        ok = VEC_PUSH(self->job, &self->module->parameters, rules->parameters.items[i]);
+    return ok && id_vec_append(self->job, &self->module->schedule, VEC_SPAN(&rules->schedule));
 }
 
-bool compile_rules(job *job, const rule_set *rules, bc_module *module) {
-    return compile_with(job, rules, module, emit_tree);
+/* A pass that finds errors in rules goes through all the others. Then the compiler starts anew
+ * without the faulty ones, so that later passes can find theirs. */
+bool compile_rules(job *job, rule_set *rules, bc_module *module) {
+    for (;;) {
+        if (job_has_recovered(job))
+            rule_set_drop_callers(rules);
+        compiler self;
+        bool ok = compiler_open(&self, job, rules, module) && run_passes(&self, emit_tree);
+        bool tries_again = self.faulty_rules.count && job_ok(job);
+        for (uint32_t i = 0; i < self.faulty_rules.count; i++)
+            rule_set_drop(rules, self.faulty_rules.items[i]);
+        compiler_close(&self);
+        if (!tries_again)
+            return ok;
+        bc_module_free(job, module);
+        *module = (bc_module){0};
+    }
 }
 
 bool compile_probe(job *job, const rule_set *rules, bc_module *module) {
     module->is_probe = true;
-    return compile_with(job, rules, module, emit_probe);
+    compiler self;
+    bool ok = compiler_open(&self, job, rules, module) && run_passes(&self, emit_probe);
+    compiler_close(&self);
+    return ok;
 }

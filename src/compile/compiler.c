@@ -1,5 +1,7 @@
 #include "compile/compiler.h"
 
+#include "base/recovery.h"
+
 bool compiler_open(compiler *self, job *job, const rule_set *rules, bc_module *module) {
     module->sources = rules->sources;
     module->definitions = rules->definitions;
@@ -15,6 +17,12 @@ bool compiler_open(compiler *self, job *job, const rule_set *rules, bc_module *m
     return interner_init(job, &self->positions, &job->context->limits, NULL) && job_ok(job);
 }
 
+bool compiler_recover(compiler *self, rule_index faulty) {
+    self->worklist.count = self->borrowed.count = self->late_tests.count = 0;
+    code_clear(&self->rewriter);
+    return job_recover(self->job) && VEC_PUSH(self->job, &self->faulty_rules, faulty);
+}
+
 void compiler_close(compiler *self) {
     constant_pool_free(&self->constants);
     code_free(&self->matcher);
@@ -28,6 +36,7 @@ void compiler_close(compiler *self) {
     pool_free(self->job, &self->control_lists);
     VEC_FREE(self->job, &self->tree_rules);
     VEC_FREE(self->job, &self->recorded_positions);
+    VEC_FREE(self->job, &self->faulty_rules);
     job_free(self->job, self->plans);
     job_free(self->job, self->facts);
     VEC_FREE(self->job, &self->worklist);

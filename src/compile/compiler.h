@@ -82,6 +82,7 @@ typedef struct {
     pool control_lists;
     VEC(tree_rule) tree_rules;
     id_vec recorded_positions;
+    id_vec faulty_rules; /* those with an error, after which the job has recovered */
 
     /* Reused from one pattern to the next. */
     id_vec worklist, words;
@@ -106,6 +107,10 @@ static inline position_id position_held_by(compiler *self, const rule *rule, nod
 /* Close the compiler even if this fails. The module is the caller's, and must be empty. */
 bool compiler_open(compiler *self, job *job, const rule_set *rules, bc_module *module);
 void compiler_close(compiler *self);
+
+/* After an error in that rule. Gives whether other rules may still be tried, to find their errors.
+ */
+bool compiler_recover(compiler *self, rule_index faulty);
 
 #define COMPILE_ERROR(self, origin, ...) \
     JOB_FAIL((self)->job, PDLVM_ERR_INVALID_RULES, bc_place((self)->module, origin), __VA_ARGS__)

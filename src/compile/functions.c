@@ -70,11 +70,12 @@ static bool emit_function(compiler *self, interp_lowering *lowering, rule_index 
 
 bool emit_functions(compiler *self) {
     interp_lowering lowering = {.compiler = self};
-    for (rule_index index = 0;
-         index < self->rules->rules.count && emit_function(self, &lowering, index); index++)
-        ;
+    /* Functions of `pdl_interp` refer to each other by name, so none can be left out. */
+    for (rule_index index = 0; index < self->rules->rules.count && job_ok(self->job); index++)
+        if (!emit_function(self, &lowering, index) && !self->rules->rules.items[index].file)
+            compiler_recover(self, index);
     interp_lowering_free(&lowering);
-    return job_ok(self->job);
+    return job_ok(self->job) && !self->faulty_rules.count;
 }
 
 bool open_matcher(compiler *self, id_span members) {

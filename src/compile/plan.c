@@ -8,7 +8,7 @@ static void number_rules(compiler *self) {
         const rule *each = &self->rules->rules.items[index];
         self->plans[index] = next;
         next.facts += each->node_count;
-        next.function += each->role != RULE_INTERP_MATCHER;
+        next.function += each->role != RULE_INTERP_MATCHER && each->role != RULE_DROPPED;
         next.number += each->role == RULE_PATTERN || each->role == RULE_INTERP_REWRITER;
         next.rank += each->role == RULE_PATTERN || each->role == RULE_INTERP_MATCHER;
     }
@@ -38,7 +38,7 @@ bool plan_rules(compiler *self) {
         return false;
     number_rules(self);
     for (rule_index index = 0; index < count; index++)
-        if (!plan_rule(self, &rules[index], &self->plans[index]))
+        if (!plan_rule(self, &rules[index], &self->plans[index]) && !compiler_recover(self, index))
             return false;
-    return true;
+    return !self->faulty_rules.count;
 }

@@ -1,4 +1,5 @@
 /* Loads rule files, or an image, as a linked program. */
+#include "base/recovery.h"
 #include "base/stream.h"
 #include "bytecode/image.h"
 #include "compile/compile.h"
@@ -54,8 +55,9 @@ static bool read_input(job *job, rule_set *rules, pdll_reader *reader, const pee
         return JOB_FAIL(job, PDLVM_ERR_ARGUMENT, (pdlvm_place){.file = input->name},
                         "an image is a whole rule set, and cannot be loaded with other rules; "
                         "compile all the rule files into one image");
-    return has_extension(input->name, ".pdll") ? pdll_read(reader, input)
-                                               : read_mlir_rules(job, rules, input);
+    return (has_extension(input->name, ".pdll") ? pdll_read(reader, input)
+                                                : read_mlir_rules(job, rules, input)) ||
+           job_recover(job);
 }
 
 static bool is_defined_by_user(pdlvm_context *context, const char *name) {
@@ -219,10 +221,15 @@ pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *input
     loaded->saves_folders = chosen.flags & PDLVM_LOAD_KEEP_FOLDERS;
     job.report = job.report ? report_with_includes : NULL;
     job.report_user = loaded;
+    error_log errors;
+    job_begin_recovery(&job, &errors);
+    /* A define may be for a parameter whose declaration had an error. */
     if (load_module(&job, loaded, inputs, count, &chosen) &&
-        parameters_define(&job, loaded, chosen.defines, chosen.define_count) &&
+        !(chosen.define_count && job_has_recovered(&job)) &&
+        parameters_define(&job, loaded, chosen.defines, chosen.define_count))
         program_link(&job, loaded,
-                     (link_options){.allow_unbound = chosen.flags & PDLVM_LOAD_ALLOW_UNBOUND}))
+                     (link_options){.allow_unbound = chosen.flags & PDLVM_LOAD_ALLOW_UNBOUND});
+    if (job_end_recovery(&job))
         *program = loaded;
     else
         pdlvm_program_destroy(loaded);

@@ -8,8 +8,8 @@
 typedef struct expr expr;
 typedef struct callable callable;
 
-/* Beside the kinds of registers. */
-enum { KIND_TUPLE = KIND_MASK + 1, KIND_CALLABLE };
+/* Beside the kinds of registers. The last is the type of what had an error: see recovery.c. */
+enum { KIND_TUPLE = KIND_MASK + 1, KIND_CALLABLE, KIND_UNKNOWN };
 
 /* Where an attribute comes from decides whether `==` compares it as a number, and whether it may
  * stand as a condition. */
@@ -31,6 +31,7 @@ typedef struct tuple_field {
 
 #define TYPE_OF_KIND(of) ((pdll_type){.kind = (item_kind)(of)})
 #define NOTHING TYPE_OF_KIND(KIND_TUPLE)
+#define UNKNOWN TYPE_OF_KIND(KIND_UNKNOWN)
 
 typedef struct {
     expr **items;
@@ -67,7 +68,8 @@ struct callable {
     callable *implementation; /* of a native that the prelude defines */
     native_side accepted;     /* in place of `parameters`, if it was never declared */
     bool is_undeclared;
-    bool has_code; /* in C++, which is skipped */
+    bool has_code;  /* in C++, which is skipped */
+    bool has_fault; /* so it cannot be expanded */
     uint32_t slot_count;
     bool is_being_parsed, returns_early, always_fails, is_recursive;
     uint32_t procedure; /* of a recursive one, once it is called: its rule_index, plus 1 */

@@ -20,6 +20,9 @@ static bool is_builtin(const parser *self, const callable *callee, const char *n
 
 expr *parse_call(parser *self, expr *callee) {
     const callable *signature = callee->type.signature;
+    if (callee->type.kind == KIND_UNKNOWN)
+        return scan_take(self->in, '(') && parse_expression_list(self, ')', &callee->list) ? callee
+                                                                                           : NULL;
     if (!signature)
         return REJECT(self, callee->origin,
                       "only a Constraint or a Rewrite can be called, and this is `%s`",

@@ -12,7 +12,7 @@ static variable *parse_element(parser *self) {
     element->initial = convert_to_range(self, parse_postfix(self));
     if (!element->initial)
         return NULL;
-    element->type = TYPE_OF_KIND(kind_element(element->initial->type.kind));
+    element->type = unless_in_doubt(self, TYPE_OF_KIND(kind_element(element->initial->type.kind)));
     return element;
 }
 
@@ -27,7 +27,7 @@ static variable *parse_carried(parser *self) {
             self, carried->origin,
             "a carried value is written `name = value`, or `name: ValueRange = ()` if it is empty");
     type.number = ungrouped(carried->type).number == BOOLEAN ? BOOLEAN : 0;
-    carried->type = type;
+    carried->type = unless_in_doubt(self, type);
     carried->initial = convert(self, carried->initial, type);
     return carried->initial ? carried : NULL;
 }
@@ -188,8 +188,9 @@ expr *parse_yield(parser *self, origin at) {
                       self->here.barrier ? ", and cannot leave " : "",
                       self->here.barrier ? self->here.barrier : "");
     expr *value = parse_expression(self);
-    expr *statement =
-        value && type_yield(self, target, value) ? new_expr(self, EXPR_YIELD, at, NOTHING) : NULL;
+    expr *statement = value && (is_in_doubt(self) || type_yield(self, target, value))
+                          ? new_expr(self, EXPR_YIELD, at, NOTHING)
+                          : NULL;
     if (statement) {
         statement->subject = value;
         statement->target = target;
@@ -266,9 +267,9 @@ static const struct {
              {"if", EXPR_IF},        {"region", EXPR_REGION}, {"before", EXPR_PLACED},
              {"after", EXPR_PLACED}, {"inside", EXPR_PLACED}, {"at_end", EXPR_PLACED}};
 
-bool is_control_word(const char *word) {
+bool is_control_word(slice word) {
     for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (strcmp(word, forms[i].word) == 0)
+        if (slice_is(word, forms[i].word))
             return true;
     return false;
 }

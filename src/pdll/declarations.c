@@ -123,11 +123,13 @@ static bool verify_results(parser *self, const callable *declared) {
 
 static bool bind_to_prelude(parser *self, callable *declared) {
     const symbol *found = find_symbol(self, declared->name);
+    declared->has_fault = self->lacks_prelude || (found && found->is_unknown);
     if (!found || resolve_name(self->job->context, declared->name,
                                declared->role == CALLABLE_REWRITE, is_prelude_definition(found))
                           .provider != BY_PRELUDE)
         return true;
     declared->implementation = found->callable;
+    declared->has_fault |= found->callable->has_fault;
     return callable_fits(self->job->context, found->callable, declared) ||
            PDLL_ERROR(self, declared->origin,
                       "this declaration of '%s' does not fit its definition in the prelude",
@@ -152,7 +154,8 @@ static bool parse_native(parser *self, callable *declared, bool is_top_level) {
             return PDLL_ERROR(self, declared->parameters.items[i]->origin,
                               "a native cannot take a Constraint or a Rewrite");
     return job_ok(self->job) && skip_native_code(self, declared) &&
-           (!is_top_level || scan_expect(self->in, ';')) && bind_to_prelude(self, declared);
+           (!is_top_level || expect_semicolon(self, self->text.declaration)) &&
+           bind_to_prelude(self, declared);
 }
 
 /* `f(x) => f(x)` could never end, so there the name is that of the native which it wraps. */
@@ -172,12 +175,14 @@ static bool parse_definition(parser *self, callable *declared, bool is_top_level
         !declare(self, (symbol){declared->name, declared->origin, .callable = declared,
                                 .may_be_hidden = true}))
         return false;
-    bool ok = parse_body(self, declared) && verify_results(self, declared);
+    bool ok = parse_body(self, declared) && (verify_results(self, declared) || recover(self));
     declared->is_being_parsed = false;
+    if (!declared->results.count)
+        declared->result_type = unless_in_doubt(self, declared->result_type);
     declared->always_fails =
         ok && never_continues(declared->body) && !ends_in_return(declared->body);
     close_scope(self, mark);
-    return ok && (!is_top_level || !is_lambda || scan_expect(self->in, ';'));
+    return ok && (!is_top_level || !is_lambda || expect_semicolon(self, self->text.declaration));
 }
 
 static bool parse_body_or_code(parser *self, callable *declared, bool is_top_level) {
@@ -194,6 +199,7 @@ callable *parse_callable(parser *self, bool is_top_level) {
     if (!declared || !job_ok(self->job) || !parse_signature(self, declared, true))
         return NULL;
     bool ok = parse_body_or_code(self, declared, is_top_level);
+    declared->has_fault |= self->has_fault;
     return ok && (!has_name ||
                   declare(self, (symbol){declared->name, declared->origin, .callable = declared}))
                ? declared
@@ -289,14 +295,16 @@ callable *parse_pattern(parser *self) {
     pattern->benefit = NO_INDEX;
     if (peek_word(self).size && !is_keyword(peek_word(self)))
         pattern->name = expect_identifier(self, "a name");
-    if (take_word(self, "with") && !parse_metadata(self, pattern))
+    if (take_word(self, "with") && !parse_metadata(self, pattern) && !skip_to_body(self))
         return NULL;
     bool is_lambda = *self->in->at != '{';
     if (!parse_body(self, pattern) || (is_lambda && !scan_expect(self->in, ';')))
         return NULL;
-    if (!ends_in_rewrite(pattern->body))
-        return REJECT(self, pattern->origin,
-                      "a Pattern must end with `erase`, `replace` or `rewrite`");
+    if (!ends_in_rewrite(pattern->body) &&
+        !PDLL_ERROR(self, pattern->origin,
+                    "a Pattern must end with `erase`, `replace` or `rewrite`") &&
+        !recover(self))
+        return NULL;
     return !pattern->name || declare(self, (symbol){pattern->name, name_origin,
                                                     .callable = &self->any_pattern})
                ? pattern

@@ -106,6 +106,8 @@ static void expand_procedure(expander *self, callable *callee) {
 }
 
 bool expand_rule(expander *self, callable *subject) {
+    /* The last rule may have failed half way. */
+    self->refs.count = self->depth = self->yield_target = self->outermost_exit = 0;
     do {
         if (subject->role == CALLABLE_PATTERN) {
             begin_rule(self, subject);

@@ -106,13 +106,14 @@ static bool read_rule(parser *self, slice word, origin at) {
     callable *read = slice_is(word, "Pattern")
                          ? parse_pattern(self)
                          : parse_phase_constraint(self, slice_is(word, "Conversion"), at);
-    bool ok =
-        read && expand_rule(self->expander, read) && note_rule(self, self->rules->rules.count - 1);
+    bool ok = read && (self->has_fault || (expand_rule(self->expander, read)
+                                               ? note_rule(self, self->rules->rules.count - 1)
+                                               : job_recover(self->job)));
     swap_storage(self);
     return ok;
 }
 
-bool parse_top_level(parser *self) {
+static bool parse_declaration(parser *self) {
     origin at = origin_here(self);
     slice word = peek_word(self);
     map_free(self->job, &self->listed);
@@ -132,6 +133,19 @@ bool parse_top_level(parser *self) {
                                    "`Repeat`, `Parameter`, `Conversion` or `Illegal`");
 }
 
+bool parse_top_level(parser *self) {
+    checkpoint start = begin_afresh(self);
+    bool is_include = *start.at == '#' || slice_is(peek_word(self), "include");
+    self->text.declaration = start.at;
+    self->has_fault = false;
+    bool ok = parse_declaration(self) && job_ok(self->job);
+    if (LIKELY(ok && (!self->has_fault || is_include)))
+        return true;
+    self->text.declaration = start.at;
+    self->lacks_file |= is_include;
+    return (ok || skip_after_error(self, &start)) && skip_remains(self);
+}
+
 static bool parse_source(parser *self, source_file added) {
     if (!VEC_PUSH(self->job, &self->rules->sources, added)) {
         source_free(self->job, &added.source);
@@ -139,15 +153,18 @@ static bool parse_source(parser *self, source_file added) {
     }
     scanner *outer = self->in;
     uint32_t outer_file = self->file;
+    file_progress outer_text = self->text;
     scanner in;
     scanner_open(&in, self->job, &added.source);
     self->in = &in;
     self->file = self->rules->sources.count - 1;
     self->include_depth++;
+    self->text = (file_progress){0};
     while (!scan_at_end(&in) && parse_top_level(self))
         ;
     self->include_depth--;
     self->file = outer_file;
+    self->text = outer_text;
     self->in = outer;
     scanner_close(&in);
     return job_ok(self->job);
@@ -173,7 +190,7 @@ static bool read_file(parser *self, const pdlvm_input *input, const origin *incl
     uint64_t key = identity_of(input, &added.source);
     uint32_t state = map_get(&self->included, key);
     if (state == BEING_READ)
-        (void)PDLL_ERROR(self, added.included_at, "'%s' includes itself", added.source.name);
+        (void)CERTAIN_ERROR(self, added.included_at, "'%s' includes itself", added.source.name);
     else if (self->include_depth > limit_of(self->job, LIMIT_INCLUDE_DEPTH))
         (void)JOB_PAST_LIMIT(self->job, LIMIT_INCLUDE_DEPTH, place_of(self, added.included_at),
                              "includes nest deeper than");
@@ -192,7 +209,7 @@ static void end_unit(parser *self) {
     map_free(self->job, &self->included);
     map_free(self->job, &self->phase_by_name);
     self->log.count = 0;
-    self->has_op_definitions = false;
+    self->has_op_definitions = self->lacks_file = false;
 }
 
 bool pdll_read(pdll_reader *reader, const pdlvm_input *input) {
@@ -210,9 +227,10 @@ pdll_reader *pdll_open(job *job, rule_set *rules, const pdlvm_load_options *opti
     *self = (parser){
         .job = job, .rules = rules, .options = options, .any_pattern.role = CALLABLE_PATTERN};
     self->expander = expander_create(job, rules);
-    for (size_t i = 0; self->expander && i < options->prelude_count &&
-                       read_file(self, &options->preludes[i], NULL);
-         i++) {
+    for (size_t i = 0; i < options->prelude_count && job_ok(job); i++) {
+        if (!read_file(self, &options->preludes[i], NULL))
+            self->lacks_file = job_recover(job);
+        self->lacks_prelude |= self->lacks_file;
         for (uint32_t k = 0; k < self->symbols.count; k++)
             self->symbols.items[k].may_be_hidden = self->symbols.items[k].is_of_prelude = true;
         end_unit(self);

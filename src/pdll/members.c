@@ -99,6 +99,8 @@ static expr *numbered_member(parser *self, expr *subject, origin at) {
     if (!scan_expect_number(self->in, NO_INDEX - 1, &number))
         return NULL;
     pdll_type type = subject->type;
+    if (type.kind == KIND_UNKNOWN)
+        return subject;
     if (number < type.count)
         return new_field(self, subject, (uint32_t)number, at);
     /* In MLIR the number means a group only where the op's definition was included. */
@@ -135,6 +137,8 @@ static const struct {
 
 static expr *reject_member(parser *self, pdll_type type, term_id name, origin at) {
     const op_definition *definition = definition_of(self->job->context, type.op_name);
+    if (type.kind == KIND_UNKNOWN || (type.op_name && !definition && self->lacks_file))
+        return new_unknown(self, at);
     spelling search = {.written = NAME_TEXT(self, name)};
     for (uint32_t i = 0; i < type.count; i++)
         if (type.fields[i].label)

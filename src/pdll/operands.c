@@ -94,7 +94,8 @@ static expr *parse_word(parser *self, slice word, origin at) {
         (take_word(self, "attr") || take_word(self, "type")))
         return parse_mlir_literal(self, *word.data == 'a' ? PDLVM_KIND_ATTR : PDLVM_KIND_TYPE, at);
     if (slice_is(word, "Constraint") || slice_is(word, "Rewrite"))
-        return refer_to_callable(self, parse_callable(self, false), at);
+        return is_cut_off(self) ? REJECT_TOKEN(self, "an expression")
+                                : refer_to_callable(self, parse_callable(self, false), at);
     if (next == ':' || slice_is(word, "_"))
         return parse_inline_variable(self, at);
     if (parse_control(self, false, &parsed))

@@ -3,6 +3,8 @@
 
 static expr *new_operator_call(parser *self, const char *symbol, expr_list arguments, origin at) {
     expr *callee = refer_to_name(self, name_of(self->job, symbol), at, "operator");
+    if (callee && callee->type.kind == KIND_UNKNOWN)
+        return callee;
     expr *call = callee ? new_expr(self, EXPR_CALL, at, callee->type.signature->result_type) : NULL;
     if (!call)
         return NULL;
@@ -98,6 +100,8 @@ static NOINLINE expr *parse_equality(parser *self, expr *left, bool is_negated, 
         close_scope(self, scope);
     if (!right)
         return NULL;
+    if (is_in_doubt(self))
+        return new_expr(self, EXPR_SAME, at, NOTHING);
     pdll_type a = ungrouped(left->type), b = ungrouped(right->type);
     if (!takes_others_type(a, b) && !takes_others_type(b, a))
         return compare_items(self, left, right, is_negated, at);

@@ -3,6 +3,7 @@
 #ifndef PDLVM_PDLL_PARSER_H
 #define PDLVM_PDLL_PARSER_H
 
+#include "base/recovery.h"
 #include "base/spelling.h"
 #include "mlir/scanner.h"
 #include "pdll/pdll.h"
@@ -18,6 +19,7 @@ typedef struct {
     bool may_be_hidden;    /* by a later declaration, which is otherwise an error */
     bool is_of_prelude;
     bool is_of_other_side; /* of an `or`, so that a mention declares this side's own */
+    bool is_unknown;       /* its declaration had an error, so it stands for none of the above */
     uint32_t hidden;       /* the symbol that this one hides, plus 1 */
 } symbol;
 
@@ -47,6 +49,15 @@ typedef struct {
     bool has_steps, adds_nothing; /* of a file that has been played again */
 } log_item;
 
+/* What recovery knows of the file that is being read. */
+typedef struct {
+    const char *declaration; /* where the present one starts */
+    uint32_t open_groups;    /* each `Phase` and `Repeat` counts */
+    uint32_t skips;
+    uint32_t looked_ahead_to;
+    bool found_closer;
+} file_progress;
+
 typedef struct parser {
     job *job;
     rule_set *rules;
@@ -72,14 +83,28 @@ typedef struct parser {
     id_map literals;      /* by file, kind and text */
     callable any_pattern; /* what the name of every pattern stands for */
     struct expander *expander;
+
+    /* See recovery.c. */
+    uint32_t doubts, earlier_doubts; /* all so far, and those before the present statement */
+    bool has_fault;                  /* the present declaration has */
+    bool lacks_file, lacks_prelude;  /* one could not be read, and might have declared any name */
+    file_progress text;
 } parser;
 
 static inline pdlvm_place place_of(const parser *self, origin origin) {
     return sources_place(&self->rules->sources, origin);
 }
 
-#define PDLL_ERROR(self, origin, ...) \
+static inline bool is_in_doubt(const parser *self) {
+    return self->doubts != self->earlier_doubts;
+}
+
+/* The first is for an error that cannot follow from another. */
+#define CERTAIN_ERROR(self, origin, ...) \
     JOB_FAIL((self)->job, PDLVM_ERR_INVALID_RULES, place_of(self, origin), __VA_ARGS__)
+#define PDLL_ERROR(self, origin, ...)                            \
+    ((void)(is_in_doubt(self) && job_fail_quietly((self)->job)), \
+     CERTAIN_ERROR(self, origin, __VA_ARGS__))
 #define PDLL_NOTE(self, origin, ...) JOB_NOTE((self)->job, place_of(self, origin), __VA_ARGS__)
 
 /* The same, for a function that gives a pointer. */
@@ -161,6 +186,48 @@ variable_list take_variables(parser *self, uint32_t mark);
 /* Notes a name, unless it is 0, as part of the list that starts there. */
 bool is_listed_again(parser *self, origin list, term_id name);
 
+/* recovery.c */
+
+/* The parser's state ahead of a statement or a declaration. */
+typedef struct {
+    const char *at;
+    uint32_t stack, ids, nesting, scope;
+    surroundings here;
+} checkpoint;
+
+/* Starts one, which is not in doubt. */
+static inline checkpoint begin_afresh(parser *self) {
+    self->earlier_doubts = self->doubts;
+    self->job->errors->is_adrift = false;
+    return (checkpoint){self->in->at,  self->stack.count,   self->ids.count,
+                        self->nesting, self->symbols.count, self->here};
+}
+
+/* After an error. These give whether the parser may go on: where it is, past what began at `start`,
+ * or at the body of the declaration whose head it is in. */
+COLD bool recover(parser *self);
+COLD bool skip_after_error(parser *self, const checkpoint *start);
+COLD bool skip_to_body(parser *self);
+
+/* After a declaration with a fault, skips what a stray brace may have cut off from it. */
+COLD bool skip_remains(parser *self);
+
+/* Whether the file ends, or the next declaration begins, while something is still open. */
+bool is_cut_off(parser *self);
+
+/* After a skip: whether the indentation shows that the block of that brace has ended. */
+COLD bool has_left_block(const parser *self, const char *brace);
+
+/* Of what began at `start`. If it is only missing at the end of a line, the parser goes on. */
+bool expect_semicolon(parser *self, const char *start);
+
+expr *new_unknown(parser *self, origin at);
+
+/* For a type that later statements will see. */
+static inline pdll_type unless_in_doubt(const parser *self, pdll_type type) {
+    return is_in_doubt(self) ? UNKNOWN : type;
+}
+
 /* scope.c */
 
 /* NULL if the name is not declared. The pointer lasts until the next declaration. */
@@ -181,6 +248,7 @@ expr *refer_to_name(parser *self, term_id name, origin origin, const char *what)
 
 /* files.c */
 
+/* Parses a declaration, or skips it after an error. */
 bool parse_top_level(parser *self);
 
 /* phases.c. The first three start past their keyword. */
@@ -327,7 +395,7 @@ expr *parse_operation(parser *self);
 /* If an `if`, loop, quantifier, region or placement is next: parses it into `parsed`, which is NULL
  * on failure, and gives true. */
 bool parse_control(parser *self, bool is_statement, expr **parsed);
-bool is_control_word(const char *word);
+bool is_control_word(slice word);
 expr *parse_yield(parser *self, origin at);
 
 /* Whether `target` is an `if` or a collecting loop, and each of its yields converts to `type`. */

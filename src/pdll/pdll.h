@@ -7,7 +7,8 @@
 
 typedef struct parser pdll_reader;
 
-/* Reads the options' preludes too. Gives NULL on failure. */
+/* Reads the options' preludes too. The job must have an error log, and recovers from what errors it
+ * can. Gives NULL on failure. */
 pdll_reader *pdll_open(job *job, rule_set *rules, const pdlvm_load_options *options);
 
 /* Adds the file's rules to the set. Each file has names of its own. */

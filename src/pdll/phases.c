@@ -13,12 +13,19 @@ static bool is_in_named_phase(const parser *self) {
     return self->rules->open_phase && VEC_LAST(&self->rules->phases).name;
 }
 
+/* After this error the open phase counts as ended, as its closing brace may be missing. */
+static bool verify_outside_phase(parser *self, uint32_t step, origin at) {
+    if (!is_in_named_phase(self))
+        return true;
+    self->rules->open_phase = 0;
+    return CERTAIN_ERROR(self, at, "a phase cannot hold %s",
+                         step == STEP_REPEAT ? "a `Repeat`" : "another phase") ||
+           PDLL_NOTE(self, VEC_LAST(&self->rules->phases).origin, "that phase starts here") ||
+           recover(self);
+}
+
 static bool add_step(parser *self, uint32_t step, origin at) {
-    if (is_in_named_phase(self))
-        return PDLL_ERROR(self, at, "a phase cannot hold %s",
-                          step == STEP_REPEAT ? "a `Repeat`" : "another phase") ||
-               PDLL_NOTE(self, VEC_LAST(&self->rules->phases).origin, "that phase starts here");
-    return schedule_add(self->job, self->rules, step, at);
+    return verify_outside_phase(self, step, at) && schedule_add(self->job, self->rules, step, at);
 }
 
 bool note_rule(parser *self, rule_index added) {
@@ -70,11 +77,22 @@ bool include_again(parser *self, uint32_t file, origin at) {
     return log_entry(self, LOG_AGAIN, file) && replay(self, file, at, 0);
 }
 
+/* A group is always ended, so that the schedule stays in order. A brace that is missing after a
+ * fault may have been skipped. */
 static bool parse_declarations(parser *self) {
-    bool ok = scan_expect(self->in, '{');
+    uint32_t doubts = self->doubts;
+    if (!scan_expect(self->in, '{') && !skip_to_body(self) && !recover(self))
+        return false;
+    if (self->doubts != doubts)
+        scan_take(self->in, '{');
+    bool ok = ++self->text.open_groups <= REPEAT_DEPTH_LIMIT + 1 ||
+              JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE, "phases nest too deeply to read on");
     while (ok && !scan_at_end(self->in) && *self->in->at != '}')
         ok = parse_top_level(self);
-    return ok && scan_expect(self->in, '}');
+    self->text.open_groups--;
+    self->has_fault = false;
+    return ok && ((self->doubts != doubts && scan_at_end(self->in)) || scan_expect(self->in, '}') ||
+                  recover(self));
 }
 
 bool parse_repeat(parser *self, origin at) {
@@ -125,8 +143,8 @@ static bool run_again(parser *self, term_id name, origin at) {
         if (self->rules->phases.items[i].name)
             spelling_consider(&search, NAME_TEXT(self, self->rules->phases.items[i].name));
     if (!known)
-        return PDLL_ERROR(self, at, "no earlier phase is called '%s'%s%s%s", search.written,
-                          SPELLING_HINT(search));
+        return self->lacks_file || PDLL_ERROR(self, at, "no earlier phase is called '%s'%s%s%s",
+                                              search.written, SPELLING_HINT(search));
     return add_step(self, STEP_RUN + known - 1, at) &&
            log_entry(self, LOG_STEP, STEP_RUN + known - 1);
 }
@@ -138,17 +156,19 @@ bool parse_phase(parser *self) {
     if (!name || scan_take(self->in, ';'))
         return name && run_again(self, name, at);
     uint32_t earlier = map_get(&self->phase_by_name, name);
-    if (earlier)
-        return PDLL_ERROR(self, at, "phase '%s' is already defined; `Phase %s;` runs it again",
-                          NAME_TEXT(self, name), NAME_TEXT(self, name)) ||
-               PDLL_NOTE(self, rules->phases.items[earlier - 1].origin,
-                         "the first definition is here");
+    if (earlier &&
+        !(PDLL_ERROR(self, at, "phase '%s' is already defined; `Phase %s;` runs it again",
+                     NAME_TEXT(self, name), NAME_TEXT(self, name)) ||
+          PDLL_NOTE(self, rules->phases.items[earlier - 1].origin,
+                    "the first definition is here") ||
+          skip_to_body(self)))
+        return false;
     phase_settings settings = {.driver = DRIVER_OF_RUN};
     for (bool has_more = take_word(self, "with"); has_more; has_more = scan_take(self->in, ','))
-        if (!parse_setting(self, &settings))
+        if (!parse_setting(self, &settings) && !skip_to_body(self))
             return false;
-    if (is_in_named_phase(self))
-        return add_step(self, STEP_RUN, at);
+    if (!verify_outside_phase(self, STEP_RUN, at))
+        return false;
     uint32_t logged = self->log.count;
     if (!log_entry(self, LOG_STEP, STEP_RUN + rules->phases.count) ||
         !phase_open(self->job, rules, name, at, settings) ||

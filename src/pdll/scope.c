@@ -12,12 +12,19 @@ bool is_prelude_definition(const symbol *found) {
            found->callable->role != CALLABLE_PATTERN;
 }
 
+/* Either one may be meant from here on. */
+static COLD bool reject_second_definition(parser *self, symbol *second, const symbol *first) {
+    (void)(CERTAIN_ERROR(self, second->origin, "'%s' is already defined",
+                         NAME_TEXT(self, second->name)) ||
+           PDLL_NOTE(self, first->origin, "the first definition is here"));
+    *second = (symbol){second->name, second->origin, .is_unknown = true};
+    return recover(self);
+}
+
 bool declare(parser *self, symbol declared) {
     const symbol *earlier = find_symbol(self, declared.name);
-    if (earlier && !earlier->may_be_hidden)
-        return PDLL_ERROR(self, declared.origin, "'%s' is already defined",
-                          NAME_TEXT(self, declared.name)) ||
-               PDLL_NOTE(self, earlier->origin, "the first definition is here");
+    if (earlier && !earlier->may_be_hidden && !reject_second_definition(self, &declared, earlier))
+        return false;
     declared.hidden = map_get(&self->visible, declared.name);
     uint32_t *visible = map_cell(self->job, &self->visible, declared.name);
     if (!visible || !VEC_PUSH(self->job, &self->symbols, declared))
@@ -27,9 +34,9 @@ bool declare(parser *self, symbol declared) {
 }
 
 void close_scope(parser *self, uint32_t mark) {
-    while (self->symbols.count > mark && job_ok(self->job)) {
+    while (self->symbols.count > mark) {
         const symbol *last = &self->symbols.items[--self->symbols.count];
-        map_put(self->job, &self->visible, last->name, last->hidden);
+        *map_known_cell(&self->visible, last->name) = last->hidden;
     }
 }
 
@@ -73,9 +80,10 @@ static callable *from_native(parser *self, const native *found, origin origin) {
     return made;
 }
 
-static expr *reject_unknown(parser *self, term_id name, origin origin, const char *what) {
+static bool report_unknown(parser *self, term_id name, origin origin, const char *what) {
     const pdlvm_context *context = self->job->context;
     spelling search = {.written = name_text(context, name)};
+    slice word = {search.written, strlen(search.written)};
     for (uint32_t i = self->symbols.count; self->symbols.items && i--;)
         spelling_consider(&search, name_text(context, self->symbols.items[i].name));
     for (item_kind kind = 0; is_register_kind(kind); kind++)
@@ -83,27 +91,38 @@ static expr *reject_unknown(parser *self, term_id name, origin origin, const cha
             spelling_consider(&search, type_word(kind));
     suggest_intrinsics(&search);
     suggest_names(context, true, &search);
-    if (is_intrinsic((slice){search.written, strlen(search.written)}))
-        return REJECT(self, origin, "'%s' is part of the language, and can only be called",
-                      search.written);
-    if (is_control_word(search.written))
-        return REJECT(self, origin, "unknown %s '%s'; as a keyword, it needs '(' after it", what,
-                      search.written);
+    if (is_intrinsic(word))
+        return CERTAIN_ERROR(self, origin, "'%s' is part of the language, and can only be called",
+                             search.written);
+    if (is_control_word(word))
+        return CERTAIN_ERROR(self, origin, "unknown %s '%s'; as a keyword, it needs '(' after it",
+                             what, search.written);
     const callable *owner = self->here.owner;
     if (owner && owner->name == name && owner->role != CALLABLE_PATTERN)
-        return REJECT(self, origin,
-                      "'%s' cannot call itself: only what is defined at the top level can",
-                      search.written);
-    return REJECT(self, origin, "unknown %s '%s'%s%s%s", what, search.written,
-                  SPELLING_HINT(search));
+        return CERTAIN_ERROR(self, origin,
+                             "'%s' cannot call itself: only what is defined at the top level can",
+                             search.written);
+    return CERTAIN_ERROR(self, origin, "unknown %s '%s'%s%s%s", what, search.written,
+                         SPELLING_HINT(search));
+}
+
+/* It may be a misspelt keyword, and then the rest of the statement will not parse. */
+static COLD expr *reject_unknown(parser *self, term_id name, origin origin, const char *what) {
+    if (self->lacks_file || self->lacks_prelude)
+        return new_unknown(self, origin);
+    report_unknown(self, name, origin, what);
+    self->job->errors->is_adrift = true;
+    return recover(self) ? new_unknown(self, origin) : NULL;
 }
 
 expr *refer_to_callable(parser *self, callable *named, origin origin) {
     expr *reference = named ? new_expr(self, EXPR_CALLABLE, origin,
                                        (pdll_type){KIND_CALLABLE, .signature = named})
                             : NULL;
-    if (reference)
+    if (reference) {
         reference->callable = named;
+        self->has_fault |= named->has_fault;
+    }
     return reference;
 }
 
@@ -150,6 +169,8 @@ expr *refer_to_name(parser *self, term_id name, origin origin, const char *what)
     const symbol *found = find_symbol(self, name);
     if (!found || is_prelude_definition(found))
         return refer_to_undefined(self, name, found, origin, what);
+    if (found->is_unknown || (found->variable && found->variable->type.kind == KIND_UNKNOWN))
+        return new_unknown(self, origin);
     if (found->is_of_other_side)
         return declare_on_this_side(self, found->variable, origin);
     if (found->parameter) {

@@ -137,43 +137,68 @@ expr *parse_statement(parser *self) {
                                                                                     : NULL;
 }
 
-static bool parse_statements(parser *self) {
-    for (const expr *previous = NULL; !scan_take(self->in, '}');) {
-        if (scan_at_end(self->in))
-            return SCAN_EXPECTED(self->in, "'}'");
-        if (previous && !self->here.is_rewrite && ends_in_rewrite(previous))
-            return PDLL_ERROR(self, origin_here(self),
-                              "nothing can follow the rewrite that ends a Pattern");
-        if (previous && previous->form != EXPR_CALL && never_continues(previous))
-            return PDLL_ERROR(self, origin_here(self),
-                              "this cannot be reached: a `return` or `yield` comes before it");
-        expression_start start = start_expression(self);
-        expr *statement = NULL;
-        bool is_control = parse_control(self, true, &statement);
-        if (!is_control)
-            statement = parse_statement(self);
-        else if (statement && is_test(statement) && peek_connective(self))
-            statement = parse_connectives(self, statement, start);
-        if (!push_item(self, written_since(self, start.origin, statement)))
+static bool verify_reachable(parser *self, const expr *previous) {
+    if (!self->here.is_rewrite && ends_in_rewrite(previous))
+        return CERTAIN_ERROR(self, origin_here(self),
+                             "nothing can follow the rewrite that ends a Pattern");
+    return previous->form == EXPR_CALL || !never_continues(previous) ||
+           CERTAIN_ERROR(self, origin_here(self),
+                         "this cannot be reached: a `return` or `yield` comes before it");
+}
+
+static expr *parse_whole_statement(parser *self) {
+    expression_start start = start_expression(self);
+    expr *statement = NULL;
+    bool is_control = parse_control(self, true, &statement);
+    if (!is_control)
+        statement = parse_statement(self);
+    else if (statement && is_test(statement) && peek_connective(self))
+        statement = parse_connectives(self, statement, start);
+    if (!push_item(self, written_since(self, start.origin, statement)) || !job_ok(self->job))
+        return NULL;
+    /* After the braces of an extension, the semicolon may be left out. */
+    if (is_control || statement->form == EXPR_NOT ||
+        ((statement->form == EXPR_AND || statement->form == EXPR_OR) &&
+         scan_previous_end(self->in)[-1] == '}'))
+        scan_take(self->in, ';');
+    else if (!expect_semicolon(self, self->in->source->text + start.origin.offset))
+        return NULL;
+    return statement;
+}
+
+/* Once text was skipped, a missing brace may have been in it. */
+static bool parse_statements(parser *self, const char *brace) {
+    uint32_t doubts = self->doubts, skips = self->text.skips;
+    for (const expr *previous = NULL;;) {
+        bool has_skipped = self->text.skips != skips;
+        if ((has_skipped && has_left_block(self, brace)) || is_cut_off(self)) {
+            if (!has_skipped)
+                scan_report_expected(self->in, "'}'");
+            self->job->errors->is_adrift = true;
+            return recover(self);
+        }
+        if (scan_take(self->in, '}'))
+            return true;
+        if (previous && !verify_reachable(self, previous) && !recover(self))
             return false;
-        /* After the braces of an extension, the semicolon may be left out. */
-        if (is_control || statement->form == EXPR_NOT ||
-            ((statement->form == EXPR_AND || statement->form == EXPR_OR) &&
-             scan_previous_end(self->in)[-1] == '}'))
-            scan_take(self->in, ';');
-        else if (!scan_expect(self->in, ';'))
+        checkpoint start = begin_afresh(self);
+        previous = parse_whole_statement(self);
+        if (!previous && !skip_after_error(self, &start))
             return false;
-        previous = statement;
+        previous = self->doubts == doubts ? previous : NULL;
+        doubts = self->doubts;
     }
-    return true;
 }
 
 expr *parse_block(parser *self) {
     expr *block = new_expr(self, EXPR_SEQUENCE, origin_here(self), NOTHING);
     uint32_t mark = self->stack.count;
     uint32_t scope = self->symbols.count;
-    if (!block || !scan_expect(self->in, '{') || !nest(self) || !parse_statements(self))
+    uint32_t earlier_doubts = self->earlier_doubts;
+    const char *brace = self->in->at;
+    if (!block || !scan_expect(self->in, '{') || !nest(self) || !parse_statements(self, brace))
         return NULL;
+    self->earlier_doubts = earlier_doubts;
     unnest(self);
     close_scope(self, scope);
     block->list = take_exprs(self, mark);

@@ -95,6 +95,10 @@ expr *new_expr(parser *self, expr_form form, origin origin, pdll_type type) {
         made->origin = origin;
         made->type = type;
     }
+    if (UNLIKELY(type.kind == KIND_UNKNOWN)) {
+        self->doubts++;
+        self->has_fault = true;
+    }
     return made;
 }
 

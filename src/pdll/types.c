@@ -29,7 +29,9 @@ static void append_type(type_phrase *phrase, const pdlvm_context *context, pdll_
         append(phrase, type.signature->role == CALLABLE_REWRITE ? "Rewrite" : "Constraint");
         return;
     }
-    append(phrase, type.kind == KIND_TUPLE ? "Tuple" : type.kind ? type_word(type.kind) : "?");
+    append(phrase, type.kind == KIND_TUPLE ? "Tuple"
+                   : type_word(type.kind)  ? type_word(type.kind)
+                                           : "?");
     if (type.kind != KIND_TUPLE && !type.op_name)
         return;
     append(phrase, "<");
@@ -69,7 +71,8 @@ static bool is_item_of(pdll_type item, item_kind range) {
     for (uint32_t i = 0; i < item.count; i++)
         if (!is_item_of(item.fields[i].type, range))
             return false;
-    return item.kind == KIND_TUPLE || item.kind == range || item.kind == kind_element(range) ||
+    return item.kind == KIND_TUPLE || item.kind == KIND_UNKNOWN || item.kind == range ||
+           item.kind == kind_element(range) ||
            (item.kind == PDLVM_KIND_OP && range == PDLVM_KIND_VALUES);
 }
 
@@ -91,6 +94,8 @@ static bool tuple_converts(const pdlvm_context *context, pdll_type from, pdll_ty
 }
 
 bool type_converts(const pdlvm_context *context, pdll_type from, pdll_type to) {
+    if (from.kind == KIND_UNKNOWN || to.kind == KIND_UNKNOWN)
+        return true;
     if (from.kind == KIND_TUPLE)
         return tuple_converts(context, from, to);
     if (from.kind == KIND_CALLABLE || !is_register_kind(to.kind))
@@ -129,7 +134,7 @@ bool callable_fits(const pdlvm_context *context, const callable *callee,
 }
 
 item_kind range_kind_of(pdll_type type) {
-    if (type.kind == PDLVM_KIND_OP)
+    if (type.kind == PDLVM_KIND_OP || type.kind == KIND_UNKNOWN)
         return PDLVM_KIND_VALUES;
     if (type.kind != KIND_TUPLE)
         return kind_in(kind_range_of(type.kind), KINDS_RANGE) ? kind_range_of(type.kind)
@@ -171,6 +176,10 @@ static bool only_groups(pdll_type type, pdll_type beside) {
 }
 
 bool widen_type(job *job, pool *storage, pdll_type *type, pdll_type other) {
+    if (type->kind == KIND_UNKNOWN || other.kind == KIND_UNKNOWN) {
+        *type = UNKNOWN;
+        return true;
+    }
     if (type->kind == KIND_TUPLE && other.kind == KIND_TUPLE && type->count == other.count &&
         widen_fields(job, storage, type, other))
         return true;

@@ -12,8 +12,9 @@ variable *new_variable(parser *self, term_id name, origin origin) {
 
 static bool refine(parser *self, variable *constrained, pdll_type type, origin origin) {
     pdll_type *known = &constrained->type;
-    if (known->kind && (known->kind != type.kind || type.kind == KIND_CALLABLE ||
-                        !type_converts(self->job->context, *known, type)))
+    if (known->kind && known->kind != KIND_UNKNOWN &&
+        (known->kind != type.kind || type.kind == KIND_CALLABLE ||
+         !type_converts(self->job->context, *known, type)))
         return PDLL_ERROR(self, origin, "the constraint `%s` does not agree with the earlier `%s`",
                           TYPE_TEXT(self, type), TYPE_TEXT(self, *known));
     type.op_name = type.op_name ? type.op_name : known->op_name;
@@ -58,7 +59,8 @@ static expr *parse_constraint_reference(parser *self, origin at) {
     term_id name = expect_identifier(self, "a constraint");
     expr *reference = name ? refer_to_name(self, name, at, "constraint") : NULL;
     const callable *callee = reference ? reference->type.signature : NULL;
-    if (reference && (!callee || callee->role != CALLABLE_CONSTRAINT))
+    if (reference && reference->type.kind != KIND_UNKNOWN &&
+        (!callee || callee->role != CALLABLE_CONSTRAINT))
         return REJECT(self, at, "'%s' is not a constraint", NAME_TEXT(self, name));
     return reference;
 }
@@ -66,6 +68,10 @@ static expr *parse_constraint_reference(parser *self, origin at) {
 static bool add_user_constraint(parser *self, variable *constrained, expr *reference, origin at) {
     if (!reference)
         return false;
+    if (reference->type.kind == KIND_UNKNOWN || constrained->type.kind == KIND_UNKNOWN) {
+        constrained->type = constrained->type.kind ? constrained->type : UNKNOWN;
+        return true;
+    }
     const callable *callee = reference->type.signature;
     term_id name = callee->name;
     if (!takes_argument_count(callee, 1))
@@ -155,7 +161,8 @@ static bool initialise(parser *self, variable *declared) {
                           "a variable cannot hold a `%s`: give that a name of its own",
                           TYPE_TEXT(self, value->type));
     if (!declared->type.kind)
-        declared->type = value->type;
+        declared->type =
+            value->form == EXPR_OPERATION ? value->type : unless_in_doubt(self, value->type);
     else if (declared->type.kind == value->type.kind && !declared->type.op_name)
         declared->type.op_name = value->type.op_name;
     declared->initial = convert(self, value, declared->type);

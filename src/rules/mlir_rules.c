@@ -1,5 +1,6 @@
 #include "rules/mlir_rules.h"
 
+#include "base/recovery.h"
 #include "ir/symbols.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -54,7 +55,7 @@ static bool take_all(file_reader *self) {
     const pdlvm_ir *ir = self->file.ir;
     const ir_node *root = ir_get(ir, ir->root);
     for (const ir_node *op = root; op->id;) {
-        if (!take_op(self, op))
+        if (!take_op(self, op) && !job_recover(self->file.job))
             return false;
         op = op->name == ir->context->names.module ? ir_next_preorder(ir, op, root)
                                                    : ir_skip_preorder(ir, op, root);
@@ -79,9 +80,13 @@ static bool read_file(job *job, rule_set *set, pdlvm_ir *ir) {
 
 bool read_mlir_rules(job *job, rule_set *set, const pdlvm_input *input) {
     pdlvm_ir *ir = mlir_load_text(job, input);
+    rule_index first = set->rules.count;
     if (ir && VEC_PUSH(job, &set->sources, (source_file){.source = ir->source})) {
         if (read_file(job, set, ir) && VEC_PUSH(job, &set->interp_files, ir))
             return job_ok(job);
+        for (rule_index index = first; index < set->rules.count; index++)
+            if (set->rules.items[index].file)
+                rule_set_drop(set, index);
         ir->source = (source){0};
     }
     pdlvm_ir_destroy(ir);

@@ -120,7 +120,9 @@ typedef enum {
     RULE_CONSTRAINT,
     /* These are code already, so they have no nodes. */
     RULE_INTERP_MATCHER,
-    RULE_INTERP_REWRITER
+    RULE_INTERP_REWRITER,
+    /* What is left of a rule with an error, in a set that is compiled only to find more errors. */
+    RULE_DROPPED
 } rule_role;
 
 typedef struct rule {

@@ -56,6 +56,33 @@ term_id rule_set_name_after_place(job *job, const rule_set *set, origin origin) 
     return interned;
 }
 
+static const rule_parts no_parts;
+static const rule_node no_node = {.parts = &no_parts};
+static const rule dropped_rule = {RULE_DROPPED, .node_count = 1, .nodes = &no_node};
+
+void rule_set_drop(rule_set *set, rule_index dropped) {
+    set->rules.items[dropped] = dropped_rule;
+}
+
+static bool calls_dropped_rule(const rule_set *set, const rule *caller) {
+    for (const rule_node *node = caller->nodes; node < caller->nodes + caller->node_count; node++)
+        if (node->form == NODE_INVOKE && set->rules.items[node->target].role == RULE_DROPPED)
+            return true;
+    return false;
+}
+
+/* Most callers follow what they call, so few rounds are needed. */
+void rule_set_drop_callers(rule_set *set) {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (rule_index index = 0; index < set->rules.count; index++)
+            if (calls_dropped_rule(set, &set->rules.items[index])) {
+                rule_set_drop(set, index);
+                has_changed = true;
+            }
+    }
+}
+
 void rule_begin(rule_builder *self, rule_role role, term_id name, origin origin,
                 source_range range) {
     self->rule = (rule){role, .name = name, .origin = origin, .range = range};
@@ -64,7 +91,6 @@ void rule_begin(rule_builder *self, rule_role role, term_id name, origin origin,
 }
 
 node_ref rule_add_node(rule_builder *self, rule_node node) {
-    static const rule_parts no_parts;
     node.parts = node.parts ? node.parts : &no_parts;
     if (!job_ok(self->job) || !VEC_PUSH(self->job, &self->nodes, node))
         return 0;
@@ -83,7 +109,7 @@ id_span rule_keep_list(rule_builder *self, id_span items) {
 }
 
 rule_index rule_reserve(rule_builder *self) {
-    return VEC_PUSH(self->job, &self->set->rules, (rule){0}) ? self->set->rules.count - 1 : 0;
+    return VEC_PUSH(self->job, &self->set->rules, dropped_rule) ? self->set->rules.count - 1 : 0;
 }
 
 bool rule_finish_at(rule_builder *self, rule_index place) {

@@ -50,6 +50,12 @@ bool rule_set_note_includes(job *job, const rule_set *set, origin include);
 /* `file:line`, which is the name of whatever has none of its own. Gives 0 on failure. */
 term_id rule_set_name_after_place(job *job, const rule_set *set, origin origin);
 
+/* Gives the rule the role RULE_DROPPED. */
+void rule_set_drop(rule_set *set, rule_index dropped);
+
+/* Drops each rule that calls a dropped one, directly or not. */
+void rule_set_drop_callers(rule_set *set);
+
 void rule_set_print(text *out, const rule_set *set);
 
 /* Gathers the nodes of one rule after another. Set the first two fields, and zero the rest. After a
@@ -69,7 +75,8 @@ node_ref rule_add_node(rule_builder *self, rule_node node);
 const rule_parts *rule_keep_parts(rule_builder *self, rule_parts parts);
 id_span rule_keep_list(rule_builder *self, id_span items);
 
-/* Takes the next place in the set, so that others can refer to a rule that is not finished. */
+/* Takes the next place in the set, so that others can refer to a rule that is not finished. Until
+ * it is, it counts as dropped. */
 rule_index rule_reserve(rule_builder *self);
 bool rule_finish_at(rule_builder *self, rule_index place);
 

@@ -1,3 +1,4 @@
+#include "base/recovery.h"
 #include "bytecode/guards.h"
 #include "bytecode/verifier.h"
 #include "ir/foreign.h"
@@ -126,6 +127,8 @@ static uint32_t bind_native(linker *self, uint32_t index, const uint32_t *words)
     if (callee->function &&
         verify_side(self, index, callee, &callee->arguments, call.arguments, "argument"))
         verify_side(self, index, callee, &callee->results, call.results, "result");
+    if (self->job->status == PDLVM_ERR_NATIVE)
+        job_recover(self->job);
     return *binding - 1;
 }
 

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const char *const section_names[SECTION_COUNT] = {
-    "rules",  "pdll",   "rules-file", "matcher",    "rewriter", "input",   "more-rules",
-    "driver", "output", "matches",    "load-error", "error",    "warnings"};
+    "rules",  "pdll",   "rules-file", "matcher",    "rewriter",    "input", "more-rules",
+    "driver", "output", "matches",    "load-error", "load-errors", "error", "warnings"};
 
 static _Noreturn void give_up(const char *problem, const char *subject) {
     fprintf(stderr, "%s: %s\n", problem, subject);
