@@ -58,6 +58,9 @@ typedef struct {
  * other thread may use the context then. A parameter that is unknown, missing or of the wrong kind
  * gives PDLVM_ERR_ARGUMENT. The caller owns the program.
  *
+ * The load goes on after an error in the rules, to report up to 100. It gives the last one's
+ * status.
+ *
  * An input may instead be an image from pdlvm_program_save, whatever its name; one named `.pdlbc`
  * must be. An image is a whole set, so it must be the only input. It is verified and copied, and a
  * damaged or newer one gives PDLVM_ERR_INVALID_RULES. It adds the op definitions that its rules

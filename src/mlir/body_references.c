@@ -21,10 +21,11 @@ static bool push_alias(term_reader *reader, slice name) {
 }
 
 trial begin_trial(term_reader *reader, const char *at) {
-    trial before = {reader->in.job->report, reader->in.at,           reader->depth,
-                    reader->ids.count,      reader->entries.count,   reader->dims.count,
-                    reader->scalable.count, reader->references.count};
+    trial before = {reader->in.job->report, reader->in.job->errors, reader->in.at,
+                    reader->depth,          reader->ids.count,      reader->entries.count,
+                    reader->dims.count,     reader->scalable.count, reader->references.count};
     reader->in.job->report = NULL;
+    reader->in.job->errors = NULL;
     reader->in.at = at;
     return before;
 }
@@ -33,6 +34,7 @@ term_id end_trial(term_reader *reader, const trial *before, term_id found) {
     job *job = reader->in.job;
     pdlvm_status status = job->status;
     job->report = before->report;
+    job->errors = before->errors;
     job->status = PDLVM_OK;
     reader->in.at = before->at;
     reader->depth = before->depth;

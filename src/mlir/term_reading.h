@@ -72,6 +72,7 @@ const char *find_string_end(const char *at, const char *end);
  * reader comes back to where it was. */
 typedef struct {
     pdlvm_diagnostic_handler report;
+    struct error_log *errors;
     const char *at;
     uint32_t depth, ids, entries, dims, scalable, references;
 } trial;

@@ -171,7 +171,7 @@ expr *refer_to_name(parser *self, term_id name, origin origin, const char *what)
         return refer_to_undefined(self, name, found, origin, what);
     if (found->is_unknown || (found->variable && found->variable->type.kind == KIND_UNKNOWN))
         return new_unknown(self, origin);
-    if (found->is_of_other_side)
+    if (found->variable && found->is_of_other_side)
         return declare_on_this_side(self, found->variable, origin);
     if (found->parameter) {
         expr *read = new_expr(self, EXPR_PRIMITIVE, origin, found->parameter->type);
