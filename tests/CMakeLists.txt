@@ -42,23 +42,6 @@ set_tests_properties(test_audit PROPERTIES SKIP_RETURN_CODE 77)
 
 add_subdirectory(fuzz)
 
-# Copies the first C block of a page into `file`, so that what the manual shows is what is tested.
-function(extract_example page file)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})
-  file(READ ${PROJECT_SOURCE_DIR}/${page} text)
-  if(NOT text MATCHES "```c\n([^`]*)```")
-    message(FATAL_ERROR "${page} has no C example")
-  endif()
-  file(CONFIGURE OUTPUT ${file} CONTENT "@CMAKE_MATCH_1@" @ONLY)
-endfunction()
-
-# test_examples.c runs these.
-extract_example(README.md readme_example.c)
-add_executable(readme_example readme_example.c)
-target_link_libraries(readme_example PRIVATE pdlvm_static)
-extract_example(docs/guides/ir.md ir_example.c)
-add_executable(ir_example ir_example.c)
-target_link_libraries(ir_example PRIVATE pdlvm_shared)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 
 # The `cc` that the manual's examples call finds this build where users have an installed pdlvm.
@@ -69,7 +52,7 @@ exec '@CMAKE_C_COMPILER@' @CMAKE_C_FLAGS@ -Wall -Wextra -Werror -I'@PROJECT_SOUR
 file(CHMOD ${CMAKE_CURRENT_BINARY_DIR}/bin/cc PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
 # Each page that shows commands is a test, such as `page:docs/start/tutorial.md`.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page ${pages})
   file(STRINGS ${page} commands REGEX "^```console$")

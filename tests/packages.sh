@@ -38,11 +38,17 @@ check_command() {
   quietly "$1" check only_here
 }
 
-# Takes a folder with the examples of the embedding guide, which must print what that shows.
-check_guide() (
-  cd "$(mktemp -d -p "$work")"
-  ln -s "$work/$1" build-examples
-  sh "$source/tests/run_page.sh" "$prefix/share/doc/pdlvm/docs/guides/embedding.md"
+# Takes a folder with the built examples. The installed tutorial and guides must print what they show.
+check_guides() (
+  libraries=$(dirname "$(find "$prefix" -name libpdlvm.a)")
+  export LC_ALL=C CPATH="$prefix/include" LIBRARY_PATH="$libraries" LD_RUN_PATH="$libraries"
+  docs=$prefix/share/doc/pdlvm/docs
+  grep -l '^...console$' "$docs"/start/*.md "$docs"/guides/*.md >"$work/pages"
+  while read -r page; do
+    cd "$(mktemp -d -p "$work")"
+    ln -s "$work/$1" build-examples
+    sh "$source/tests/run_page.sh" --basic "$page"
+  done <"$work/pages"
 )
 
 needs_shared_library() { readelf --dynamic "$1" | grep -q 'NEEDED.*\[libpdlvm\.so\.0\]'; }
@@ -82,7 +88,7 @@ quietly cmake -S "$sources" -B shared -DCMAKE_PREFIX_PATH="$prefix" -DBUILD_SHAR
 quietly cmake -S "$sources" -B linked -DCMAKE_PREFIX_PATH="$work/deb"
 for kind in static shared linked; do
   quietly cmake --build $kind
-  check_guide $kind
+  check_guides $kind
 done
 needs_shared_library shared/build_ir || fail "BUILD_SHARED_LIBS gave the static library"
 ! needs_shared_library static/build_ir || fail "the default is not the static library"
@@ -112,7 +118,7 @@ quietly env -u CXXFLAGS cmake -S parent_project -B fetched -DURL="file://$work/r
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 quietly cmake --build fetched
 expect "$version" fetched/parent
-check_guide fetched/examples
+check_guides fetched/examples
 built=$(find fetched/_deps/pdlvm-build ! -type d \( -name pdlvm -o -name 'libpdlvm*' \))
 [ "$built" = fetched/_deps/pdlvm-build/libpdlvm.a ] || fail "it built: $built"
 flags=$(grep '"command".*parent\.cpp' fetched/compile_commands.json | grep -o ' -[^ ]*' | tr -d '\n')

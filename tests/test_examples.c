@@ -1,5 +1,4 @@
-/* The demo, and the examples in the README and the manual. CMakeLists.txt builds those in C. */
-#include "support/pages.h"
+/* The demo, and the manual as a whole. CMakeLists.txt adds a test for the examples of each page. */
 #include "support/shell.h"
 
 #include <string.h>
@@ -30,57 +29,26 @@ static void the_demo_unrolls_nested_maps(void **state) {
         "}\n");
 }
 
-static void the_readme_commands_print_what_it_shows(void **state) {
-    assert_runs(*state, BLOCK("README.md", "console", 1) " >shown");
-    assert_runs(*state, "ln -s \"$BUILD\" build; ln -s \"$SOURCE/patterns\" patterns; "
-                        "sed -n 's/^\\$ //p' shown | sh -e >printed");
-    assert_runs(*state, "test -s printed; grep -v '^\\$ ' shown | diff - printed");
-}
-
-static void the_readme_program_rewrites_with_its_constraint(void **state) {
-    assert_prints(*state, "cd \"$SOURCE\"; \"$BUILD/tests/readme_example\"",
-                  "module {\n"
-                  "  func.func @f(%arg0: i32) -> i32 {\n"
-                  "    %c1_i32 = arith.constant 1 : i32\n"
-                  "    %0 = arith.addi %arg0, %c1_i32 : i32\n"
-                  "    return %0 : i32\n"
-                  "  }\n"
-                  "}\n");
-}
-
-static void the_ir_example_builds_and_walks(void **state) {
-    assert_runs(*state, "\"$BUILD/tests/ir_example\" >printed");
-    assert_runs(*state, BLOCK("docs/guides/ir.md", "text", 1) " | diff printed -");
-}
-
+/* A block that starts with the name of a file is a whole program, which its page runs. */
 static void the_guides_quote_their_programs(void **state) {
     buffer programs = {0};
-    buffer_add(&programs, "%s", assert_runs(*state, "cat \"$SOURCE\"/docs/examples/*.c"));
+    buffer_add(&programs, "%s",
+               assert_runs(*state, "cd \"$SOURCE/docs/examples\"; cat *.c */*.cpp"));
     buffer page = {0};
     buffer_add(&page, "%s",
-               assert_runs(*state, "cd \"$SOURCE/docs/guides\"; cat embedding.md hosts.md"));
+               assert_runs(*state, "sed 's/^```cpp$/```c/' \"$SOURCE\"/docs/guides/*.md"));
     int quotes = 0;
     for (char *at = page.data; (at = strstr(at, "```c\n")); quotes++) {
         const char *quote = at + strlen("```c\n");
         at = strstr(quote, "```");
         assert_non_null(at);
         *at++ = '\0';
-        assert_contains(buffer_text(&programs), quote);
+        if (strncmp(quote, "// ", 3) != 0)
+            assert_contains(buffer_text(&programs), quote);
     }
     assert_true(quotes > 0);
     buffer_clear(&page);
     buffer_clear(&programs);
-}
-
-static void the_readme_pattern_makes_a_shift(void **state) {
-    assert_runs(*state, BLOCK("README.md", "pdll", 1) " >shift.pdll");
-    shell_write("in", "%x = \"demo.source\"() : () -> i8\n"
-                      "%c = arith.constant 8 : i8\n"
-                      "%0 = arith.muli %c, %x : i8\n"
-                      "\"demo.sink\"(%0) : (i8) -> ()\n");
-    assert_contains(assert_runs(*state, "pdlvm apply -p shift.pdll in"),
-                    "  %c3_i8 = arith.constant 3 : i8\n"
-                    "  %1 = arith.shli %0, %c3_i8 : i8\n");
 }
 
 static void a_page_that_shows_other_output_fails(void **state) {
@@ -105,6 +73,13 @@ static void every_link_leads_somewhere(void **state) {
     assert_runs(*state, "cd \"$SOURCE\"; " CHECK_LINKS);
 }
 
+static void the_index_lists_every_page(void **state) {
+    assert_prints(*state,
+                  "cd \"$SOURCE/docs\"; for page in */*.md; do "
+                  "grep -qF \"($page)\" README.md || echo \"Add $page to docs/README.md.\"; done",
+                  "");
+}
+
 static void a_broken_link_is_found(void **state) {
     assert_runs(*state, "mkdir a b");
     shell_write("a/one.md", "# The `x.y` op\n## Twice\n## Twice\n```\n# Code [a](b)\n```\n");
@@ -119,14 +94,11 @@ static void a_broken_link_is_found(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHELL_TEST(the_demo_unrolls_nested_maps),
-        SHELL_TEST(the_readme_commands_print_what_it_shows),
-        SHELL_TEST(the_readme_program_rewrites_with_its_constraint),
-        SHELL_TEST(the_ir_example_builds_and_walks),
         SHELL_TEST(the_guides_quote_their_programs),
-        SHELL_TEST(the_readme_pattern_makes_a_shift),
         SHELL_TEST(a_page_that_shows_other_output_fails),
         SHELL_TEST(a_function_without_a_comment_is_found),
         SHELL_TEST(every_link_leads_somewhere),
+        SHELL_TEST(the_index_lists_every_page),
         SHELL_TEST(a_broken_link_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-# The examples of ../guides/embedding.md and ../guides/hosts.md.
+# The examples of the guides to embedding, natives and hosts.
 cmake_minimum_required(VERSION 3.21)
 project(pdlvm_examples C)
 

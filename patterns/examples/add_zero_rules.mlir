@@ -1,4 +1,4 @@
-// x + 0 becomes x. The host supplies `is_zero`, as the program in the README does.
+// x + 0 becomes x. `is_zero` is a built-in.
 pdl.pattern @add_zero : benefit(1) {
   %type = type
   %value = attribute

@@ -18,6 +18,13 @@ example/compiler pdlvm $example/input.mlir >ours
 diff theirs ours
 [ "$(grep -c arith.shli ours)" = 1 ]
 
+cat >user.pdll <<'END'
+Constraint IsPowerOfTwo(value: Attr);
+Pattern with benefit(10) =>
+  replace op<arith.muli>(x: Value, op<arith.constant> {value = _: IsPowerOfTwo}) with op<arith.divui>(x, x);
+END
+example/compiler pdlvm $example/input.mlir user.pdll | grep -q arith.divui
+
 "$mlir/../../../bin/mlir-opt" --load-pass-plugin="$(find prefix -name pdlvm-mlir.so)" \
   --pass-pipeline='builtin.module(pdlvm{patterns=arith})' $example/input.mlir | grep -q arith.shli
 echo "The installed adapter gives what MLIR's engine gives, and the plugin finds its libraries."

@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 
 
-@pytest.mark.parametrize("page", ["docs/guides/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guides/python.md"])
 def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
     """A block that starts with `// NAME` is saved under that name. One of text is the output."""
     monkeypatch.chdir(tmp_path)

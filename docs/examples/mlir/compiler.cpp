@@ -1,5 +1,5 @@
 // A compiler of one pass, which runs the same PDLL rules and C++ natives on either engine.
-// Usage: compiler mlir|pdlvm FILE
+// Usage: compiler mlir FILE, or compiler pdlvm FILE [RULES]
 #include "pdlvm/mlir.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -10,8 +10,17 @@
 
 #include "rules.h.inc"
 
+// Runs the compiled-in patterns together with those of a file.
+static mlir::LogicalResult applyWithFile(mlir::ModuleOp module, mlir::RewritePatternSet patterns,
+                                         const char *file) {
+    pdlvm::LoadOptions options;
+    options.files = {file};
+    pdlvm::FrozenPatterns rules(std::move(patterns), options);
+    return pdlvm::applyPatternsGreedily(module, rules);
+}
+
 int main(int argc, char **argv) {
-    if (argc != 3)
+    if (argc != 3 && argc != 4)
         return 2;
     mlir::MLIRContext context;
     context.loadDialect<mlir::arith::ArithDialect, mlir::func::FuncDialect, mlir::pdl::PDLDialect,
@@ -22,9 +31,13 @@ int main(int argc, char **argv) {
 
     mlir::RewritePatternSet patterns(&context);
     populateGeneratedPDLLPatterns(patterns);
-    mlir::LogicalResult result = llvm::StringRef(argv[1]) == "pdlvm"
-                                     ? pdlvm::applyPatternsGreedily(*module, std::move(patterns))
-                                     : mlir::applyPatternsGreedily(*module, std::move(patterns));
+    mlir::LogicalResult result = mlir::success();
+    if (llvm::StringRef(argv[1]) == "mlir")
+        result = mlir::applyPatternsGreedily(*module, std::move(patterns));
+    else if (argc == 3)
+        result = pdlvm::applyPatternsGreedily(*module, std::move(patterns));
+    else
+        result = applyWithFile(*module, std::move(patterns), argv[3]);
     if (mlir::failed(result))
         return 1;
     module->print(llvm::outs());
