@@ -160,7 +160,7 @@ static void lit_passes_the_suite_of_the_guide(void **state) {
     if (*assert_runs(*state, WITH_LLVM
                      "{ FileCheck --version && lit --version; } >/dev/null 2>&1 || echo no"))
         skip();
-    assert_runs(*state, RUN_PAGE("docs/guides/testing-rules.md") "; rm patterns");
+    assert_runs(*state, RUN_PAGE("docs/guides/testing-rules.md"));
     assert_runs(*state, BLOCK("docs/guides/testing-rules.md", "python", 1) " >lit.cfg.py");
     assert_contains(assert_runs(*state, WITH_LLVM "lit -j1 ."), "Passed: 3 (100");
     assert_exits(*state, 1, WITH_LLVM "sed -i 's/arith.shli/arith.shrui/' lower.pdll; lit -j1 .");
