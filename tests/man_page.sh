@@ -11,3 +11,13 @@ for word in apply --patterns $commands $options; do
     exit 1
   }
 done
+
+# The examples must run too. Standard input stands in for what mlir-opt would print.
+examples=$(sed -n '/^\.EX$/,/^\.EE$/ { s/\\-/-/g; s/\\(aq/'"'"'/g; /pdlvm /p; }' "$2")
+PATH=$(dirname "$1"):$PATH
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cp patterns/examples/arith.mlir "$work/input.mlir"
+cd "$work"
+echo '#include "arith.pdll"' >rules.pdll
+sh -ec "${examples:?}" <input.mlir >/dev/null
