@@ -31,10 +31,16 @@ static void install_term_definition(pdlvm_context *context, term_definition *add
 }
 
 static bool install_ops_and_constraints(job *job, const dialect_contents *file) {
+    id_map *complete = &job->context->complete_dialects;
+    for (uint32_t i = 0; i < file->complete_dialects.count; i++)
+        if (!map_cell(job, complete, file->complete_dialects.items[i]))
+            return false;
     if (!constraints_reserve(job, file->constraints, file->constraint_count) ||
         !definitions_install(job, file->definitions, file->definition_count))
         return false;
     constraints_install(job, file->constraints, file->constraint_count);
+    for (uint32_t i = 0; i < file->complete_dialects.count; i++)
+        *map_known_cell(complete, file->complete_dialects.items[i]) = true;
     return true;
 }
 

@@ -14,13 +14,14 @@ enum {
     DECLARES_ATTRIBUTE,
     DECLARES_DEFAULT_OPS,
     DECLARES_EXTENSION,
-    DECLARES_ALIASES
+    DECLARES_ALIASES,
+    DECLARES_COMPLETE
 };
 
 /* In the order of declaration_kind, and then of those. */
 static const char *const declaration_words[] = {
-    "enum",  "table", "condition", "builder", "shape",  "op",   "constraint",
-    "flags", "type",  "attribute", "default", "extend", "alias"};
+    "enum",  "table", "condition", "builder", "shape",  "op",    "constraint",
+    "flags", "type",  "attribute", "default", "extend", "alias", "complete"};
 
 int read_choice(dialect_reader *reader, const char *const *words, size_t count, const char *what) {
     scanner *in = reader->in;
@@ -201,6 +202,15 @@ static bool read_version(dialect_reader *reader) {
     return scan_expect(in, ';');
 }
 
+static bool read_complete_dialect(dialect_reader *reader) {
+    const char *at = reader->in->at;
+    term_id name = scan_expect_name(reader->in, "the name of a dialect");
+    if (name && strchr(name_text(reader->job->context, name), '.'))
+        return SCAN_FAIL(reader->in, at, "the name of a dialect has no dot");
+    return name && VEC_PUSH(reader->job, &reader->complete_dialects, name) &&
+           scan_expect(reader->in, ';');
+}
+
 static bool read_declaration(dialect_reader *reader, int kind) {
     switch (kind) {
     case DECLARES_OPS:
@@ -215,6 +225,8 @@ static bool read_declaration(dialect_reader *reader, int kind) {
         return read_flag_set(reader);
     case DECLARES_ALIASES:
         return read_aliased_attributes(reader);
+    case DECLARES_COMPLETE:
+        return read_complete_dialect(reader);
     case DECLARES_TYPE:
     case DECLARES_ATTRIBUTE:
         return read_term_definition(reader, kind == DECLARES_TYPE);
@@ -248,6 +260,10 @@ static const dialect_contents *keep_contents(const dialect_reader *reader) {
                                  .constraint_count = reader->constraints.count,
                                  .flag_set_count = reader->flag_sets.count,
                                  .extends_others = reader->extends_others};
+    contents.complete_dialects =
+        (id_span){pool_copy(job, reader->storage, reader->complete_dialects.items,
+                            reader->complete_dialects.count * sizeof(term_id)),
+                  reader->complete_dialects.count};
     return job_ok(job) ? pool_copy(job, reader->storage, &contents, sizeof contents) : NULL;
 }
 
@@ -276,6 +292,7 @@ const dialect_contents *read_dialect_file(job *job, const source *file, definiti
     job_free(job, (void *)reader.constraints.items);
     job_free(job, (void *)reader.flag_sets.items);
     job_free(job, (void *)reader.term_definitions.items);
+    VEC_FREE(job, &reader.complete_dialects);
     VEC_FREE(job, &reader.tests);
     VEC_FREE(job, &reader.nodes);
     return contents;

@@ -76,6 +76,7 @@ typedef struct {
     VEC(const dialect_constraint *) constraints;
     VEC(flag_set *) flag_sets;
     VEC(term_definition *) term_definitions;
+    id_vec complete_dialects;
     VEC(condition) tests;      /* of the condition being read */
     VEC(invariant_node) nodes; /* of the invariant being read */
     definition_origin origin;  /* a shipped file replaces no constraint that the context has */
@@ -91,6 +92,7 @@ typedef struct {
     flag_set *const *flag_sets;
     term_definition *const *term_definitions;
     uint32_t definition_count, constraint_count, flag_set_count, term_definition_count;
+    id_span complete_dialects;
     bool extends_others; /* so the same text may mean something else the next time */
 } dialect_contents;
 

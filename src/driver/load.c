@@ -105,7 +105,10 @@ static bool load_rules(job *job, pdlvm_program *program, const peeked_input *fir
                        const pdlvm_input *inputs, size_t count, const pdlvm_load_options *options) {
     rule_set *rules = program->rules = job_alloc_zeroed(job, 1, sizeof *rules);
     program->saves_probe = options->flags & PDLVM_LOAD_EXPLAINABLE;
-    return rules && read_rules(job, rules, first, inputs, count, options) &&
+    if (!rules)
+        return false;
+    rules->keeps_name_uses = options->flags & PDLVM_LOAD_LINT;
+    return read_rules(job, rules, first, inputs, count, options) &&
            compile_rules(job, rules, &program->module) && list_defined_ops(job, &program->module) &&
            (!(options->flags & PDLVM_LOAD_LINT) || lint_rules(job, rules));
 }

@@ -69,6 +69,7 @@ void pdlvm_context_destroy(pdlvm_context *context) {
     job_free(&job, context->definitions.items);
     job_free(&job, context->constraints.items);
     map_free(&job, &context->constraint_by_name);
+    map_free(&job, &context->complete_dialects);
     job_free(&job, context->dialect_files.items);
     map_free(&job, &context->dialect_file_by_key);
     job_free(&job, context->natives.items);

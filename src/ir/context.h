@@ -57,6 +57,7 @@ struct pdlvm_context {
     declared_terms declared; /* these come before the shipped ones */
     shipped_state shipped;
     id_map constraint_by_name;              /* counted from 1 */
+    id_map complete_dialects;               /* by name, under the lock of `shipped` */
     VEC(struct dialect_file) dialect_files; /* those that were loaded, but for the shipped */
     id_map dialect_file_by_key;             /* counted from 1 */
     VEC(struct native) natives;

@@ -18,6 +18,26 @@ static bool is_builtin(const parser *self, const callable *callee, const char *n
     return callee->is_undeclared && strcmp(NAME_TEXT(self, callee->name), name) == 0;
 }
 
+/* Whether it is a built-in that takes an op, and then the name of one of its attributes. */
+static bool takes_attribute_name(const parser *self, const callable *callee) {
+    static const char *const names[] = {"has_attr", "get_attr", "get_attr_or", "set_attr",
+                                        "remove_attr"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_builtin(self, callee, names[i]))
+            return true;
+    return false;
+}
+
+static void note_attribute_argument(parser *self, const callable *callee, expr_list arguments) {
+    if (!self->rules->keeps_name_uses || arguments.count < 2 || !takes_attribute_name(self, callee))
+        return;
+    const expr *op = arguments.items[0], *string = arguments.items[1];
+    term_id name =
+        string->form == EXPR_CONSTANT ? attr_string_name(self->job->context, string->term) : 0;
+    if (op->type.op_name && name)
+        note_name_use(self, WORDS(op->type.op_name), name, string->origin);
+}
+
 expr *parse_call(parser *self, expr *callee) {
     const callable *signature = callee->type.signature;
     if (callee->type.kind == KIND_UNKNOWN)
@@ -46,6 +66,7 @@ expr *parse_call(parser *self, expr *callee) {
     for (uint32_t i = 0; i < call->list.count; i++)
         if (!(call->list.items[i] = convert_argument(self, signature, i, call->list.items[i])))
             return NULL;
+    note_attribute_argument(self, signature, call->list);
     call->subject = callee;
     call->never_returns = self->here.is_rewrite && is_builtin(self, signature, "error");
     if (call->type.kind == PDLVM_KIND_ATTR && is_builtin(self, signature, "compare"))

@@ -34,6 +34,7 @@ bool parse_op_names(parser *self, id_span *names) {
             return PDLL_ERROR(self, at, "'%s' is listed twice", NAME_TEXT(self, name));
         if (!name || !VEC_PUSH(self->job, &self->ids, name))
             return false;
+        note_name_use(self, WORDS(name), 0, at);
     } while (scan_take(self->in, '|'));
     names->count = self->ids.count - mark;
     names->items = pool_copy(self->job, &self->storage, self->ids.items + mark,
@@ -133,7 +134,7 @@ static bool parse_operands(parser *self, operation *op) {
     return true;
 }
 
-static attribute_entry *parse_attribute(parser *self, origin list) {
+static attribute_entry *parse_attribute(parser *self, const operation *op, origin list) {
     origin at = origin_here(self);
     attribute_entry *entry = allocate(self, sizeof *entry);
     if (!entry)
@@ -144,8 +145,10 @@ static attribute_entry *parse_attribute(parser *self, origin list) {
         if (slice_is(peek_word(self), "not") && !strchr("=,}?.", *peek_past_word(self)) &&
             take_word(self, "not"))
             entry->mode = ATTRIBUTE_ABSENT;
+        origin named_at = origin_here(self);
         if (!(entry->name = parse_name(self, "the name of an attribute")))
             return NULL;
+        note_name_use(self, op->names, entry->name, named_at);
         if (entry->mode != ATTRIBUTE_ABSENT && scan_take(self->in, '?'))
             entry->mode = ATTRIBUTE_OPTIONAL;
     }
@@ -168,7 +171,7 @@ static bool parse_attributes(parser *self, operation *op) {
     origin list = origin_here(self);
     if (*self->in->at != '}') {
         do {
-            if (!push_item(self, parse_attribute(self, list)))
+            if (!push_item(self, parse_attribute(self, op, list)))
                 return false;
         } while (scan_take(self->in, ','));
     }

@@ -114,6 +114,12 @@ static inline bool is_in_doubt(const parser *self) {
 #define TYPE_TEXT(self, type) (describe_type((self)->job->context, type).text)
 #define NAME_TEXT(self, name) name_text((self)->job->context, name)
 
+/* For the linter. With an attribute of 0, it is the op that is named. */
+static inline void note_name_use(parser *self, id_span ops, term_id attribute, origin at) {
+    if (self->rules->keeps_name_uses)
+        rule_set_add_name_use(self->job, self->rules, (name_use){ops, attribute, at});
+}
+
 /* tokens.c */
 
 static inline origin origin_here(const parser *self) {

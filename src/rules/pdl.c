@@ -65,6 +65,26 @@ static void read_attribute(pdl_reader *reader, const ir_node *op, rule_node *nod
         (void)RULE_ERROR(reader->file, op, "an attribute may have a type or a value, but not both");
 }
 
+/* The IR knows only where an op starts, so the name is looked for in quotes on that line. */
+static origin origin_of_name(const rule_file *file, const rule_node *node, term_id name) {
+    const char *text = file->ir->source.text;
+    pdlvm_string wanted = name_string(file->ir->context, name);
+    for (size_t at = node->range.start; at + wanted.size + 1 < node->range.end; at++)
+        if (text[at] == '"' && text[at + 1 + wanted.size] == '"' &&
+            memcmp(text + at + 1, wanted.data, wanted.size) == 0)
+            return (origin){file->number, (uint32_t)at};
+    return node->origin;
+}
+
+static void note_names(pdl_reader *reader, const rule_node *node, const rule_parts *parts) {
+    for (uint32_t i = 0; parts->names.count && i <= parts->attribute_names.count; i++) {
+        term_id attribute = i ? parts->attribute_names.items[i - 1] : 0;
+        origin at = origin_of_name(reader->file, node, i ? attribute : parts->names.items[0]);
+        rule_set_add_name_use(reader->file->job, reader->builder->set,
+                              (name_use){parts->names, attribute, at});
+    }
+}
+
 static void read_operation(pdl_reader *reader, const ir_node *op, rule_node *node) {
     term_id name = host_meet_op(reader->file->job, name_property(reader->file, op, "opName"));
     node->form = reader->builder->rule.first_rewrite ? NODE_CREATE : NODE_OPERATION;
@@ -77,6 +97,8 @@ static void read_operation(pdl_reader *reader, const ir_node *op, rule_node *nod
                              &reader->names))
         parts.attribute_names = rule_keep_list(reader->builder, VEC_SPAN(&reader->names));
     node->parts = rule_keep_parts(reader->builder, parts);
+    if (reader->builder->set->keeps_name_uses)
+        note_names(reader, node, &parts);
 }
 
 static void read_result(pdl_reader *reader, const ir_node *op, rule_node *node) {

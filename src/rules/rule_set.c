@@ -16,6 +16,7 @@ void rule_set_free(const job *job, rule_set *set) {
     VEC_FREE(job, &set->sources);
     VEC_FREE(job, &set->definitions);
     VEC_FREE(job, &set->interp_files);
+    VEC_FREE(job, &set->name_uses);
     VEC_FREE(job, &set->phases);
     VEC_FREE(job, &set->members);
     VEC_FREE(job, &set->schedule);
@@ -54,6 +55,14 @@ term_id rule_set_name_after_place(job *job, const rule_set *set, origin origin) 
     term_id interned = name_of(job, text_string(&name));
     text_finish(&name);
     return interned;
+}
+
+void rule_set_add_name_use(job *job, rule_set *set, name_use use) {
+    if (!use.ops.count || !job_ok(job))
+        return;
+    use.ops.items = pool_copy(job, &set->storage, use.ops.items, use.ops.count * sizeof(term_id));
+    if (use.ops.items)
+        (void)VEC_PUSH(job, &set->name_uses, use);
 }
 
 static const rule_parts no_parts;

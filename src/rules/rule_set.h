@@ -16,6 +16,13 @@ typedef struct {
     uint32_t first_member, member_count;
 } rule_phase;
 
+/* A place where rules name an op; or an attribute of an op that is one of `ops`. */
+typedef struct {
+    id_span ops;
+    term_id attribute;
+    origin origin;
+} name_use;
+
 /* A zeroed one is empty. It owns all that its rules refer to, but for the context's terms. */
 typedef struct {
     VEC(rule) rules; /* as they are written */
@@ -23,6 +30,8 @@ typedef struct {
     definitions_list definitions;
     VEC(pdlvm_ir *) interp_files; /* those that have `pdl_interp` functions */
     pool storage;                 /* for nodes and their lists */
+    bool keeps_name_uses;         /* only the linter needs them */
+    VEC(name_use) name_uses;
 
     /* See phases.h. */
     VEC(rule_phase) phases;
@@ -49,6 +58,9 @@ bool rule_set_note_includes(job *job, const rule_set *set, origin include);
 
 /* `file:line`, which is the name of whatever has none of its own. Gives 0 on failure. */
 term_id rule_set_name_after_place(job *job, const rule_set *set, origin origin);
+
+/* For a set that keeps them. It copies the list, and ignores one that is empty. */
+void rule_set_add_name_use(job *job, rule_set *set, name_use use);
 
 /* Gives the rule the role RULE_DROPPED. */
 void rule_set_drop(rule_set *set, rule_index dropped);
