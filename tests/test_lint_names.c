@@ -33,9 +33,9 @@ static void ops_that_a_complete_dialect_lacks(void **state) {
         "Pattern => replace op<arith.addi | arith.adid> with op<math.frobnicate>;\n"
         "Constraint Unused(o: Op<scf.fro>) => o == op<demo.x | sdy.all_gather | \"arith\">;",
         "r.pdll:1:36: warning: dialect 'arith' has no op 'arith.adid'; did you mean "
-        "'arith.addf'?\n"
+        "'arith.addi'?\n"
         "r.pdll:1:56: warning: dialect 'math' has no op 'math.frobnicate'\n"
-        "r.pdll:2:25: warning: dialect 'scf' has no op 'scf.fro'\n");
+        "r.pdll:2:25: warning: dialect 'scf' has no op 'scf.fro'; did you mean 'scf.for'?\n");
 }
 
 static void a_dialect_may_be_described_in_part(void **state) {
