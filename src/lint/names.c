@@ -44,6 +44,8 @@ static bool is_likely_slip(const char *written, const char *known) {
 /* Gives NOWHERE if the use was reported before. */
 static pdlvm_place claim_place(name_linter *self, const name_use *use) {
     pdlvm_place place = sources_place(&self->rules->sources, use->origin);
+    if (!place.file)
+        return NOWHERE;
     uint64_t key = hash_bytes(place.file, strlen(place.file),
                               map_key(use->origin.offset, use->attribute ^ use->ops.items[0]));
     uint32_t *times = map_cell(self->job, &self->reported, key | 1);
