@@ -125,35 +125,6 @@ static void rules_that_differ_by_another_way_to_one_thing(void **state) {
     assert_lints(*state, cases, LENGTH_OF(cases));
 }
 
-static void rules_that_match_their_own_output(void **state) {
-    static const lint_case cases[] = {
-        {"Pattern Swap => replace " ADD "(x: Value, y: Value)\nwith " ADD "(y, x);",
-         "rules.pdll:1:1: warning: rule 'Swap' matches its own output, so it may never settle\n"
-         "rules.pdll:2:6: note: it matches this op again"},
-        {"Pattern => replace op<arith.addi>(x: Value, y: Value) with op<arith.addi>(y, x);",
-         "this rule matches its own output"},
-        {"Pattern => replace op<t.a>(op<t.b>(x: Value)) with op<t.a>(op<t.b>(op<t.c>(x) -> "
-         "(type<\"i1\">)) -> (type<\"i1\">));",
-         "matches its own output"},
-        {"Pattern => replace op<t.a> with op<t.b>(op<t.a> -> (type<\"i1\">));", "its own output"},
-        {"Pattern { let r = op<t.a> {n = n: Attr}; is_zero(n); replace r with op<t.a> {n = n}; }",
-         "its own output"},
-        {"Pattern with commutative { let c = op<arith.constant>; let r = op<arith.addi>(c, x: "
-         "Value); replace r with op<arith.addi>(x, c); }",
-         "its own output"},
-        {"Pattern { let c = op<t.const>; replace " ADD "(c, x: Value) with " ADD "(x, c); }", NULL},
-        {"Pattern => replace op<t.a> {n = attr<\"1\">} with op<t.a> {n = attr<\"2\">};", NULL},
-        {"Pattern => replace op<t.a> {not done} with op<t.a> {done};", NULL},
-        {"Pattern => replace op<t.a>(x: Value, x) with op<t.a>(x);", NULL},
-        {"Pattern => replace op<t.a>(x: Value<t: Type>, y: Value) -> (t) with op<t.a>(y, x);",
-         NULL},
-        {"Pattern { let r = op<t.a> {n = n: Attr}; is_zero(n);"
-         " replace r with op<t.a> {n = add(n, 1)}; }",
-         NULL},
-    };
-    assert_lints(*state, cases, LENGTH_OF(cases));
-}
-
 static void a_twin_is_found_among_many_rules_that_ask_other_questions(void **state) {
     buffer rules = {0};
     for (int i = 0; i < 1000; i++)
@@ -170,7 +141,6 @@ int main(void) {
         FIXTURE_TEST(rules_that_overlap),
         FIXTURE_TEST(a_twin_is_found_among_many_rules_that_ask_other_questions),
         FIXTURE_TEST(rules_that_differ_by_another_way_to_one_thing),
-        FIXTURE_TEST(rules_that_match_their_own_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,8 @@ enum {
     PDLVM_ERR_INVALID_RULES = 7, /* the rules parse but make no sense */
     PDLVM_ERR_NATIVE = 8,        /* a native is unbound, failed or broke its contract */
     PDLVM_NO_MATCH = 9,          /* a callback's answer "no"; not a failure */
-    PDLVM_ERR_CANCELLED = 10     /* what a host's callback gives to stop a run */
+    PDLVM_ERR_CANCELLED = 10,    /* what a host's callback gives to stop a run */
+    PDLVM_COUNTEREXAMPLE = 11    /* of a note whose message goes on with lines of IR; no failure */
 };
 
 /* A context owns op definitions, natives, types and attributes. Threads may share it once it is set

@@ -16,7 +16,8 @@ enum {
     /* For rules that are only looked at or saved. An unbound native is then a warning, and an error
      * only if it is called. A parameter may lack a value, and then reads as null. */
     PDLVM_LOAD_ALLOW_UNBOUND = 1 << 0,
-    /* Warns of patterns that can never win, overlap at equal benefit or match their own output. */
+    /* Warns of patterns that can never win, overlap at equal benefit or never settle: see
+     * docs/guides/checking.md. For that it runs the rules, but never a native of the host's. */
     PDLVM_LOAD_LINT = 1 << 1,
     /* pdlvm_explain also works on the program's image, which is then about twice as large. */
     PDLVM_LOAD_EXPLAINABLE = 1 << 2,

@@ -26,6 +26,7 @@ const char *pdlvm_status_text(pdlvm_status status) {
         [PDLVM_ERR_NATIVE] = "native failed",
         [PDLVM_NO_MATCH] = "no match",
         [PDLVM_ERR_CANCELLED] = "cancelled",
+        [PDLVM_COUNTEREXAMPLE] = "counterexample",
     };
     return (uint32_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
@@ -78,6 +79,17 @@ static void print_excerpt(pending_text *out, const pdlvm_place *place, bool in_c
     print(out, in_color ? STYLE_BOLD STYLE_GREEN "^" STYLE_PLAIN "\n" : "^\n");
 }
 
+/* Any other message may hold a user's newline, which must not pass for the start of another. */
+static void print_message(pending_text *out, const pdlvm_diagnostic *diagnostic) {
+    const char *breaks = diagnostic->status == PDLVM_COUNTEREXAMPLE ? "\n" : "";
+    for (const char *line = diagnostic->message; line;) {
+        size_t size = strcspn(line, breaks);
+        print_visibly(out, line, size);
+        print_byte(out, '\n');
+        line = line[size] ? line + size + 1 : NULL;
+    }
+}
+
 static void print_diagnostic(FILE *file, const pdlvm_diagnostic *diagnostic, bool in_color) {
     static const char *const severities[] = {"error", "warning", "note"};
     static const char *const colors[] = {STYLE_RED, STYLE_MAGENTA, STYLE_CYAN};
@@ -94,8 +106,7 @@ static void print_diagnostic(FILE *file, const pdlvm_diagnostic *diagnostic, boo
     print(&out, in_color ? colors[diagnostic->severity] : "");
     print(&out, severities[diagnostic->severity]);
     print(&out, in_color ? ":" STYLE_PLAIN " " : ": ");
-    print_visibly(&out, diagnostic->message, strlen(diagnostic->message));
-    print_byte(&out, '\n');
+    print_message(&out, diagnostic);
     if (place->line_text)
         print_excerpt(&out, place, in_color);
     flush(&out);

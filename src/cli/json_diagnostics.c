@@ -2,6 +2,8 @@
 
 #include "cli/json_text.h"
 
+#include <string.h>
+
 typedef struct {
     json_t *entries;
     json_t *latest; /* the error or warning that notes belong to */
@@ -23,6 +25,10 @@ static json_t *diagnostic_as_json(const pdlvm_diagnostic *diagnostic) {
 static void collect(const pdlvm_diagnostic *diagnostic, void *user) {
     diagnostic_list *self = user;
     json_t *entry = diagnostic_as_json(diagnostic);
+    if (diagnostic->status == PDLVM_COUNTEREXAMPLE)
+        self->lacks_memory |=
+            json_object_set_new(self->latest, "counterexample",
+                                json_text(strchr(diagnostic->message, '\n') + 1)) != 0;
     if (diagnostic->severity == PDLVM_NOTE && self->latest) {
         self->lacks_memory |=
             json_array_append_new(json_object_get(self->latest, "notes"), entry) != 0;

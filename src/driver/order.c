@@ -1,6 +1,6 @@
 #include "driver/order.h"
 
-enum { BASE_MOVES = 4096, MOVES_PER_ITEM = 4, MANY_OPERANDS = 64 };
+enum { MANY_OPERANDS = 64 };
 
 void order_begin(worklist *self, uint64_t size) {
     self->moves_left = BASE_MOVES + (int64_t)size * MOVES_PER_ITEM;

@@ -12,6 +12,9 @@
 
 #include "driver/worklist.h"
 
+/* A sweep keeps its order for this much work, and that much more for each op and operand. */
+enum { BASE_MOVES = 4096, MOVES_PER_ITEM = 4 };
+
 /* Starts counting for a sweep over that many ops and operands. */
 void order_begin(worklist *self, uint64_t size);
 

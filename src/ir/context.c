@@ -33,6 +33,10 @@ pdlvm_status context_create_bare(const pdlvm_context_options *options, pdlvm_con
     if (context->cap.most)
         job.heap = (allocator){resize_within_cap, &context->cap};
     job.context = context;
+    context->reporter =
+        (host_reporter){job.report, job.report_user, PTHREAD_MUTEX_INITIALIZER, NULL};
+    job.report = job.report ? report_unless_muted : NULL;
+    job.report_user = &context->reporter;
     context->prototype = job;
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
@@ -66,6 +70,7 @@ void pdlvm_context_destroy(pdlvm_context *context) {
     pool_free(&job, &context->storage);
     pool_free(&job, &context->shipped.storage);
     pthread_mutex_destroy(&context->shipped.lock);
+    pthread_mutex_destroy(&context->reporter.lock);
     job_free(&job, context->definitions.items);
     job_free(&job, context->constraints.items);
     map_free(&job, &context->constraint_by_name);

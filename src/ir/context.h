@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/map.h"
 #include "base/memory_cap.h"
+#include "ir/muting.h"
 #include "pdlvm/host.h"
 
 #include <string.h>
@@ -45,6 +46,7 @@ typedef struct {
 
 struct pdlvm_context {
     job prototype; /* each call into the library starts from a copy */
+    host_reporter reporter;
     interner terms;
     known_names names;
     pool storage;                                  /* what definitions and natives point to */

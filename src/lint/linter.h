@@ -2,11 +2,7 @@
 #ifndef PDLVM_LINT_LINTER_H
 #define PDLVM_LINT_LINTER_H
 
-#include "compile/facts.h"
 #include "lint/implication.h"
-
-/* Of a pattern whose rewrite is sure to create an op that it matches. */
-bool lint_own_output(compiler *self, const rule *rule, const node_facts *facts, node_ref root);
 
 /* Of the compiler's `tree_rules` that cannot match, cannot win, or overlap at equal benefit. */
 bool lint_rivals(compiler *self, id_map *reported);

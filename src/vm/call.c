@@ -61,9 +61,8 @@ typedef enum { CALL_FAILED, CALL_HOLDS, CALL_DOES_NOT_HOLD } call_outcome;
 
 /* The results are null unless the native holds. */
 static ALWAYS_INLINE call_outcome call_native(pdlvm_vm *vm, vm_register *frame,
-                                              uint32_t native_index, const bc_list *arguments,
+                                              const native *callee, const bc_list *arguments,
                                               const bc_list *results) {
-    const native *callee = &vm->program->natives.items[native_index];
     pdlvm_call call = {vm, frame, callee, arguments, results};
     if (UNLIKELY(!callee->function)) {
         (void)NATIVE_ERROR(&call, "is %s", "unbound");
@@ -96,7 +95,8 @@ static ALWAYS_INLINE call_outcome call_native(pdlvm_vm *vm, vm_register *frame,
 
 const uint32_t *call_constraint(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
     bc_call_constraint_fields in = BC_READ(call_constraint, pc);
-    call_outcome outcome = call_native(vm, frame, in.callee, in.arguments, in.results);
+    call_outcome outcome =
+        call_native(vm, frame, &vm->program->natives.items[in.callee], in.arguments, in.results);
     if (outcome == CALL_FAILED)
         return NULL;
     return (outcome == CALL_HOLDS) == !in.is_negated ? in.next
@@ -122,11 +122,28 @@ static COLD NOINLINE void fail_without_answer(const pdlvm_call *call) {
 const uint32_t *call_rewrite(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc) {
     bc_call_rewrite_fields in = BC_READ(call_rewrite, pc);
     vm->reason = NULL;
-    call_outcome outcome = call_native(vm, frame, in.callee, in.arguments, in.results);
+    const native *callee = &vm->program->natives.items[in.callee];
+    call_outcome outcome = call_native(vm, frame, callee, in.arguments, in.results);
     if (outcome == CALL_DOES_NOT_HOLD)
-        fail_without_answer(&(pdlvm_call){vm, frame, &vm->program->natives.items[in.callee],
-                                          in.arguments, in.results});
+        fail_without_answer(&(pdlvm_call){vm, frame, callee, in.arguments, in.results});
     return outcome == CALL_HOLDS ? in.next : NULL;
+}
+
+bool call_on_terms(pdlvm_vm *vm, const native *callee, term_call *call) {
+    vm_register frame[MOST_CALL_TERMS];
+    uint32_t given = call->argument_count, count = given + call->result_count;
+    /* The words are two lists of registers, as they would stand in the code. */
+    uint32_t words[MOST_CALL_TERMS + 2] = {given};
+    words[given + 1] = call->result_count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t field = words[i + 1 + (i >= given)] = i * REGISTER_SIZE + call->kinds[i];
+        set_single(vm->ir, frame, field, call->terms[i]);
+    }
+    call_outcome outcome =
+        call_native(vm, frame, callee, (const bc_list *)words, (const bc_list *)&words[given + 1]);
+    for (uint32_t i = given; i < count; i++)
+        call->terms[i] = frame[i].id;
+    return outcome == CALL_HOLDS;
 }
 
 pdlvm_ir *pdlvm_call_ir(const pdlvm_call *call) {

@@ -3,6 +3,7 @@
 #include "base/stream.h"
 #include "bytecode/image.h"
 #include "compile/compile.h"
+#include "cycles/cycles.h"
 #include "dialects/dialect_file.h"
 #include "dialects/shipped.h"
 #include "ir/definition.h"
@@ -232,7 +233,9 @@ pdlvm_status pdlvm_program_load(pdlvm_context *context, const pdlvm_input *input
         parameters_define(&job, loaded, chosen.defines, chosen.define_count))
         program_link(&job, loaded,
                      (link_options){.allow_unbound = chosen.flags & PDLVM_LOAD_ALLOW_UNBOUND});
-    if (job_end_recovery(&job))
+    /* A rule that had an error is left out, and might have broken a cycle. */
+    if (job_end_recovery(&job) &&
+        (!(chosen.flags & PDLVM_LOAD_LINT) || !loaded->rules || warn_of_cycles(&job, loaded)))
         *program = loaded;
     else
         pdlvm_program_destroy(loaded);
