@@ -148,6 +148,16 @@ static void check_prints_json_with_the_same_status(void **state) {
     assert_prints(*state, "grep '^    \"line' out | tr -dc 0-9", "132");
 }
 
+static void only_a_counterexample_spans_lines(void **state) {
+    shell_write("r.mlir", "pdl.pattern @\"a\\0Ab\" : benefit(1) { %op = operation \"t.a\"\n"
+                          "rewrite %op { %new = operation \"t.a\" replace %op with %new } }");
+    assert_contains(assert_runs(*state, "pdlvm check r.mlir 2>&1"),
+                    "rule 'a?b' matches its own output");
+    assert_contains(
+        assert_runs(*state, "pdlvm check --json r.mlir"),
+        "\"counterexample\": \"func.func @f() {\\n  \\\"t.a\\\"() : () -> ()\\n  return\\n}\"");
+}
+
 static void json_is_valid_whatever_the_bytes(void **state) {
     shell_write("\xC3\xA9\xFF\"\n\x1B\xED\xA0\x80\xF0\x9F.pdll", "x");
     assert_contains(assert_exits(*state, 1, "pdlvm check --json ./*.pdll"),
@@ -177,6 +187,7 @@ int main(void) {
         SHELL_TEST(unknown_stands_for_a_diagnostic_with_no_line),
         SHELL_TEST(one_file_may_be_both_the_rules_and_the_input),
         SHELL_TEST(check_prints_json_with_the_same_status),
+        SHELL_TEST(only_a_counterexample_spans_lines),
         SHELL_TEST(json_is_valid_whatever_the_bytes),
         SHELL_TEST(lit_passes_the_suite_of_the_guide),
     };

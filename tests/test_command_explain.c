@@ -52,9 +52,7 @@ static void explain_refuses_what_names_nothing(void **state) {
 static void check_warns_and_finds_the_libraries_sound(void **state) {
     shell_write("swap.pdll", "Pattern => replace op<t.a>(x: Value, y: Value) with op<t.a>(y, x);");
     assert_contains(assert_runs(*state, "pdlvm check swap.pdll 2>&1"), "matches its own output");
-    assert_prints(*state,
-                  "for l in arith pooling sparse_foreach stablehlo_recognize stablehlo_simplify "
-                  "unroll_tuple_maps; do pdlvm check $l 2>&1; done",
+    assert_prints(*state, "for l in \"$SOURCE\"/patterns/*.pdll; do pdlvm check \"$l\" 2>&1; done",
                   "");
 }
 

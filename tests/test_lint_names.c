@@ -62,7 +62,8 @@ static void attributes_that_an_op_lacks(void **state) {
     assert_warns(
         *state, "r.pdll",
         "Pattern { let r = op<arith.cmpi>(x: Value, y: Value) {not predicat};\n"
-        "rewrite r with { op<arith.addi>(x, y) {overflow = 1}; set_attr(r, \"Predicate\", 1); }; }",
+        "rewrite r with { op<arith.addi>(x, y) {overflow = 1}; set_attr(r, \"Predicate\", 1); "
+        "erase r; }; }",
         "r.pdll:1:59: warning: 'arith.cmpi' has no attribute 'predicat'; did you mean "
         "'predicate'?\n"
         "r.pdll:2:40: warning: 'arith.addi' has no attribute 'overflow'; did you mean "

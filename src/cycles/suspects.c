@@ -125,8 +125,11 @@ static void list_suspect(name_graph *self, const rule *pattern, rule_index index
 bool find_suspects(job *job, const rule_set *rules, suspect_list *suspects) {
     name_graph self = {.job = job};
     const rule *all = rules->rules.items;
-    for (uint32_t i = 0; i < FIRST_RULE + rules->rules.count; i++)
-        (void)VEC_PUSH(job, &self.vertices, (vertex){0});
+    uint32_t count = FIRST_RULE + rules->rules.count;
+    self.vertices.items = job_alloc_zeroed(job, count, sizeof(vertex));
+    if (!self.vertices.items)
+        return false;
+    self.vertices.count = self.vertices.capacity = count;
     add_edge(&self, MAKES_ANY, TAKES_ANY);
     for (rule_index i = 0; i < rules->rules.count && job_ok(job); i++)
         if (all[i].role == RULE_PATTERN)

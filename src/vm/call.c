@@ -130,7 +130,7 @@ const uint32_t *call_rewrite(pdlvm_vm *vm, vm_register *frame, const uint32_t *p
 }
 
 bool call_on_terms(pdlvm_vm *vm, const native *callee, term_call *call) {
-    vm_register frame[MOST_CALL_TERMS];
+    vm_register frame[MOST_CALL_TERMS] = {0};
     uint32_t given = call->argument_count, count = given + call->result_count;
     /* The words are two lists of registers, as they would stand in the code. */
     uint32_t words[MOST_CALL_TERMS + 2] = {given};
