@@ -111,12 +111,29 @@ static void a_rule_that_matches_its_own_output(void **state) {
         {"Pattern => replace op<scf.if>(c: Value) regions(a: Region, b: Region) with op<scf.if>(c) "
          "regions(b, a);",
          "scf.if"},
+        {"Pattern => rewrite r: Op<linalg.add> with { op<t.log>; };", "linalg.add ins("},
+        {"Pattern => rewrite r: Op<func.call> with { op<t.log>; };", "call @f("},
         {"Pattern => replace op<func.return>(xs: ValueRange) with op<func.return>(xs);",
          "own output"},
         {"Pattern => replace op<cf.cond_br>(c: Value) successors(a: Block, b: Block) "
          "with op<cf.cond_br>(c, (), ()) successors(b, a);",
          "cf.cond_br"}};
     assert_one_cycle_each(*state, cases, LENGTH_OF(cases));
+}
+
+static void such_a_rule_is_told_even_if_no_valid_example_is_found(void **state) {
+    fixture *test = *state;
+    pdlvm_input rules =
+        text_input("rules.pdll", "Pattern => replace op<stablehlo.convolution>(x: Value, y: Value) "
+                                 "{...rest: Attr} with op<stablehlo.convolution>(y, x) {...rest};");
+    pdlvm_load_options options = {sizeof options, .flags = PDLVM_LOAD_LINT};
+    pdlvm_program *program;
+    assert_ok(test, pdlvm_program_load(test->context, &rules, 1, &options, &program));
+    assert_string_equal(
+        buffer_text(&test->diagnostics),
+        "rules.pdll:1:1: warning: this rule matches its own output, so it may never settle\n"
+        "rules.pdll:1:1: note: no IR is shown, as none was found on which its ops are valid\n");
+    pdlvm_program_destroy(program);
 }
 
 static void examples_obey_definitions_and_constraints(void **state) {
@@ -213,9 +230,11 @@ static void rules_that_settle_get_no_warning(void **state) {
         "Pattern => rewrite r: Op<t.a> with { };",
         "Pattern { let r = op<t.a> {n = n: Attr}; is_zero(n); replace r with op<t.a> {n = add(n, "
         "1)}; }",
-        /* No such op is valid. */
+        /* No such ops are valid. */
         "Pattern => replace op<arith.addi>(x: Value<type<\"f32\">>, y: Value) with "
-        "op<arith.addi>(y, x);",
+        "op<arith.muli>(x, y);"
+        "Pattern => replace op<arith.muli>(x: Value<type<\"f32\">>, y: Value) with "
+        "op<arith.addi>(x, y);",
         /* These take longer than any run of the search. */
         "Pattern { let r = op<t.a> {n = n: Attr}; n < 1000000; replace r with op<t.a> {n = n + 1}; "
         "}",
@@ -393,6 +412,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_cycle_is_told_once_in_order_with_its_smallest_example),
         FIXTURE_TEST(a_rule_that_matches_its_own_output),
+        FIXTURE_TEST(such_a_rule_is_told_even_if_no_valid_example_is_found),
         FIXTURE_TEST(examples_obey_definitions_and_constraints),
         FIXTURE_TEST(an_example_may_need_what_each_rule_asks_for),
         FIXTURE_TEST(phases_count_as_they_do_in_a_run),

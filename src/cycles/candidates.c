@@ -1,6 +1,7 @@
 #include "cycles/candidates.h"
 
 #include "base/bytes.h"
+#include "cycles/example.h"
 #include "mlir/terms.h"
 
 static const char *const common_types[] = {"i32",
@@ -9,11 +10,11 @@ static const char *const common_types[] = {"i32",
                                            "i1",
                                            "i64",
                                            "i8",
-                                           "tensor<4xf32>",
+                                           "tensor<4x4xf32>",
                                            "tensor<4xi32>",
                                            "f64",
                                            "f16",
-                                           "tensor<4x4xf32>",
+                                           "tensor<4xf32>",
                                            "tensor<4xi1>",
                                            "vector<4xf32>",
                                            "vector<4xi32>",
@@ -151,6 +152,8 @@ void candidates_add_attributes(sketch *from, term_cache *cache, attribute_need n
         candidates_add(list, form.cases.items[i]);
     if (form.kind == FORM_UNIT)
         candidates_add(list, attr_unit(job));
+    if (form.kind == FORM_SYMBOL)
+        candidates_add(list, common_term(job, cache, PDLVM_KIND_ATTR, "@" EXAMPLE_NAME));
     if (form.kind == FORM_ENUM || form.kind == FORM_UNIT)
         return;
     term_id type = need.type                 ? need.type

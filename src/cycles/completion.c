@@ -21,6 +21,8 @@ static uint32_t usual_count(sketch *self, const op_definition *definition, part_
     if (!definition)
         return role == ROLE_REGION ? 0 : (1 + sketch_choose(self, 3)) % 3;
     part_range range = definition->roles[role];
+    if (definition->has_implied_body && role == ROLE_OPERAND)
+        return 3 - sketch_choose(self, 2); /* one or two inputs, and the destination */
     bool is_branch = definition->roles[ROLE_SUCCESSOR].count;
     uint32_t count = 0;
     for (const op_part *part = definition->parts + range.first;
@@ -107,21 +109,39 @@ static void add_segment_sizes(sketch *self, cell_id op, part_role role) {
     sizes->is_fixed = true;
 }
 
+/* Most dialects have one `yield` or `return` for their regions. Gives 0 if this has none. */
+static term_id usual_terminator(job *job, term_id op) {
+    static const char *const words[] = {"yield", "return"};
+    const char *holder = name_text(job->context, op);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        char name[100];
+        snprintf(name, sizeof name, "%.*s.%s", (int)strcspn(holder, "."), holder, words[i]);
+        if (op_has_trait(job->context, name_find(job->context, name), TRAIT_TERMINATOR))
+            return name_find(job->context, name);
+    }
+    return 0;
+}
+
 /* The terminator gives values of the op's result types. */
 static void complete_region(sketch *self, cell_id op, cell_id region, const op_part *part) {
     const op_definition *definition = definition_for(self, sketch_at(self, op));
     cell_list results = sketch_list(self, sketch_at(self, op)->results);
+    sketch_at(self, region)->is_absent = part->body && !sketch_at(self, region)->terminator;
+    if (sketch_at(self, region)->is_absent)
+        return;
     uint32_t own_arguments = 0;
     for (uint32_t i = 0; i < definition->forwarding_count; i++)
         if (definition->forwardings[i].part == part->name)
             own_arguments = definition->forwardings[i].kept_count;
     sketch_close(self, sketch_at(self, region)->results,
                  own_arguments ? own_arguments + results.count : sketch_choose(self, 3));
-    if (sketch_at(self, region)->terminator || !part->terminator)
+    term_id name =
+        part->terminator ? part->terminator : usual_terminator(self->job, definition->name);
+    if (sketch_at(self, region)->terminator || !name)
         return;
     cell_id terminator = sketch_at(self, region)->terminator = sketch_add(self, PDLVM_KIND_OP);
     cell *added = sketch_at(self, terminator);
-    added->term = part->terminator;
+    added->term = name;
     added->owner = region;
     sketch_close(self, added->operands, results.count);
     for (uint32_t i = 0; i < results.count; i++)

@@ -50,6 +50,7 @@ typedef struct {
     sketch next, state;
     lead leads[MOST_EXAMPLES];
     uint32_t lead_count;
+    bool has_valid_example; /* for this suspect */
     uint64_t work_limit;
     finding findings[MOST_CYCLES];
     uint32_t finding_count;
@@ -72,6 +73,8 @@ static finding *find_part_of(search *self, const finding *cycle) {
 /* Gives where a cycle with an example of that many ops belongs, or NULL if it adds nothing. */
 static finding *place_for(search *self, const finding *cycle, uint32_t op_count) {
     finding *known = find_part_of(self, cycle);
+    if (self->lab.is_lenient && (known || cycle->rules.count > 1))
+        return NULL;
     if (!known)
         return &self->findings[self->finding_count];
     return known->rules.count == cycle->rules.count && op_count < known->op_count ? known : NULL;
@@ -115,6 +118,7 @@ static attempt_outcome attempt(search *self, rule_index wanted) {
     pdlvm_ir *ir = sketch_complete(&self->next) && sketch_solve(&self->next, &self->lab)
                        ? build_valid_example(&self->lab, &self->next)
                        : NULL;
+    self->has_valid_example |= ir != NULL;
     if (!ir || !is_new(self, ir)) {
         pdlvm_ir_destroy(ir);
         return ir ? ATTEMPT_IS_OLD : ATTEMPT_FAILS;
@@ -133,10 +137,10 @@ static attempt_outcome attempt(search *self, rule_index wanted) {
     return fires ? ATTEMPT_FIRES : ATTEMPT_FAILS;
 }
 
-static void try_own_match(search *self, suspect start) {
+static void try_own_match(search *self, suspect start, uint32_t variants) {
     const rule *pattern = &self->rules->rules.items[start.rule];
     for (uint32_t variant = 0, examples = 0;
-         variant < MOST_VARIANTS && examples < ENOUGH_EXAMPLES && goes_on(self) &&
+         variant < variants && examples < ENOUGH_EXAMPLES && goes_on(self) &&
          sketch_begin(&self->next, NULL, variant);
          variant++) {
         cell *anchor =
@@ -146,6 +150,16 @@ static void try_own_match(search *self, suspect start) {
         if (!self->next.has_choices)
             break;
     }
+}
+
+/* Some ops ask for more than any candidate gives. A rule that matches its own output does so
+ * whatever the op is like, so that is still worth a warning. */
+static void try_invalid_example(search *self, suspect start) {
+    self->lab.is_lenient = true;
+    self->work_limit = UINT64_MAX;
+    try_own_match(self, start, 2);
+    self->lab.is_lenient = false;
+    self->lead_count = 0;
 }
 
 /* Lays an op of a rule's match over one that the run has made or changed. */
@@ -202,7 +216,10 @@ static void investigate(search *self, suspect start, uint64_t work) {
     self->lead_count = 0;
     uint64_t work_before = self->lab.work;
     self->work_limit = work_before + work / 2;
-    try_own_match(self, start);
+    self->has_valid_example = false;
+    try_own_match(self, start, MOST_VARIANTS);
+    if (!self->has_valid_example)
+        try_invalid_example(self, start);
     self->work_limit = work_before + work;
     for (uint32_t i = 0; i < self->lead_count; i++)
         narrow(self, &self->leads[i]);

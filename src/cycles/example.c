@@ -1,6 +1,7 @@
 #include "cycles/example.h"
 
 #include "ir/build.h"
+#include "ir/implied_body.h"
 #include "ir/inference.h"
 #include "ir/walk.h"
 
@@ -72,7 +73,10 @@ static ir_id build_value(example_builder *self, cell_id id) {
 
 static ir_id build_region(example_builder *self, cell_id id) {
     const cell *from = sketch_at(self->sketch, id);
-    ir_node *region = ir_region_build(self->job, self->ir), *block = add_block(self, region);
+    ir_node *region = ir_region_build(self->job, self->ir);
+    if (region && from->is_absent)
+        return region->id;
+    ir_node *block = add_block(self, region);
     cell_list arguments = sketch_list(self->sketch, from->results);
     for (uint32_t i = 0; block && i < arguments.count; i++)
         add_argument(self, block, arguments.items[i]);
@@ -95,6 +99,16 @@ static id_span successors_for(example_builder *self, term_id name, ir_id *blocks
     for (uint32_t i = 0; self->exit && i < count; i++)
         blocks[i] = self->exit->id;
     return (id_span){blocks, count};
+}
+
+/* Until its types are right, an op has none. */
+static void add_implied_bodies(example_builder *self, const ir_node *op) {
+    job attempt = *self->job;
+    id_map filled = {0};
+    ir_fill_implied_bodies(&attempt, self->ir, op, &filled);
+    map_free(&attempt, &filled);
+    if (attempt.status == PDLVM_ERR_NO_MEMORY)
+        job_heed(self->job, attempt.status);
 }
 
 /* With no block given, the op goes where its operands are at hand. */
@@ -127,6 +141,7 @@ static void build_op(example_builder *self, cell_id id, ir_node *block) {
     if (!built)
         return;
     ir_link(self->ir, built, block ? block : self->entry, 0);
+    add_implied_bodies(self, built);
     op->node = built->id;
     for (uint32_t i = 0; i < results.count; i++)
         sketch_at(from, results.items[i])->node = ir_results(self->ir, built).items[i];
@@ -191,7 +206,8 @@ static term_id type_of_function(example_builder *self, const ir_node *end) {
 static bool build_function(example_builder *self) {
     job *job = self->job;
     const ir_node *end = is_sound(self) ? build_return(self) : NULL;
-    term_id type = end ? type_of_function(self, end) : 0, name = type ? name_of(job, "f") : 0;
+    term_id type = end ? type_of_function(self, end) : 0,
+            name = type ? name_of(job, EXAMPLE_NAME) : 0;
     if (!name)
         return false;
     attr_entry entries[] = {{job->context->names.sym_name, attr_string(job, name)},

@@ -8,6 +8,7 @@
 
 #define EXAMPLE_FUNCTION "func.func"
 #define EXAMPLE_RETURN "func.return"
+#define EXAMPLE_NAME "f"
 
 /* Builds a completed sketch with the terms that its cells have now, and notes their nodes. Gives
  * NULL if there is no such IR, or on failure. The IR is not yet verified. */

@@ -43,7 +43,8 @@ void finding_free(const job *job, finding *self) {
 
 pdlvm_ir *build_valid_example(lab *lab, sketch *solved) {
     pdlvm_ir *ir = example_build(solved);
-    if (ir && lab_succeeds(lab, pdlvm_ir_check_types(ir, PDLVM_CHECK_EVERY_OP)))
+    if (ir && lab_succeeds(lab, lab->is_lenient ? pdlvm_ir_verify(ir)
+                                                : pdlvm_ir_check_types(ir, PDLVM_CHECK_EVERY_OP)))
         return ir;
     pdlvm_ir_destroy(ir);
     return NULL;
@@ -163,7 +164,7 @@ static void describe(shrinker *self, pdlvm_ir *ir) {
     state_print after = live_state_after(self, ir, start + PERIODS * period);
     self->cycle->repeats_state = before.hash && before.hash == after.hash;
     self->cycle->grows = after.size > before.size;
-    self->cycle->op_count = count_ops(ir);
+    self->cycle->op_count = self->lab->is_lenient ? NO_EXAMPLE : count_ops(ir);
 }
 
 static pdlvm_status add_to_text(const char *data, size_t size, void *user) {

@@ -5,12 +5,15 @@
 #include "cycles/sketch.h"
 #include "cycles/trial.h"
 
+/* In place of a count of ops: the example is not valid, and so not to be shown. */
+#define NO_EXAMPLE UINT32_MAX
+
 typedef struct {
     id_vec
         rules; /* each once, in the order in which they fire, from the one that is written first */
     bool repeats_state, grows; /* but for ops that are dead */
     uint32_t op_count;         /* of the example */
-    text example;              /* a line that introduces it is yet to be put ahead */
+    text example;
 } finding;
 
 /* Fills in all but the example, from a trial that never settled. */

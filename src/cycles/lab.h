@@ -20,6 +20,7 @@ typedef struct lab {
     uint32_t call_count;
     pdlvm_vm *vm;
     pdlvm_ir *empty;
+    bool is_lenient; /* examples need not obey `verify` statements */
     pdlvm_run_options limits;
     id_map terms;  /* see candidates.h */
     uint64_t work; /* so far; a unit takes about as long as a rewrite */

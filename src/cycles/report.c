@@ -34,7 +34,6 @@ static void note_example(job *job, pdlvm_place place, const finding *self) {
                     self->grows ? ", which grows without end" : "");
     text_add_bytes(&note, self->example.data, self->example.size - 1);
     const char *message = text_string(&note);
-    place.line_text = NULL;
     if (job_ok(job) && job->report)
         job->report(&(pdlvm_diagnostic){PDLVM_NOTE, PDLVM_COUNTEREXAMPLE, message, place},
                     job->report_user);
@@ -56,5 +55,9 @@ void finding_report(job *job, const pdlvm_program *program, const finding *self,
                    is_unnamed ? "this rule" : "rule ", is_unnamed ? "" : text_string(&names));
     text_finish(&names);
     note_rules(job, program, rules);
-    note_example(job, place, self);
+    place.line_text = NULL;
+    if (self->op_count == NO_EXAMPLE)
+        (void)JOB_NOTE(job, place, "no IR is shown, as none was found on which its ops are valid");
+    else
+        note_example(job, place, self);
 }

@@ -21,7 +21,7 @@ typedef uint32_t cell_id;
 typedef struct {
     item_kind kind;
     bool is_fixed;   /* a type or attribute is given; a list ends; an op was seen in a run */
-    bool is_absent;  /* an op is not to be built */
+    bool is_absent;  /* an op is not to be built; a region has its implied body */
     bool is_kept;    /* a value is returned, even if it has other uses */
     bool is_negated; /* a call must not hold */
     cell_id same;    /* the cell that it was joined with, or 0 */

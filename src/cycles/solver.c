@@ -3,6 +3,7 @@
 #include "cycles/example.h"
 #include "dialects/invariant.h"
 #include "driver/run.h"
+#include "ir/walk.h"
 #include "rules/resolver.h"
 #include "vm/call.h"
 
@@ -159,25 +160,34 @@ static void plan_call(solver *self, cell_id id) {
     add_step(self, check);
 }
 
+/* The function has its type only once all is chosen. */
+static bool reads_function_type(const op_definition *definition) {
+    return definition->invariants_read &
+           (READS_SYMBOLS | READS_OUTER_SYMBOLS |
+            (definition->traits & TRAIT_TERMINATOR ? READS_PARENT : 0));
+}
+
 static void plan_op(solver *self, cell_id id) {
     const cell *op = sketch_at(self->sketch, id);
     const op_definition *definition = definition_of(self->lab->job.context, op->term);
     choice_set causes = visit_terms(self, op, plan_term);
-    if (!definition || !definition->invariant_count || definition->invariants_read)
+    if (!definition ||
+        !(definition->has_implied_body || (definition->invariant_count && !self->lab->is_lenient &&
+                                           !reads_function_type(definition))))
         return;
     self->ir = self->ir ? self->ir : example_build(self->sketch);
     if (self->ir && op->node)
         add_step(self, (solver_step){id, .causes = causes});
 }
 
-/* An enum's cases are known only from its op, so those are chosen before any call asks. */
-static choice_set plan_if_enum(solver *self, cell_id id, const attribute_form *form) {
+/* A form, such as an enum's cases, is known only from its op. So that asks before any call does. */
+static choice_set plan_if_formed(solver *self, cell_id id, const attribute_form *form) {
     return form && form->kind != FORM_ANY ? plan_term(self, id, form) : 0;
 }
 
 static void plan(solver *self) {
     sketch *from = self->sketch;
-    term_visitor *const rounds[] = {note_need, plan_if_enum};
+    term_visitor *const rounds[] = {note_need, plan_if_formed};
     for (size_t round = 0; round < COUNT_OF(rounds); round++)
         for (cell_id id = 1; id < from->cells.count; id++)
             if (sketch_own(from, id, PDLVM_KIND_OP))
@@ -190,11 +200,21 @@ static void plan(solver *self) {
             plan_op(self, id);
 }
 
+/* An implied body follows from the types, so the IR is built anew for such an op. */
 static bool op_is_valid(solver *self, cell_id id) {
     const cell *op = sketch_at(self->sketch, id);
-    return example_update_op(self->sketch, self->ir, id) &&
-           !find_broken_invariant(&self->verifier, ir_get(self->ir, op->node),
-                                  definition_of(self->ir->context, op->term));
+    const op_definition *definition = definition_of(self->lab->job.context, op->term);
+    if (definition->has_implied_body) {
+        verifier_free(&self->verifier);
+        pdlvm_ir_destroy(self->ir);
+        self->ir = example_build(self->sketch);
+        self->verifier = (verifier){.job = &self->lab->job, .ir = self->ir};
+        self->lab->work++;
+    }
+    return self->ir && example_update_op(self->sketch, self->ir, id) &&
+           !find_broken_invariant(&self->verifier, ir_get(self->ir, op->node), definition) &&
+           (!definition->has_implied_body ||
+            ir_first_nested(self->ir, ir_get(self->ir, op->node))->id);
 }
 
 static bool call_holds(solver *self, const solver_step *check) {
