@@ -21,7 +21,7 @@ static void assert_never_settles(fixture *test, const pdlvm_program *program, co
     pdlvm_vm *vm;
     assert_ok(test, pdlvm_vm_create(program, &vm));
     pdlvm_run_options options = {sizeof options, .max_rewrites = FAR_PAST_THE_SEARCH,
-                                 .max_edits = 1000000};
+                                 .max_edits = 1000000, .max_steps = 50000000};
     buffer_clear(&test->diagnostics);
     if (pdlvm_apply(vm, ir, &options) == PDLVM_OK ||
         !(strstr(buffer_text(&test->diagnostics), " limit ") ||

@@ -212,7 +212,8 @@ static bool op_is_valid(solver *self, cell_id id) {
         self->lab->work++;
     }
     return self->ir && example_update_op(self->sketch, self->ir, id) &&
-           !find_broken_invariant(&self->verifier, ir_get(self->ir, op->node), definition) &&
+           (self->lab->is_lenient ||
+            !find_broken_invariant(&self->verifier, ir_get(self->ir, op->node), definition)) &&
            (!definition->has_implied_body ||
             ir_first_nested(self->ir, ir_get(self->ir, op->node))->id);
 }
