@@ -19,7 +19,8 @@ enum {
     SAYS_CONSTANT,
     SAYS_PURE_UNLESS,
     SAYS_VERIFY,
-    SAYS_FORMAT
+    SAYS_FORMAT,
+    SAYS_MEANING /* plus the kind of the statement */
 };
 
 static const char *const statement_words[] = {[ROLE_OPERAND] = "operand",
@@ -41,7 +42,14 @@ static const char *const statement_words[] = {[ROLE_OPERAND] = "operand",
                                               [SAYS_PURE_UNLESS] = "pure_unless",
                                               [SAYS_FACTOR] = "names_multiples_of",
                                               [SAYS_VERIFY] = "verify",
-                                              [SAYS_FORMAT] = "format"};
+                                              [SAYS_FORMAT] = "format",
+                                              [SAYS_MEANING + STATES_MEANS] = "means",
+                                              [SAYS_MEANING + STATES_POISON] = "poison",
+                                              [SAYS_MEANING + STATES_UNDEFINED] = "undefined",
+                                              [SAYS_MEANING + STATES_APPROXIMATE] = "approximate",
+                                              [SAYS_MEANING + STATES_ALLOWS] = "allows",
+                                              [SAYS_MEANING + STATES_STOPS_POISON] =
+                                                  "stops_poison"};
 
 /* In the order of their bits. */
 static const char *const trait_words[] = {
@@ -315,6 +323,7 @@ static bool read_used_shape(dialect_reader *reader, op_body *body) {
         body->format_at = used->shape.format_at;
     return add_forwardings(reader, body, used->shape.forwardings, used->shape.forwarding_count,
                            at) &&
+           add_meaning(reader, body, used->shape.meaning, used->shape.meaning_count, at) &&
            add_invariants(reader, body, used->shape.invariants, used->shape.invariant_count, at);
 }
 
@@ -389,6 +398,8 @@ static bool read_result_names(dialect_reader *reader, op_body *body) {
 static bool read_statement(dialect_reader *reader, op_body *body) {
     int said = read_choice(reader, statement_words, COUNT_OF(statement_words),
                            "a statement such as 'operand', or '}'");
+    if (said >= SAYS_MEANING)
+        return read_meaning(reader, body, (meaning_statement_kind)(said - SAYS_MEANING));
     switch (said) {
     case SAYS_USE:
         return read_list(reader, body, read_used_shape);

@@ -177,6 +177,7 @@ bool define_op(dialect_reader *reader, term_id name, op_body *body, op_definitio
             check_attribute(reader, definition, body->effect_attribute, body->traits_at)) &&
            (!body->cosmetic_attribute ||
             check_attribute(reader, definition, body->cosmetic_attribute, body->traits_at)) &&
+           keep_meaning(reader, definition, body) &&
            check_forwardings(reader, definition, body->forwardings_at) &&
            (!body->constant_at || check_constant(reader, definition, body->constant_at)) &&
            (!body->names_at || check_result_names(reader, definition, body->names_at)) &&
@@ -196,6 +197,8 @@ void restate_definition(const pdlvm_context *context, const op_definition *defin
     }
     for (uint32_t i = 0; i < definition->invariant_count; i++)
         body->invariants[body->invariant_count++] = definition->invariants[i];
+    body->meaning = definition->meaning;
+    body->meaning_count = definition->meaning_count;
     body->traits = definition->traits & ~(uint32_t)TRAITS_OF_HOST;
     body->traits_at = at;
     body->default_dialect = definition->default_dialect;

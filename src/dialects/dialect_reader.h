@@ -4,6 +4,7 @@
 
 #include "dialects/constraints.h"
 #include "dialects/invariant.h"
+#include "dialects/meaning.h"
 #include "mlir/fields.h"
 #include "mlir/flags.h"
 #include "mlir/term_reader.h"
@@ -37,6 +38,8 @@ typedef struct {
     const char *constant_at;
     const invariant **invariants;
     uint32_t invariant_count;
+    const meaning_statement *meaning;
+    uint32_t meaning_count;
     const char *format_at;         /* compiled once all parts are known */
     const op_definition *extended; /* whose parts it may declare anew; or NULL */
 } op_body;
@@ -177,6 +180,14 @@ bool add_forwardings(dialect_reader *reader, op_body *body, const forwarding *ad
 
 /* Checks that each names parts of the right roles. */
 bool check_forwardings(dialect_reader *reader, const op_definition *definition, const char *at);
+
+/* In meaning_reader.c. Reads what follows the first word of such a statement. */
+bool read_meaning(dialect_reader *reader, op_body *body, meaning_statement_kind kind);
+bool add_meaning(dialect_reader *reader, op_body *body, const meaning_statement *added,
+                 uint32_t count, const char *at);
+
+/* Checks that the statements name the definition's parts, and gives them to it. */
+bool keep_meaning(dialect_reader *reader, op_definition *definition, const op_body *body);
 
 /* In ops_reader.c. These read what follows the words `op`, `default` and `extend`. */
 bool read_ops(dialect_reader *reader, bool is_default);

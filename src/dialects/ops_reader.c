@@ -99,6 +99,7 @@ bool read_extension(dialect_reader *reader) {
         if (!extended)
             return false;
         if (!body.extended || body.extended->parts != extended->parts ||
+            body.extended->meaning != extended->meaning ||
             body.extended->constant_attribute != extended->constant_attribute) {
             body = (op_body){.parts = parts, .invariants = invariants};
             restate_definition(reader->job->context, extended, at, &body);

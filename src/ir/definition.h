@@ -158,7 +158,9 @@ typedef struct op_definition {
     part_set implied_attributes; /* custom syntax leaves out what their formulas give */
     const struct invariant *const *invariants; /* checked when a run ends */
     uint32_t invariant_count;
-    uint32_t invariants_read; /* all that they read: see invariant.h */
+    uint32_t invariants_read;                /* all that they read: see invariant.h */
+    const struct meaning_statement *meaning; /* what it computes, for proofs */
+    uint32_t meaning_count;
     definition_origin origin;
     bool is_default;   /* it gives way to an earlier definition that can stand for it */
     uint32_t position; /* among the context's definitions */
