@@ -49,6 +49,8 @@ check_guides() (
     ln -s "$work/$1" build-examples
     sh "$source/tests/run_page.sh" --basic "$page"
   done <"$work/pages"
+  cd "$(mktemp -d -p "$work")"
+  sh "$source/tests/run_page.sh" "$docs/guides/proving.md"
 )
 
 needs_shared_library() { readelf --dynamic "$1" | grep -q 'NEEDED.*\[libpdlvm\.so\.0\]'; }

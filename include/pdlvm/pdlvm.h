@@ -15,6 +15,7 @@
 #include "natives.h"
 #include "profile.h"
 #include "program.h"
+#include "prove.h"
 #include "run.h"
 #include "text.h"
 #include "types.h"

@@ -24,8 +24,10 @@ typedef struct {
     const char *output;    /* NULL for standard output */
     notation from, to;
     verification verifies;
-    const char *marker;    /* between the pieces of the input; NULL if it is not split */
-    const char *rule;      /* the only one to explain, or NULL */
+    const char *marker; /* between the pieces of the input; NULL if it is not split */
+    const char *rule;   /* the only one to explain or prove, or NULL */
+    const char *types;  /* to prove at, with commas between; or NULL */
+    uint64_t timeout_ms;
     uint32_t line, column; /* of the op to explain; a column of 0 is any */
     bool json, dot, model, stats, trace, keep_partial, embedded_rules, explainable;
     bool checks_every_op, profile;
@@ -145,6 +147,9 @@ bool release_output(workspace *work, held_output *held, bool is_wanted);
 /* Calls ods_import with the command's folders and terminal. */
 bool import_ods(const cli_options *options, const char *td_path, char **text, size_t *size);
 
+/* Complains if no rule has that name. */
+bool has_rule(const pdlvm_program *program, const char *name);
+
 /* Whether the rules name a phase, so that output should too. */
 bool has_phases(const pdlvm_program *program);
 void write_phase_name(FILE *file, const pdlvm_program *program, size_t phase);
@@ -155,6 +160,7 @@ void print_why_one_thread(const workspace *work, FILE *file);
 bool run_apply(workspace *work);
 bool run_match(workspace *work);
 bool run_check(workspace *work);
+bool run_prove(workspace *work);
 bool run_explain(workspace *work);
 bool run_compile(workspace *work);
 bool run_disasm(workspace *work);

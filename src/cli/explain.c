@@ -160,7 +160,7 @@ static bool explain_line(account *self) {
                 : complain(file, "there is no op to explain"));
 }
 
-static bool has_rule(const pdlvm_program *program, const char *name) {
+bool has_rule(const pdlvm_program *program, const char *name) {
     for (size_t rule = 0; rule < pdlvm_program_rule_count(program); rule++)
         if (strcmp(pdlvm_program_rule_name(program, rule), name) == 0)
             return true;

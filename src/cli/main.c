@@ -18,6 +18,8 @@ static const command commands[] = {
     {"explain", "-p RULES... [IR]", "say why each rule does or does not match the op at --line",
      EXPLAIN, run_explain},
     {"check", "RULES...", "compile rules, and warn of those that look wrong", CHECK, run_check},
+    {"prove", "RULES...", "prove that rules keep the meaning of arithmetic, with Z3", PROVE,
+     run_prove},
     {"compile", "RULES... -o OUT", "save the bytecode as a .pdlbc image, which loads faster",
      COMPILE, run_compile},
     {"disasm", "RULES...", "print the bytecode", DISASM, run_disasm},
@@ -119,8 +121,9 @@ static int run_command_line(command_line *line, int argc, char **argv) {
         return ok ? EXIT_DONE : EXIT_BAD_INPUT;
     }
     if (is_understood && !chosen)
-        complain(NULL, "a command is needed: apply, match, explain, check, compile, disasm, bench "
-                       "or import-ods");
+        complain(NULL,
+                 "a command is needed: apply, match, explain, check, prove, compile, disasm, bench "
+                 "or import-ods");
     if (!is_understood || !chosen || !assign_words(line, chosen)) {
         fputs("Try 'pdlvm --help'.\n", stderr);
         return EXIT_BAD_USAGE;

@@ -40,6 +40,8 @@ enum {
     DOT,
     MODEL,
     EXPLAINABLE,
+    TIMEOUT,
+    TYPES,
     VERSION
 };
 
@@ -89,11 +91,14 @@ static const flag flags[] = {
     {"stats", NULL, STATS, APPLY, "print how often each rule fired to standard error"},
     {"profile", NULL, PROFILE, BENCH, "tell what each rule and each native costs"},
     {"line", "N[:COLUMN]", LINE, EXPLAIN, "explain the ops that start on that line"},
-    {"rule", "NAME", RULE, EXPLAIN, "explain only that rule, whatever op it is for"},
+    {"rule", "NAME", RULE, EXPLAIN | PROVE, "explain or prove only that rule"},
+    {"timeout", "SECONDS", TIMEOUT, PROVE,
+     "give the solver this long for each question; 10 by default"},
+    {"types", "LIST", TYPES, PROVE, "try these types, such as i8,i128,bf16, in place of the usual"},
     {"dot", NULL, DOT, DISASM, "draw the matcher's decision tree for Graphviz"},
     {"model", NULL, MODEL, DISASM, "list the rules as the compiler gets them"},
     {"explainable", NULL, EXPLAINABLE, COMPILE, "make a larger image, which explain can use"},
-    {"json", NULL, JSON, MATCH | EXPLAIN | CHECK | BENCH, "print JSON"},
+    {"json", NULL, JSON, MATCH | EXPLAIN | CHECK | PROVE | BENCH, "print JSON"},
     {"color", "WHEN", COLOR, EVERY, "colour diagnostics and traces: auto, always or never"},
     {"help", NULL, 'h', EVERY, "print this help"},
     {"version", NULL, VERSION, EVERY, "print the version"},
@@ -189,6 +194,16 @@ static bool read_place(const char *place, cli_options *options) {
     return (end && !*end) || complain(NULL, "--line takes a line, or line:column, not '%s'", place);
 }
 
+static bool read_timeout(const char *digits, cli_options *options) {
+    enum { DAY = 24 * 60 * 60 };
+    char *end = NULL;
+    double seconds = strtod(digits, &end);
+    bool is_valid = !*end && seconds >= 0.001 && seconds <= DAY;
+    options->timeout_ms = is_valid ? (uint64_t)(seconds * 1000) : 0;
+    return is_valid ||
+           complain(NULL, "--timeout takes seconds, from 0.001 up to %d, not '%s'", DAY, digits);
+}
+
 static bool read_notation(const flag *given, const char *name, notation *chosen) {
     *chosen = strcmp(name, "gtir") == 0 ? NOTATION_GTIR : NOTATION_MLIR;
     return *chosen == NOTATION_GTIR || strcmp(name, "mlir") == 0 ||
@@ -267,6 +282,11 @@ static bool take_flag(command_line *line, const flag *given, char *argument) {
         return choose_checked_ops(options, argument);
     case LINE:
         return read_place(argument, options);
+    case TIMEOUT:
+        return read_timeout(argument, options);
+    case TYPES:
+        options->types = argument;
+        return true;
     case RULE:
         options->rule = argument;
         return true;

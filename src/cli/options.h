@@ -14,7 +14,8 @@ enum {
     IMPORT = 32,
     EXPLAIN = 64,
     COMPILE = 128,
-    EVERY = 255
+    PROVE = 256,
+    EVERY = 511
 };
 enum { RUNS_RULES = APPLY | MATCH | EXPLAIN | BENCH, LOADS_RULES = EVERY & ~IMPORT };
 

@@ -223,25 +223,25 @@ static bool call_holds(solver *self, const solver_step *check) {
     const cell *call = sketch_at(self->sketch, check->subject);
     cell_list arguments = sketch_list(self->sketch, call->operands);
     cell_list results = sketch_list(self->sketch, call->results);
-    term_call terms = {arguments.count, results.count, {0}, {0}};
+    call_term terms[MOST_CALL_TERMS] = {{0}};
     for (uint32_t i = 0; i < arguments.count + results.count; i++) {
         const cell *each =
             sketch_at(self->sketch, i < arguments.count ? arguments.items[i]
                                                         : results.items[i - arguments.count]);
-        terms.kinds[i] = each->kind;
-        terms.terms[i] = each->term;
+        terms[i] = (call_term){each->kind, .term = each->term};
     }
     if (!self->run.vm &&
         !lab_succeeds(lab, run_begin(&self->run, lab->vm, lab->empty, &lab->limits)))
         self->run.vm = NULL;
-    bool holds = self->run.vm && call_on_terms(lab->vm, &check->callee, &terms);
+    bool holds = self->run.vm && call_on_terms(lab->vm, &check->callee, terms, arguments.count,
+                                               results.count) == CALL_HOLDS;
     bool has_failed = !lab_succeeds(lab, lab->vm->job.status);
     lab->vm->job.status = PDLVM_OK;
     for (uint32_t i = 0; holds && i < results.count; i++) {
         cell *result = sketch_at(self->sketch, results.items[i]);
         if (check->outputs >> i & 1)
-            result->term = terms.terms[arguments.count + i];
-        holds = result->term == terms.terms[arguments.count + i];
+            result->term = terms[arguments.count + i].term;
+        holds = result->term == terms[arguments.count + i].term;
     }
     return !has_failed && holds != call->is_negated;
 }

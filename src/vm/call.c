@@ -57,8 +57,6 @@ static NOINLINE pdlvm_status call_while_confined(pdlvm_call *call) {
     return PDLVM_NO_MATCH;
 }
 
-typedef enum { CALL_FAILED, CALL_HOLDS, CALL_DOES_NOT_HOLD } call_outcome;
-
 /* The results are null unless the native holds. */
 static ALWAYS_INLINE call_outcome call_native(pdlvm_vm *vm, vm_register *frame,
                                               const native *callee, const bc_list *arguments,
@@ -129,21 +127,28 @@ const uint32_t *call_rewrite(pdlvm_vm *vm, vm_register *frame, const uint32_t *p
     return outcome == CALL_HOLDS ? in.next : NULL;
 }
 
-bool call_on_terms(pdlvm_vm *vm, const native *callee, term_call *call) {
+call_outcome call_on_terms(pdlvm_vm *vm, const native *callee, call_term *terms,
+                           uint32_t argument_count, uint32_t result_count) {
     vm_register frame[MOST_CALL_TERMS] = {0};
-    uint32_t given = call->argument_count, count = given + call->result_count;
+    uint32_t given = argument_count, count = given + result_count;
     /* The words are two lists of registers, as they would stand in the code. */
     uint32_t words[MOST_CALL_TERMS + 2] = {given};
-    words[given + 1] = call->result_count;
+    words[given + 1] = result_count;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t field = words[i + 1 + (i >= given)] = i * REGISTER_SIZE + call->kinds[i];
-        set_single(vm->ir, frame, field, call->terms[i]);
+        uint32_t field = words[i + 1 + (i >= given)] = i * REGISTER_SIZE + terms[i].kind;
+        if (kind_is_range(field))
+            set_range(&frame[i], terms[i].range);
+        else
+            set_single(vm->ir, frame, field, terms[i].term);
     }
     call_outcome outcome =
         call_native(vm, frame, callee, (const bc_list *)words, (const bc_list *)&words[given + 1]);
     for (uint32_t i = given; i < count; i++)
-        call->terms[i] = frame[i].id;
-    return outcome == CALL_HOLDS;
+        if (kind_is_range(terms[i].kind))
+            terms[i].range = (id_span){frame[i].items, frame[i].count};
+        else
+            terms[i].term = frame[i].id;
+    return outcome;
 }
 
 pdlvm_ir *pdlvm_call_ir(const pdlvm_call *call) {

@@ -8,17 +8,20 @@
 const uint32_t *call_constraint(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc);
 const uint32_t *call_rewrite(pdlvm_vm *vm, vm_register *frame, const uint32_t *pc);
 
+typedef enum { CALL_FAILED, CALL_HOLDS, CALL_DOES_NOT_HOLD } call_outcome;
+
 enum { MOST_CALL_TERMS = 8 };
 
-/* The arguments of a call and then its results, which are all single types or attributes. */
+/* A type or an attribute, which may be 0, or a range of them. */
 typedef struct {
-    uint32_t argument_count, result_count;
-    item_kind kinds[MOST_CALL_TERMS];
-    term_id terms[MOST_CALL_TERMS];
-} term_call;
+    item_kind kind;
+    term_id term;
+    id_span range; /* a result's lasts until the VM next begins a match */
+} call_term;
 
-/* Calls a constraint from outside any code, and gives whether it holds. Check the job if not. The
- * VM must be attached, and the native must need no root. */
-bool call_on_terms(pdlvm_vm *vm, const native *callee, term_call *call);
+/* Calls a constraint from outside any code. The results follow the arguments, and come with their
+ * kinds. The VM must be attached, and the native must need no root. */
+call_outcome call_on_terms(pdlvm_vm *vm, const native *callee, call_term *terms,
+                           uint32_t argument_count, uint32_t result_count);
 
 #endif
