@@ -28,7 +28,7 @@ outcome call_blindly(const call *self) {
     outcome result = path_guess(path, reason);
     uint32_t output_count = rule_get(self->executor->rule, self->ref)->index;
     for (uint32_t i = 0; i < output_count && result == HOLDS; i++)
-        result = bind_item(self->executor, self->ref + 1 + i, uncall_term(path, reason));
+        result = bind_item(self->executor, self->ref + 1 + i, unknown_item(path, reason));
     return result;
 }
 

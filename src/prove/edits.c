@@ -67,7 +67,7 @@ static outcome gather_range(executor *self, id_span refs, item_list *all) {
             parts.items[i] =
                 parts.items[i]->definition
                     ? range_item(self->path, parts.items[i]->list)
-                    : uncall_term(self->path, "it uses an op whose meaning is not known");
+                    : unknown_item(self->path, "it uses an op whose meaning is not known");
     const item *joined = join_items(self->path, parts);
     *all = joined->list;
     return joined->form == ITEM_UNKNOWN ? path_gap(self->path, joined->reason)

@@ -41,7 +41,7 @@ item *join_items(path *self, item_list parts) {
             return parts.items[i];
         count += parts.items[i]->form == ITEM_RANGE ? parts.items[i]->list.count : 1;
         if (count > LONGEST_RANGE)
-            return uncall_term(self, "it makes a very long range");
+            return unknown_item(self, "it makes a very long range");
     }
     item_list joined = new_list(self, count);
     for (uint32_t i = 0, next = 0; next < joined.count; i++) {

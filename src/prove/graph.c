@@ -60,7 +60,7 @@ static item *unknown_attribute(path *self, term_id name, term_id likely) {
 
 item *attribute_of(path *self, item *op, term_id name) {
     if (!op->definition)
-        return uncall_term(self, op->reason);
+        return unknown_item(self, op->reason);
     if (op->is_new || definition_is_inherent(op->definition, name) ||
         find_entry(op->now.attributes, name))
         return find_attribute(self, op->now.attributes, name);
@@ -78,7 +78,7 @@ item *type_of_item(path *self, item *typed) {
     if (typed->form == ITEM_TERM || typed->form == ITEM_FLAGS)
         return term_item(self, attr_type(self->job->context, typed->term));
     if (typed->form != ITEM_RANGE)
-        return typed->form == ITEM_UNKNOWN ? uncall_term(self, typed->reason) : &self->null;
+        return typed->form == ITEM_UNKNOWN ? unknown_item(self, typed->reason) : &self->null;
     item_list types = new_list(self, typed->list.count);
     for (uint32_t i = 0; i < types.count; i++)
         types.items[i] = type_of_item(self, typed->list.items[i]);

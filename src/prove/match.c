@@ -12,7 +12,7 @@ static bool is_nameless(const item *op) {
 static outcome bind_all(executor *self, id_span refs, const char *reason) {
     outcome result = HOLDS;
     for (uint32_t i = 0; i < refs.count && result == HOLDS; i++)
-        result = bind_item(self, refs.items[i], uncall_term(self->path, reason));
+        result = bind_item(self, refs.items[i], unknown_item(self->path, reason));
     return result;
 }
 
@@ -238,7 +238,7 @@ typedef enum { PLAIN_NODES, READY_CONTROL, SEARCHED_OPS, EITHER, BINDING_CONTROL
 static outcome find_op(executor *self, node_ref ref) {
     path *path = self->path;
     return bind_item(self, ref,
-                     path->must_hold ? new_op(path) : uncall_term(path, "it searches for an op"));
+                     path->must_hold ? new_op(path) : unknown_item(path, "it searches for an op"));
 }
 
 static outcome try_tactic(executor *self, node_ref ref, tactic way) {

@@ -120,7 +120,7 @@ static inline item *term_item(path *self, term_id term) {
     return term ? new_item(self, (item){ITEM_TERM, .term = term}) : &self->null;
 }
 
-static inline item *uncall_term(path *self, const char *reason) {
+static inline item *unknown_item(path *self, const char *reason) {
     return new_item(self, (item){ITEM_UNKNOWN, .reason = reason});
 }
 

@@ -19,7 +19,7 @@ static item *group_of(path *self, item_list list, uint32_t index, group_cut cut,
 }
 
 static item *unknown_part_of(path *self, const item *op) {
-    return uncall_term(self, op->reason ? op->reason : "it looks into an op of any name");
+    return unknown_item(self, op->reason ? op->reason : "it looks into an op of any name");
 }
 
 item *select_results(executor *self, const rule_node *node, item *op) {
@@ -91,7 +91,7 @@ static item *read_range(path *self, const rule_node *node, item_list operands) {
     item_list list = operands.items[0]->list;
     for (uint32_t i = 1; i < operands.count; i++)
         if (operands.items[i]->form != ITEM_TERM)
-            return uncall_term(self, "it computes an index from a constant of the IR");
+            return unknown_item(self, "it computes an index from a constant of the IR");
     uint64_t from = operands.count > 1 ? position_in(self, list, operands.items[1]) : 0;
     switch (node->primitive) {
     case PRIMITIVE_GET_LENGTH:
@@ -126,13 +126,13 @@ static item *read_item(executor *self, const rule_node *node, item_list operands
     if (node->primitive == PRIMITIVE_GET_PARAMETER) {
         uint32_t value = map_get(self->parameters, node->parts->names.items[0]);
         return value > 1 ? term_item(path, value - 1)
-                         : uncall_term(path, "a parameter has no value");
+                         : unknown_item(path, "a parameter has no value");
     }
     item *subject = operands.count ? operands.items[0] : NULL;
     if (!subject || subject->form == ITEM_NULL || node->primitive == PRIMITIVE_MOVE)
         return subject;
     if (subject->form == ITEM_UNKNOWN)
-        return uncall_term(path, subject->reason);
+        return unknown_item(path, subject->reason);
     switch (node->primitive) {
     case PRIMITIVE_GET_ATTRIBUTE_TYPE:
     case PRIMITIVE_GET_TYPE:
@@ -162,6 +162,6 @@ outcome run_primitive(executor *self, node_ref ref, item_list operands) {
         return path_gap(path, "it works on regions, or chooses where new ops go");
     item *found = read_item(self, node, operands);
     if (!found)
-        found = uncall_term(path, path_words(path, "'%s' is not modelled", info->word));
+        found = unknown_item(path, path_words(path, "'%s' is not modelled", info->word));
     return bind_computed(self, ref, found);
 }
