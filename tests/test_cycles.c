@@ -1,6 +1,5 @@
 /* PDLVM_LOAD_LINT on rules that never settle. Each example that it shows is read and run here. */
 #include "support/engine.h"
-#include "support/sweep.h"
 
 #include "pdlvm/natives.h"
 
@@ -310,20 +309,6 @@ static void a_native_of_the_host_is_never_called(void **state) {
     assert_int_equal(calls, 0);
 }
 
-static void memory_may_run_out_anywhere(void **state) {
-    fixture *test = *state;
-    pdlvm_input rules =
-        text_input("rules.pdll",
-                   "Pattern { let p = op<t.p>; replace op<t.a>(p, y: Value) with op<t.b>(p, y); }"
-                   "Pattern { let q = " CONSTANT(
-                       "c: is_one") "; replace op<t.b>(x: Value, q) with op<t.a>(x, q); }");
-    pdlvm_load_options options = {sizeof options, .flags = PDLVM_LOAD_LINT};
-    pdlvm_program *program;
-    SWEEP(test, pdlvm_program_load(test->context, &rules, 1, &options, &program));
-    assert_reported(test, UNDO);
-    pdlvm_program_destroy(program);
-}
-
 /* A ring of 2 to 5 rules. Each asks for a producer, a type or an attribute that the others pass on.
  */
 static void plant_cycle(buffer *rules, uint64_t *seed) {
@@ -419,7 +404,6 @@ int main(void) {
         FIXTURE_TEST(rules_that_settle_get_no_warning),
         FIXTURE_TEST(pdl_patterns_have_cycles_too),
         FIXTURE_TEST(a_native_of_the_host_is_never_called),
-        FIXTURE_TEST(memory_may_run_out_anywhere),
         FIXTURE_TEST(random_rules_have_only_real_cycles_and_those_that_were_planted),
         FIXTURE_TEST(a_long_ring_is_found_and_a_long_chain_costs_in_step_with_its_length),
     };

@@ -72,9 +72,9 @@ static term_id remember(job *job, term_cache *cache, uint64_t key, term_id term)
 }
 
 static term_id common_term(job *job, term_cache *cache, item_kind kind, const char *spelling) {
-    uint32_t known = map_get(cache, (uintptr_t)spelling ^ kind);
-    return known ? known - 1
-                 : remember(job, cache, (uintptr_t)spelling ^ kind, read_term(job, kind, spelling));
+    uint64_t key = (uint64_t)(uintptr_t)spelling * 2 + (kind == PDLVM_KIND_TYPE);
+    uint32_t known = map_get(cache, key);
+    return known ? known - 1 : remember(job, cache, key, read_term(job, kind, spelling));
 }
 
 static term_id element_of(const pdlvm_context *context, term_id type) {

@@ -4,7 +4,7 @@
 
 static bool copy_cells(sketch *to, const sketch *from, uint32_t room) {
     to->cells.count = 0;
-    to->is_void = !VEC_RESERVE(to->job, &to->cells, room);
+    to->is_void = !job_ok(to->job) || !VEC_RESERVE(to->job, &to->cells, room);
     if (to->is_void)
         return false;
     to->cells.count = from ? from->cells.count : 1;
