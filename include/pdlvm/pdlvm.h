@@ -17,6 +17,7 @@
 #include "program.h"
 #include "prove.h"
 #include "run.h"
+#include "source.h"
 #include "text.h"
 #include "types.h"
 

@@ -51,6 +51,10 @@ typedef struct {
     size_t prelude_count;
     const pdlvm_define *defines; /* of two with one name, the later counts */
     size_t define_count;
+    /* Texts that are read in place of the PDLL and dialect files that they name, by whatever path
+     * those are reached. That is for an editor's buffers. */
+    const pdlvm_input *unsaved;
+    size_t unsaved_count;
 } pdlvm_load_options;
 
 /* Loads rules as one set, and binds their natives. An input whose name ends in `.pdll` is PDLL, and

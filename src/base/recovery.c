@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-static bool is_fault_of_input(pdlvm_status status) {
+bool is_fault_of_input(pdlvm_status status) {
     return status == PDLVM_ERR_SYNTAX || status == PDLVM_ERR_IO || status == PDLVM_ERR_INVALID_IR ||
            status == PDLVM_ERR_INVALID_RULES || status == PDLVM_ERR_NATIVE;
 }
@@ -24,8 +24,8 @@ bool job_recover(job *job) {
 }
 
 bool job_fail_quietly(job *job) {
-    assert(job_has_recovered(job));
     job->errors->is_muted |= job_ok(job);
+    job->errors->last = job->errors->last ? job->errors->last : PDLVM_ERR_INVALID_RULES;
     return job_heed(job, PDLVM_ERR_INVALID_RULES);
 }
 
@@ -66,7 +66,7 @@ bool error_log_admit(job *job, pdlvm_diagnostic *diagnostic) {
         return false;
     if (log->count < ERROR_LIMIT) {
         log->places[log->count++] = place;
-    } else if (is_fault_of_input(job->status)) {
+    } else if (is_fault_of_input(job->status) && !log->has_no_limit) {
         static_assert(ERROR_LIMIT == 100, "the message names it");
         diagnostic->message = "stopping here, as there are more errors than the limit of 100";
         diagnostic->status = job->status = PDLVM_ERR_LIMIT;

@@ -14,9 +14,13 @@ typedef struct error_log {
     pdlvm_status last; /* of the errors so far */
     bool is_muted;     /* the present failure was not reported, so its notes are not either */
     bool is_adrift;    /* the parser may have lost its way, so syntax errors are not reported */
+    bool has_no_limit; /* for a job whose errors nobody sees */
     uint32_t count;
     uint64_t places[ERROR_LIMIT]; /* hashed */
 } error_log;
+
+/* Whether a job may go on after such an error. */
+bool is_fault_of_input(pdlvm_status status);
 
 void job_begin_recovery(job *job, error_log *log);
 

@@ -1,4 +1,5 @@
 /* The statements within a shape or an op. */
+#include "dialects/dialect_file.h"
 #include "dialects/dialect_reader.h"
 
 #include "ir/elements.h"
@@ -56,6 +57,10 @@ static const char *const trait_words[] = {
     "pure",          "commutative",    "terminator",       "isolated",        "graph_region",
     "no_terminator", "symbol_table",   "operand_segments", "result_segments", "recursively_pure",
     "removable",     "pure_if_marked", "pure_on_tensors",  "contextual"};
+
+const char *trait_word(uint32_t bit) {
+    return bit < COUNT_OF(trait_words) ? trait_words[bit] : NULL;
+}
 
 static const char *const rule_words[] = {
     [RULE_SAME] = "type_of",       [RULE_BOOLEAN_LIKE] = "boolean_like",

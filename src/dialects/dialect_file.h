@@ -11,4 +11,7 @@ bool dialect_load(job *job, const pdlvm_input *input);
 /* For a shipped file, which is loaded once. Constraints that are declared stay as they are. */
 bool dialect_load_shipped(job *job, const pdlvm_input *input, definition_origin origin);
 
+/* How a dialect file writes the trait with that bit; NULL past the last that it can. */
+const char *trait_word(uint32_t bit);
+
 #endif

@@ -35,15 +35,23 @@ static bool is_bare_word(const char *name) {
 }
 
 /* Ops that are declared together share their parts and their format. */
-static bool add_definition(dialect_reader *reader, const op_definition *shared, term_id name,
+static bool add_definition(dialect_reader *reader, const op_definition *shared, uint32_t listed,
                            const op_body *body) {
     job *job = reader->job;
+    term_id name = reader->ids.items[listed];
     const char *spelled = name_text(job->context, name);
     op_definition *named = pool_copy(job, reader->storage, shared, sizeof *shared);
     if (!named || !VEC_PUSH(job, &reader->definitions, named) ||
         !map_put(job, &reader->definition_by_name, name, reader->definitions.count))
         return false;
     named->name = name;
+    /* The text that stands for a TableGen file is in no file. */
+    if (reader->origin == ORIGIN_USER && !has_extension(reader->in->source->name, ".td")) {
+        pdlvm_place place = source_place(reader->in->source, reader->ids.items[listed + 1]);
+        named->written.file = name_of(job, place.file);
+        named->written.line = place.line;
+        named->written.column = place.column;
+    }
     /* Version 1 has no `constant` statement, and goes by the name. */
     if (reader->version == 1 && !body->constant_at)
         named->constant_attribute = is_named_as_constant(spelled) ? job->context->names.value : 0;
@@ -63,7 +71,7 @@ bool read_ops(dialect_reader *reader, bool is_default) {
         return false;
     shared.is_default = is_default;
     for (uint32_t i = 0; i < reader->ids.count; i += 2)
-        if (!add_definition(reader, &shared, reader->ids.items[i], &body))
+        if (!add_definition(reader, &shared, i, &body))
             return false;
     return true;
 }
@@ -107,7 +115,7 @@ bool read_extension(dialect_reader *reader) {
             if (!read_body(reader, &body) || !define_op(reader, name, &body, &shared))
                 return false;
         }
-        if (!add_definition(reader, &shared, name, &body))
+        if (!add_definition(reader, &shared, i, &body))
             return false;
     }
     return true;

@@ -162,6 +162,10 @@ typedef struct op_definition {
     const struct meaning_statement *meaning; /* what it computes, for proofs */
     uint32_t meaning_count;
     definition_origin origin;
+    struct {
+        term_id file; /* 0 unless it is a user's dialect file */
+        uint32_t line, column;
+    } written;
     bool is_default;   /* it gives way to an earlier definition that can stand for it */
     uint32_t position; /* among the context's definitions */
 } op_definition;

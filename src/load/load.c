@@ -91,7 +91,7 @@ static bool require_defined_ops(job *job, const bc_module *module) {
 /* `first` stands for the first of the inputs. */
 static bool read_rules(job *job, rule_set *rules, const peeked_input *first,
                        const pdlvm_input *inputs, size_t count, const pdlvm_load_options *options) {
-    pdll_reader *reader = pdll_open(job, rules, options);
+    pdll_reader *reader = pdll_open(job, rules, options, NULL);
     bool ok = reader && (!count || read_input(job, rules, reader, first));
     for (size_t i = 1; ok && i < count; i++) {
         peeked_input next = peek(&inputs[i]);
@@ -195,14 +195,9 @@ static bool check_arguments(job *job, const pdlvm_input *inputs, size_t count,
         KNOWN_FLAGS = PDLVM_LOAD_ALLOW_UNBOUND | PDLVM_LOAD_LINT | PDLVM_LOAD_EXPLAINABLE |
                       PDLVM_LOAD_KEEP_FOLDERS
     };
-    bool ok =
-        job_check_flags(job, options->flags, KNOWN_FLAGS) &&
-        require_pointer(job, inputs, count, "inputs") &&
-        require_pointer(job, options->preludes, options->prelude_count, "preludes") &&
-        require_pointer(job, options->defines, options->define_count, "defines") &&
-        require_pointer(job, options->include_dirs, options->include_dir_count, "include_dirs");
-    for (size_t i = 0; ok && i < options->include_dir_count; i++)
-        ok = require(job, options->include_dirs[i] ? NULL : "an include folder is NULL");
+    bool ok = job_check_flags(job, options->flags, KNOWN_FLAGS) &&
+              require_pointer(job, inputs, count, "inputs") && pdll_check_options(job, options) &&
+              require_pointer(job, options->defines, options->define_count, "defines");
     for (size_t i = 0; ok && i < options->define_count; i++)
         ok = require(job, options->defines[i].name && options->defines[i].value
                               ? NULL

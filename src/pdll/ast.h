@@ -48,6 +48,7 @@ typedef struct {
     expr *its_type;        /* from `Value<t>` and its like */
     expr_list constraints; /* the callables in its list */
     expr *initial;
+    term_id holder, attribute; /* the op and its attribute, if it is declared as that */
 } variable;
 
 typedef struct {
@@ -160,7 +161,7 @@ struct expr {
     bool is_value;         /* of an `if` that yields go to */
     const char *complaint; /* what it means in a rewrite if the primitive gives null */
     union {
-        const variable *variable;
+        variable *variable;
         callable *callable;
         const operation *operation;
         loop_header *loop;

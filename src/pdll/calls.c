@@ -1,5 +1,5 @@
 /* Calls: of Constraints and Rewrites, and of the functions that are part of the language. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 static expr *convert_argument(parser *self, const callable *callee, uint32_t index,
                               expr *argument) {
@@ -112,9 +112,22 @@ bool is_intrinsic(slice name) {
     return false;
 }
 
-void suggest_intrinsics(spelling *search) {
-    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-        spelling_consider(search, intrinsics[i].name);
+const char *intrinsic_name(size_t index) {
+    return index < COUNT_OF(intrinsics) ? intrinsics[index].name : NULL;
+}
+
+bool describe_intrinsic(text *out, const char *name) {
+    bool is_found = false;
+    for (const intrinsic *row = intrinsics; row < intrinsics + COUNT_OF(intrinsics); row++) {
+        if (strcmp(name, row->name) != 0)
+            continue;
+        text_add_format(out, "%s%s(%s%s) -> %s", is_found ? "\n" : "", name,
+                        type_word(row->argument),
+                        row->primitive == PRIMITIVE_INLINE_REGION ? ", ValueRange..." : "",
+                        type_word(row->result));
+        is_found = true;
+    }
+    return is_found;
 }
 
 static const intrinsic *choose_row(parser *self, slice name, const expr *argument) {

@@ -1,5 +1,5 @@
 /* Patterns, Constraints and Rewrites. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 static callable *new_callable(parser *self) {
     callable *made = allocate(self, sizeof *made);
@@ -76,6 +76,9 @@ static expr *parse_lambda_body(parser *self, callable *declared) {
     slice word = peek_word(self);
     bool is_statement =
         slice_is(word, "erase") || slice_is(word, "replace") || slice_is(word, "rewrite");
+    SURVEY(self, declared->role == CALLABLE_PATTERN
+                     ? complete_keywords(self, "erase replace rewrite")
+                     : complete_statement(self));
     if (declared->role == CALLABLE_PATTERN && !is_statement)
         return REJECT_TOKEN(self, "`erase`, `replace` or `rewrite`");
     if (is_statement)
@@ -200,10 +203,12 @@ callable *parse_callable(parser *self, bool is_top_level) {
         return NULL;
     bool ok = parse_body_or_code(self, declared, is_top_level);
     declared->has_fault |= self->has_fault;
-    return ok && (!has_name ||
-                  declare(self, (symbol){declared->name, declared->origin, .callable = declared}))
-               ? declared
-               : NULL;
+    if (!ok || (has_name &&
+                !declare(self, (symbol){declared->name, declared->origin, .callable = declared})))
+        return NULL;
+    if (has_name && !is_top_level)
+        SURVEY(self, survey_name(self, declared->name, declared->origin));
+    return declared;
 }
 
 callable *parse_callable_type(parser *self, bool *is_defined) {
@@ -269,6 +274,7 @@ static bool parse_metadata(parser *self, callable *pattern) {
     do {
         origin at = origin_here(self);
         size_t which = 0;
+        SURVEY(self, complete_keywords(self, "benefit recursion commutative"));
         while (which < COUNT_OF(words) && !take_word(self, words[which]))
             which++;
         if (which == COUNT_OF(words))
@@ -295,6 +301,7 @@ callable *parse_pattern(parser *self) {
     pattern->benefit = NO_INDEX;
     if (peek_word(self).size && !is_keyword(peek_word(self)))
         pattern->name = expect_identifier(self, "a name");
+    SURVEY(self, complete_keywords(self, "with"));
     if (take_word(self, "with") && !parse_metadata(self, pattern) && !skip_to_body(self))
         return NULL;
     bool is_lambda = *self->in->at != '{';

@@ -1,5 +1,5 @@
 /* Postfix expressions and conversions. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 expr *ungroup(parser *self, expr *value) {
     while (value && is_group(value->type))
@@ -83,6 +83,7 @@ bool parse_expression_list(parser *self, char close, expr_list *list) {
     uint32_t mark = self->stack.count;
     if (*self->in->at != close) {
         do {
+            SURVEY(self, hint_argument(self, mark));
             if (!push_item(self, parse_expression(self)))
                 return false;
         } while (scan_take(self->in, ','));

@@ -2,8 +2,9 @@
 #include "base/hash.h"
 #include "dialects/dialect_file.h"
 #include "dialects/shipped.h"
+#include "ir/term_arguments.h"
 #include "pdll/expander.h"
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -57,12 +58,29 @@ static bool find_input(parser *self, const char *name, bool is_td, origin at, te
                         SLICE_ARGS(stem), is_td ? ".dialect" : "",
                         is_td ? "; `pdlvm import-ods` writes it from the .td file" : "");
     *input = (pdlvm_input){.name = text_string(path)};
+    SURVEY(self, survey_include(self, input->name, at));
     return job_ok(self->job);
+}
+
+/* Gives the input itself, unless it is a file that has an unsaved text. */
+static pdlvm_input as_last_edited(const parser *self, const pdlvm_input *input) {
+    const pdlvm_load_options *options = self->options;
+    struct stat own, other;
+    if (!options->unsaved_count || input->text || input->stream || !input->name ||
+        stat(input->name, &own) != 0)
+        return *input;
+    for (const pdlvm_input *each = options->unsaved;
+         each < options->unsaved + options->unsaved_count; each++)
+        if (stat(each->name, &other) == 0 && own.st_dev == other.st_dev &&
+            own.st_ino == other.st_ino)
+            return (pdlvm_input){input->name, each->text, .size = each->size};
+    return *input;
 }
 
 static bool read_dialect(parser *self, const pdlvm_input *input, origin included_at) {
     source file;
-    bool ok = source_load(self->job, input, &file) &&
+    pdlvm_input edited = as_last_edited(self, input);
+    bool ok = source_load(self->job, &edited, &file) &&
               dialect_load(self->job, &(pdlvm_input){file.name, file.text, file.size,
                                                      .lines_before = input->lines_before}) &&
               rule_set_add_definitions(self->job, self->rules, file.name, &file);
@@ -72,6 +90,7 @@ static bool read_dialect(parser *self, const pdlvm_input *input, origin included
 
 static bool parse_include(parser *self) {
     origin at = origin_here(self);
+    SURVEY(self, complete_include(self));
     if (!peek_string(self))
         return SCAN_EXPECTED(self->in, "a file name in quotes");
     term_id quoted = expect_name(self, "a file name");
@@ -106,9 +125,10 @@ static bool read_rule(parser *self, slice word, origin at) {
     callable *read = slice_is(word, "Pattern")
                          ? parse_pattern(self)
                          : parse_phase_constraint(self, slice_is(word, "Conversion"), at);
-    bool ok = read && (self->has_fault || (expand_rule(self->expander, read)
-                                               ? note_rule(self, self->rules->rules.count - 1)
-                                               : job_recover(self->job)));
+    bool ok =
+        read && (self->has_fault || self->survey ||
+                 (expand_rule(self->expander, read) ? note_rule(self, self->rules->rules.count - 1)
+                                                    : job_recover(self->job)));
     swap_storage(self);
     return ok;
 }
@@ -133,17 +153,24 @@ static bool parse_declaration(parser *self) {
                                    "`Repeat`, `Parameter`, `Conversion` or `Illegal`");
 }
 
+bool peek_top_level(parser *self) {
+    SURVEY(self, complete_declaration(self));
+    return !scan_at_end(self->in);
+}
+
 bool parse_top_level(parser *self) {
     checkpoint start = begin_afresh(self);
     bool is_include = *start.at == '#' || slice_is(peek_word(self), "include");
     self->text.declaration = start.at;
     self->has_fault = false;
     bool ok = parse_declaration(self) && job_ok(self->job);
-    if (LIKELY(ok && (!self->has_fault || is_include)))
-        return true;
-    self->text.declaration = start.at;
-    self->lacks_file |= is_include;
-    return (ok || skip_after_error(self, &start)) && skip_remains(self);
+    if (UNLIKELY(!ok || (self->has_fault && !is_include))) {
+        self->text.declaration = start.at;
+        self->lacks_file |= is_include;
+        ok = (ok || skip_after_error(self, &start)) && skip_remains(self);
+    }
+    SURVEY(self, survey_declaration(self, start.at));
+    return ok;
 }
 
 static bool parse_source(parser *self, source_file added) {
@@ -160,7 +187,7 @@ static bool parse_source(parser *self, source_file added) {
     self->file = self->rules->sources.count - 1;
     self->include_depth++;
     self->text = (file_progress){0};
-    while (!scan_at_end(&in) && parse_top_level(self))
+    while (peek_top_level(self) && parse_top_level(self))
         ;
     self->include_depth--;
     self->file = outer_file;
@@ -185,7 +212,8 @@ static uint64_t identity_of(const pdlvm_input *input, const source *loaded) {
 static bool read_file(parser *self, const pdlvm_input *input, const origin *included_at) {
     source_file added = {.is_included = included_at != NULL,
                          .included_at = included_at ? *included_at : (origin){0}};
-    if (!source_load(self->job, input, &added.source))
+    pdlvm_input edited = as_last_edited(self, input);
+    if (!source_load(self->job, &edited, &added.source))
         return included_at && rule_set_note_includes(self->job, self->rules, *included_at);
     uint64_t key = identity_of(input, &added.source);
     uint32_t state = map_get(&self->included, key);
@@ -199,6 +227,8 @@ static bool read_file(parser *self, const pdlvm_input *input, const origin *incl
         source_free(self->job, &added.source);
         return job_ok(self->job) && include_again(self, state, added.included_at);
     }
+    if (!included_at && self->is_past_preludes)
+        SURVEY(self, survey_begin(self, &added.source, self->rules->sources.count));
     if (!parse_source(self, added))
         return false;
     end_logging_file(self, logged);
@@ -220,12 +250,30 @@ bool pdll_read(pdll_reader *reader, const pdlvm_input *input) {
     return ok && job_ok(reader->job);
 }
 
-pdll_reader *pdll_open(job *job, rule_set *rules, const pdlvm_load_options *options) {
+bool pdll_check_options(job *job, const pdlvm_load_options *options) {
+    bool ok =
+        require_pointer(job, options->preludes, options->prelude_count, "preludes") &&
+        require_pointer(job, options->include_dirs, options->include_dir_count, "include_dirs") &&
+        require_pointer(job, options->unsaved, options->unsaved_count, "unsaved");
+    for (size_t i = 0; ok && i < options->include_dir_count; i++)
+        ok = require(job, options->include_dirs[i] ? NULL : "an include folder is NULL");
+    for (size_t i = 0; ok && i < options->unsaved_count; i++)
+        ok = require(job, options->unsaved[i].name && options->unsaved[i].text
+                              ? NULL
+                              : "an unsaved file needs a name and a text");
+    return ok;
+}
+
+pdll_reader *pdll_open(job *job, rule_set *rules, const pdlvm_load_options *options,
+                       survey *survey) {
     parser *self = job_alloc_zeroed(job, 1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (parser){
-        .job = job, .rules = rules, .options = options, .any_pattern.role = CALLABLE_PATTERN};
+    *self = (parser){.job = job,
+                     .rules = rules,
+                     .options = options,
+                     .survey = survey,
+                     .any_pattern.role = CALLABLE_PATTERN};
     self->expander = expander_create(job, rules);
     for (size_t i = 0; i < options->prelude_count && job_ok(job); i++) {
         if (!read_file(self, &options->preludes[i], NULL))
@@ -235,6 +283,7 @@ pdll_reader *pdll_open(job *job, rule_set *rules, const pdlvm_load_options *opti
             self->symbols.items[k].may_be_hidden = self->symbols.items[k].is_of_prelude = true;
         end_unit(self);
     }
+    self->is_past_preludes = true;
     if (job_ok(job))
         return self;
     pdll_close(self);

@@ -1,5 +1,5 @@
 /* Conditions: `not`, `and` and `or`. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 surroundings enter_condition(parser *self, bool binds_nothing) {
     surroundings outer = self->here;
@@ -88,6 +88,7 @@ static NOINLINE expr *parse_block_of_conditions(parser *self) {
 }
 
 static expr *parse_term(parser *self) {
+    SURVEY(self, complete_expression(self));
     if (*self->in->at == '!')
         return REJECT(self, origin_here(self), "write `not` to negate a condition");
     if (*self->in->at == 'n' && slice_is(peek_word(self), "not"))

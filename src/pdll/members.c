@@ -1,5 +1,5 @@
 /* What follows `.` or `[`: the parts of tuples, ops, regions, blocks and ranges. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 static expr *part_of(parser *self, expr_form form, expr *subject, uint32_t number, pdll_type type,
                      origin at) {
@@ -119,13 +119,7 @@ static expr *numbered_member(parser *self, expr *subject, origin at) {
 
 enum { KINDS_BODY = KINDS_REGION | KINDS_BLOCK };
 
-static const struct {
-    const char *name;
-    kind_set owners;
-    primitive_id primitive;
-    item_kind kind;
-    const char *complaint;
-} body_members[] = {
+const body_member body_members[] = {
     {"arguments", KINDS_BODY, PRIMITIVE_GET_ARGUMENTS, PDLVM_KIND_VALUES,
      "the region has no block"},
     {"terminator", KINDS_REGION, PRIMITIVE_GET_TERMINATOR, PDLVM_KIND_OP,
@@ -133,6 +127,7 @@ static const struct {
     {"terminator", KINDS_BLOCK, PRIMITIVE_GET_TERMINATOR, PDLVM_KIND_OP, "the block is empty"},
     {"ops", KINDS_BODY, PRIMITIVE_GET_OPS, PDLVM_KIND_OPS, NULL},
     {"blocks", KINDS_REGION, PRIMITIVE_GET_BLOCKS, PDLVM_KIND_BLOCKS, NULL},
+    {0},
 };
 
 static expr *reject_member(parser *self, pdll_type type, term_id name, origin at) {
@@ -145,7 +140,7 @@ static expr *reject_member(parser *self, pdll_type type, term_id name, origin at
             spelling_consider(&search, NAME_TEXT(self, type.fields[i].label));
     for (uint32_t i = 0; definition && i < definition->part_count; i++)
         spelling_consider(&search, NAME_TEXT(self, definition->parts[i].name));
-    for (size_t i = 0; i < COUNT_OF(body_members); i++)
+    for (size_t i = 0; body_members[i].name; i++)
         if (kind_in(type.kind, body_members[i].owners))
             spelling_consider(&search, body_members[i].name);
     return REJECT(
@@ -154,13 +149,9 @@ static expr *reject_member(parser *self, pdll_type type, term_id name, origin at
         SPELLING_HINT(search));
 }
 
-expr *parse_member(parser *self, expr *subject) {
-    origin at = origin_here(self);
-    if (char_is(*self->in->at, CHAR_DIGIT))
-        return numbered_member(self, subject, at);
-    term_id name = expect_any_word(self, "the name or number of a member");
+static expr *named_member(parser *self, expr *subject, term_id name, origin at) {
     bool is_own_label = is_group(subject->type) && subject->type.fields[0].label;
-    if (!name || (!is_own_label && !(subject = ungroup(self, subject))))
+    if (!is_own_label && !(subject = ungroup(self, subject)))
         return NULL;
     pdll_type type = subject->type;
     for (uint32_t i = 0; i < type.count; i++)
@@ -170,7 +161,7 @@ expr *parse_member(parser *self, expr *subject) {
     for (uint32_t i = 0; definition && i < definition->part_count; i++)
         if (definition->parts[i].name == name)
             return defined_part(self, subject, definition, &definition->parts[i], at);
-    for (size_t i = 0; i < COUNT_OF(body_members); i++) {
+    for (size_t i = 0; body_members[i].name; i++) {
         if (!kind_in(type.kind, body_members[i].owners) ||
             strcmp(body_members[i].name, NAME_TEXT(self, name)) != 0)
             continue;
@@ -183,6 +174,17 @@ expr *parse_member(parser *self, expr *subject) {
     return type.kind == PDLVM_KIND_ATTR || type.kind == PDLVM_KIND_TYPE
                ? new_field_lookup(self, subject, name, at)
                : reject_member(self, type, name, at);
+}
+
+expr *parse_member(parser *self, expr *subject) {
+    origin at = origin_here(self);
+    if (char_is(*self->in->at, CHAR_DIGIT))
+        return numbered_member(self, subject, at);
+    SURVEY(self, complete_member(self, subject->type));
+    term_id name = expect_any_word(self, "the name or number of a member");
+    expr *member = name ? named_member(self, subject, name, at) : NULL;
+    SURVEY(self, survey_member(self, subject->type, member, name, at));
+    return member;
 }
 
 static expr *parse_bound(parser *self) {

@@ -1,5 +1,5 @@
 /* The expressions that others are built from: names and tuples. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 /* Types are walked as trees, and a tuple of variables can double its size with each `let`. */
 enum { MOST_INNER_TUPLES = 128 };
@@ -105,6 +105,7 @@ static expr *parse_word(parser *self, slice word, origin at) {
     if (is_keyword(word))
         return REJECT_TOKEN(self, "an expression");
     term_id name = name_intern(self->job, word.data, word.size);
+    SURVEY(self, survey_name(self, name, at));
     if (name && next == '(' && !find_symbol(self, name) && is_intrinsic(word))
         return parse_intrinsic(self);
     scan_resume(self->in, word.data + word.size);
@@ -114,6 +115,7 @@ static expr *parse_word(parser *self, slice word, origin at) {
 expr *parse_operand(parser *self) {
     origin at = origin_here(self);
     const char *next = self->in->at;
+    SURVEY(self, complete_expression(self));
     if (scan_take(self->in, '('))
         return parse_tuple(self, at);
     if (peek_string(self))

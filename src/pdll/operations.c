@@ -1,5 +1,5 @@
 /* `op<name>(operands) {attributes} -> (types) successors(blocks) regions(regions) loc(sources)`. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 #include "ir/foreign.h"
 
@@ -13,6 +13,7 @@ static term_id parse_name(parser *self, const char *what) {
 }
 
 static term_id parse_op_name(parser *self) {
+    SURVEY(self, complete_op(self));
     if (peek_string(self))
         return parse_name(self, "the name of an op");
     slice name = scan_peek_word(self->in);
@@ -35,6 +36,7 @@ bool parse_op_names(parser *self, id_span *names) {
         if (!name || !VEC_PUSH(self->job, &self->ids, name))
             return false;
         note_name_use(self, WORDS(name), 0, at);
+        SURVEY(self, survey_op(self, name, at));
     } while (scan_take(self->in, '|'));
     names->count = self->ids.count - mark;
     names->items = pool_copy(self->job, &self->storage, self->ids.items + mark,
@@ -134,6 +136,16 @@ static bool parse_operands(parser *self, operation *op) {
     return true;
 }
 
+static expr *parse_attribute_value(parser *self, const operation *op, term_id name) {
+    SURVEY(self, hint_case_of(self, op->names, name));
+    expr *value = convert(self, parse_expression(self), TYPE_OF_KIND(PDLVM_KIND_ATTR));
+    if (value && value->form == EXPR_DEFINITION) {
+        value->variable->holder = id_span_at(op->names, 0);
+        value->variable->attribute = name;
+    }
+    return value;
+}
+
 static attribute_entry *parse_attribute(parser *self, const operation *op, origin list) {
     origin at = origin_here(self);
     attribute_entry *entry = allocate(self, sizeof *entry);
@@ -146,9 +158,11 @@ static attribute_entry *parse_attribute(parser *self, const operation *op, origi
             take_word(self, "not"))
             entry->mode = ATTRIBUTE_ABSENT;
         origin named_at = origin_here(self);
+        SURVEY(self, complete_attribute(self, op->names, list));
         if (!(entry->name = parse_name(self, "the name of an attribute")))
             return NULL;
         note_name_use(self, op->names, entry->name, named_at);
+        SURVEY(self, survey_attribute(self, op->names, entry->name, named_at));
         if (entry->mode != ATTRIBUTE_ABSENT && scan_take(self->in, '?'))
             entry->mode = ATTRIBUTE_OPTIONAL;
     }
@@ -161,7 +175,7 @@ static attribute_entry *parse_attribute(parser *self, const operation *op, origi
     if (entry->mode == ATTRIBUTE_ABSENT)
         return entry;
     entry->value = entry->mode != ATTRIBUTE_PRESENT || take_equals(self)
-                       ? convert(self, parse_expression(self), TYPE_OF_KIND(PDLVM_KIND_ATTR))
+                       ? parse_attribute_value(self, op, entry->name)
                        : new_constant(self, PDLVM_KIND_ATTR, attr_unit(self->job), at);
     return entry->value ? entry : NULL;
 }

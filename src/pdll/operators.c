@@ -1,5 +1,5 @@
 /* Comparisons and arithmetic. All but `==` and `!=` call built-ins that are named after them. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 static expr *new_operator_call(parser *self, const char *symbol, expr_list arguments, origin at) {
     expr *callee = refer_to_name(self, name_of(self->job, symbol), at, "operator");
@@ -94,6 +94,7 @@ static expr *compare_items(parser *self, expr *left, expr *right, bool is_negate
 static NOINLINE expr *parse_equality(parser *self, expr *left, bool is_negated, origin at) {
     uint32_t scope = self->symbols.count;
     surroundings outer = enter_condition(self, is_negated);
+    SURVEY(self, hint_case_beside(self, left));
     expr *right = parse_sum(self);
     self->here = outer;
     if (is_negated)
@@ -119,7 +120,7 @@ static bool peek_closing_angle(parser *self) {
     scan_take(self->in, '>');
     const char *next = self->in->at;
     self->in->at = mark;
-    return strchr(",;)]}>={", *next) || (next[0] == '[' && next[1] == '{');
+    return (*next && strchr(",;)]}>={", *next)) || (next[0] == '[' && next[1] == '{');
 }
 
 const char *peek_comparison(parser *self) {

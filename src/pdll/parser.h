@@ -74,7 +74,7 @@ typedef struct parser {
     uint32_t rewrite_steps;  /* how many have been read that only a rewrite can take */
     id_map included;         /* by a file's identity: BEING_READ, or its item in the log */
     bool has_op_definitions; /* a .td file was included */
-    bool has_conversions;
+    bool has_conversions, is_past_preludes;
     VEC(log_item) log;
     id_map phase_by_name; /* counted from 1 */
 
@@ -83,6 +83,7 @@ typedef struct parser {
     id_map literals;      /* by file, kind and text */
     callable any_pattern; /* what the name of every pattern stands for */
     struct expander *expander;
+    struct survey *survey; /* NULL unless the text is read for an editor */
 
     /* See recovery.c. */
     uint32_t doubts, earlier_doubts; /* all so far, and those before the present statement */
@@ -218,6 +219,10 @@ COLD bool skip_to_body(parser *self);
 /* After a declaration with a fault, skips what a stray brace may have cut off from it. */
 COLD bool skip_remains(parser *self);
 
+/* The end of a word with its dots, of a string, or else of one byte. A quoted string ends with its
+ * line. */
+const char *token_end(const scanner *in, const char *at);
+
 /* Whether the file ends, or the next declaration begins, while something is still open. */
 bool is_cut_off(parser *self);
 
@@ -253,6 +258,9 @@ expr *refer_to_callable(parser *self, callable *named, origin origin);
 expr *refer_to_name(parser *self, term_id name, origin origin, const char *what);
 
 /* files.c */
+
+/* Whether the file has more. */
+bool peek_top_level(parser *self);
 
 /* Parses a declaration, or skips it after an error. */
 bool parse_top_level(parser *self);
@@ -382,9 +390,25 @@ expr *parse_call(parser *self, expr *callee);
 
 bool is_intrinsic(slice name);
 expr *parse_intrinsic(parser *self);
-void suggest_intrinsics(spelling *search);
+
+/* Counted from 0, and some more than once. Gives NULL past the last. */
+const char *intrinsic_name(size_t index);
+
+/* Adds a line for each of its forms. Gives false if there is none of that name. */
+bool describe_intrinsic(text *out, const char *name);
 
 /* members.c. Past the `.` or `[`. */
+
+/* The members of regions and blocks. One without a name ends the list. */
+typedef struct {
+    const char *name;
+    kind_set owners;
+    primitive_id primitive;
+    item_kind kind;
+    const char *complaint;
+} body_member;
+
+extern const body_member body_members[];
 
 expr *new_field(parser *self, expr *tuple, uint32_t number, origin at);
 expr *parse_member(parser *self, expr *subject);

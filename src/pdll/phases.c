@@ -3,7 +3,7 @@
  * A file is parsed once, but each `#include` of it counts. So the parser logs what a file adds to
  * the schedule, and plays that again. */
 #include "rules/phases.h"
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 static bool log_entry(parser *self, entry_kind kind, uint32_t target) {
     return VEC_PUSH(self->job, &self->log, (log_item){kind, target, .end = self->log.count + 1});
@@ -87,7 +87,7 @@ static bool parse_declarations(parser *self) {
         scan_take(self->in, '{');
     bool ok = ++self->text.open_groups <= REPEAT_DEPTH_LIMIT + 1 ||
               JOB_FAIL(self->job, PDLVM_ERR_LIMIT, NOWHERE, "phases nest too deeply to read on");
-    while (ok && !scan_at_end(self->in) && *self->in->at != '}')
+    while (ok && peek_top_level(self) && *self->in->at != '}')
         ok = parse_top_level(self);
     self->text.open_groups--;
     self->has_fault = false;
@@ -107,6 +107,7 @@ static bool parse_clean_up(parser *self, phase_settings *settings) {
         return true;
     }
     do {
+        SURVEY(self, complete_keywords(self, "cse constants casts blocks arguments symbols"));
         slice word = peek_word(self);
         uint64_t step = pdlvm_clean_up_named(word.data, word.size);
         if (!step)
@@ -123,6 +124,7 @@ static bool parse_setting(parser *self, phase_settings *settings) {
                                           [PDLVM_GREEDY_TOP_DOWN] = "top_down",
                                           [PDLVM_SINGLE_WALK] = "single_walk"};
     origin at = origin_here(self);
+    SURVEY(self, complete_keywords(self, "greedy top_down single_walk clean_up"));
     if (take_word(self, "clean_up"))
         return parse_clean_up(self, settings);
     uint32_t driver = 0;
@@ -139,7 +141,7 @@ static bool parse_setting(parser *self, phase_settings *settings) {
 static bool run_again(parser *self, term_id name, origin at) {
     uint32_t known = map_get(&self->phase_by_name, name);
     spelling search = {.written = NAME_TEXT(self, name)};
-    for (uint32_t i = 0; !known && i < self->rules->phases.count; i++)
+    for (uint32_t i = 0; !known && !self->survey && i < self->rules->phases.count; i++)
         if (self->rules->phases.items[i].name)
             spelling_consider(&search, NAME_TEXT(self, self->rules->phases.items[i].name));
     if (!known)
@@ -152,6 +154,7 @@ static bool run_again(parser *self, term_id name, origin at) {
 bool parse_phase(parser *self) {
     rule_set *rules = self->rules;
     origin at = origin_here(self);
+    SURVEY(self, complete_phase(self));
     term_id name = expect_identifier(self, "the name of a phase");
     if (!name || scan_take(self->in, ';'))
         return name && run_again(self, name, at);

@@ -18,8 +18,7 @@ expr *new_unknown(parser *self, origin at) {
     return new_expr(self, EXPR_CALL, at, UNKNOWN);
 }
 
-/* A word with its dots, a string, or else one byte. A quoted one ends with its line. */
-static const char *token_end(const scanner *in, const char *at) {
+const char *token_end(const scanner *in, const char *at) {
     const char *end = in->source->text + in->source->size;
     if (at[0] == '[' && at[1] == '{') {
         const char *close = strstr(at + 2, "}]");

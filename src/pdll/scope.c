@@ -1,6 +1,6 @@
 /* What names mean. As in MLIR, a declaration may not hide another; but it may hide all that the
  * file did not declare: the prelude's names, a dialect's constraints, and natives. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 const symbol *find_symbol(const parser *self, term_id name) {
     uint32_t number = name ? map_get(&self->visible, name) : 0;
@@ -43,8 +43,11 @@ void close_scope(parser *self, uint32_t mark) {
 bool declare_variable(parser *self, variable *declared) {
     declared->owner = self->here.owner;
     declared->slot = self->here.owner->slot_count++;
-    return !declared->name ||
-           declare(self, (symbol){declared->name, declared->origin, .variable = declared});
+    if (declared->name &&
+        !declare(self, (symbol){declared->name, declared->origin, .variable = declared}))
+        return false;
+    SURVEY(self, survey_name(self, declared->name, declared->origin));
+    return true;
 }
 
 static bool is_one_kind(kind_set kinds) {
@@ -89,7 +92,8 @@ static bool report_unknown(parser *self, term_id name, origin origin, const char
     for (item_kind kind = 0; is_register_kind(kind); kind++)
         if (type_word(kind))
             spelling_consider(&search, type_word(kind));
-    suggest_intrinsics(&search);
+    for (size_t i = 0; intrinsic_name(i); i++)
+        spelling_consider(&search, intrinsic_name(i));
     suggest_names(context, true, &search);
     if (is_intrinsic(word))
         return CERTAIN_ERROR(self, origin, "'%s' is part of the language, and can only be called",
@@ -108,7 +112,7 @@ static bool report_unknown(parser *self, term_id name, origin origin, const char
 
 /* It may be a misspelt keyword, and then the rest of the statement will not parse. */
 static COLD expr *reject_unknown(parser *self, term_id name, origin origin, const char *what) {
-    if (self->lacks_file || self->lacks_prelude)
+    if (self->lacks_file || self->lacks_prelude || self->survey)
         return new_unknown(self, origin);
     report_unknown(self, name, origin, what);
     self->job->errors->is_adrift = true;

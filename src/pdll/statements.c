@@ -1,4 +1,4 @@
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 static const expr *last_of(const expr *sequence) {
     return sequence->list.count ? sequence->list.items[sequence->list.count - 1] : NULL;
@@ -109,6 +109,7 @@ static expr *parse_rewrite_statement(parser *self, expr_form form, const char *w
     statement->subject = convert(self, parse_postfix(self), TYPE_OF_KIND(PDLVM_KIND_OP));
     if (!statement->subject || form == EXPR_ERASE)
         return statement->subject ? statement : NULL;
+    SURVEY(self, complete_keywords(self, "with"));
     if (!take_word(self, "with"))
         return REJECT_TOKEN(self, "`with`");
     self->here.is_rewrite = true;
@@ -170,6 +171,7 @@ static expr *parse_whole_statement(parser *self) {
 static bool parse_statements(parser *self, const char *brace) {
     uint32_t doubts = self->doubts, skips = self->text.skips;
     for (const expr *previous = NULL;;) {
+        SURVEY(self, complete_statement(self));
         bool has_skipped = self->text.skips != skips;
         if ((has_skipped && has_left_block(self, brace)) || is_cut_off(self)) {
             if (!has_skipped)

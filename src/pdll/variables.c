@@ -1,5 +1,5 @@
 /* Variables, and their lists of constraints. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 variable *new_variable(parser *self, term_id name, origin origin) {
     variable *made = job_ok(self->job) ? allocate(self, sizeof *made) : NULL;
@@ -57,6 +57,7 @@ static expr *parse_constraint_reference(parser *self, origin at) {
     if (slice_is(peek_word(self), "Constraint"))
         return refer_to_callable(self, parse_callable(self, false), at);
     term_id name = expect_identifier(self, "a constraint");
+    SURVEY(self, survey_name(self, name, at));
     expr *reference = name ? refer_to_name(self, name, at, "constraint") : NULL;
     const callable *callee = reference ? reference->type.signature : NULL;
     if (reference && reference->type.kind != KIND_UNKNOWN &&
@@ -111,6 +112,7 @@ static bool parse_callable_constraint(parser *self, variable *constrained, origi
 static bool parse_constraint(parser *self, variable *constrained, bool of_signature) {
     origin at = origin_here(self);
     slice word = peek_word(self);
+    SURVEY(self, complete_constraint(self));
     if (of_signature && (slice_is(word, "Rewrite") || slice_is(word, "Constraint")) &&
         *peek_past_word(self) == '(')
         return parse_callable_constraint(self, constrained, at);

@@ -2,6 +2,7 @@
 
 #include "bytecode/image.h"
 #include "explain/probe.h"
+#include "pdlvm/source.h"
 #include "round_trip.h"
 
 #include <string.h>
@@ -193,5 +194,30 @@ void check_image(const rule_trial *trial) {
         buffer_clear(&result);
     }
     pdlvm_program_destroy(program);
+    session_close(self);
+}
+
+static void check_name(const pdlvm_name *name, void *user) {
+    const pdlvm_place *start = &name->span.start, *end = &name->span.end;
+    *(size_t *)user += strlen(name->name) + strlen(name->signature) + strlen(name->comment);
+    require(start->line && (start->line < end->line ||
+                            (start->line == end->line && start->column <= end->column)),
+            "a name has a span");
+}
+
+/* Completion reads up to the end of the text, which is as good as any other place. */
+void check_for_editor(const rule_trial *trial) {
+    session *self = session_open();
+    pdlvm_input included = trial->included;
+    pdlvm_load_options options = {
+        .struct_size = sizeof options, .on_include = serve_include, .include_user = &included};
+    size_t bytes = 0;
+    must_succeed(self,
+                 pdlvm_source_names(self->context, &trial->rules, &options, 0, check_name, &bytes),
+                 "any text has its names listed", NULL);
+    must_succeed(self,
+                 pdlvm_source_completions(self->context, &trial->rules, &options, UINT32_MAX,
+                                          UINT32_MAX, check_name, &bytes),
+                 "any text has completions", NULL);
     session_close(self);
 }

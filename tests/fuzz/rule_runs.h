@@ -13,6 +13,9 @@ typedef struct {
 /* The rules give the same IR as they are, from their image, and as a probe. */
 void check_rules(const rule_trial *trial);
 
+/* Any PDLL text has names and completions. */
+void check_for_editor(const rule_trial *trial);
+
 void check_image(const rule_trial *trial);
 
 /* Rewrites with small budgets, and requires valid IR afterwards, even after a failure. */

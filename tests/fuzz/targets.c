@@ -57,6 +57,7 @@ static void fuzz_mlir(pdlvm_input input) {
 
 static void fuzz_pdll(pdlvm_input input) {
     rule_trial trial = take_trial(&input, "rules.pdll");
+    check_for_editor(&trial);
     check_rules(&trial);
 }
 
