@@ -33,7 +33,7 @@ if(NOT XXHASH_INCLUDE_DIR)
 endif()
 
 file(GLOB library_sources CONFIGURE_DEPENDS bytecode/*.c src/*/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|ods)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|lsp|ods)/[^/]*$")
 
 include(cmake/ShippedDialects.cmake)
 
@@ -102,8 +102,9 @@ if(PDLVM_BUILD_CLI)
     message(FATAL_ERROR "The pdlvm command needs Jansson. Install libjansson-dev (Debian, Ubuntu) "
       "or jansson-devel (Fedora), or add its prefix to CMAKE_PREFIX_PATH.")
   endif()
-  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/ods/*.c)
-  add_library(pdlvm_cli_objects OBJECT ${cli_sources})
+  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/lsp/*.c src/ods/*.c)
+  include(cmake/BuiltinRows.cmake)
+  add_library(pdlvm_cli_objects OBJECT ${cli_sources} ${builtin_rows_source})
   set_target_properties(pdlvm_cli_objects PROPERTIES C_VISIBILITY_PRESET hidden)
   target_include_directories(pdlvm_cli_objects PRIVATE src include)
   target_include_directories(pdlvm_cli_objects SYSTEM PRIVATE

@@ -16,6 +16,6 @@ ctest --test-dir $folder --parallel "$jobs" --output-on-failure --exclude-regex 
 # gcov derives a few negative counts of branches, which gcovr cannot read. Lines do not need them.
 cd $folder
 mkdir -p report
-gcovr --root .. --filter ../bytecode/ --filter ../src/ --exclude '../src/(cli|ods)/' --sort-percentage \
+gcovr --root .. --filter ../bytecode/ --filter ../src/ --exclude '../src/(cli|lsp|ods)/' --sort-percentage \
   --gcov-ignore-parse-errors --txt --html-details report/index.html --fail-under-line 90 \
   CMakeFiles/pdlvm_objects.dir

@@ -67,6 +67,12 @@ bool open_program(workspace *work, uint64_t load_flags);
 /* Replaces the program with that of some rule files, and of one more input unless that is NULL. */
 bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
                        uint64_t load_flags);
+
+/* Finds those inputs, and calls `read` with them and with the options that a load would have. */
+typedef pdlvm_status rule_reader(workspace *work, const pdlvm_input *inputs, size_t count,
+                                 pdlvm_load_options options, void *user);
+bool read_rules(workspace *work, const word_list *files, const pdlvm_input *more, rule_reader *read,
+                void *user);
 bool open_ir(workspace *work, uint64_t read_flags);
 void close_workspace(workspace *work);
 
@@ -167,5 +173,6 @@ bool run_disasm(workspace *work);
 bool run_bench(workspace *work);
 bool run_profile(workspace *work);
 bool run_import_ods(workspace *work);
+bool run_lsp(workspace *work); /* in src/lsp */
 
 #endif

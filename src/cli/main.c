@@ -27,6 +27,7 @@ static const command commands[] = {
      run_bench},
     {"import-ods", "FILE.td", "print a TableGen file's ops as a dialect file", IMPORT,
      run_import_ods},
+    {"lsp", "", "serve an editor, over the Language Server Protocol", LSP, run_lsp},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -80,6 +81,8 @@ static bool assign_words(command_line *line, const command *chosen) {
     cli_options *options = &line->options;
     if (!check_flags(line, chosen->name, chosen->bit))
         return false;
+    if (chosen->bit == LSP)
+        return line->words.count == 1 || complain(NULL, "lsp takes no file: the editor opens them");
     if (chosen->bit == IMPORT) {
         options->input = line->words.count == 2 ? line->words.items[1] : NULL;
         return options->input || complain(NULL, "import-ods takes one TableGen file");
@@ -121,9 +124,8 @@ static int run_command_line(command_line *line, int argc, char **argv) {
         return ok ? EXIT_DONE : EXIT_BAD_INPUT;
     }
     if (is_understood && !chosen)
-        complain(NULL,
-                 "a command is needed: apply, match, explain, check, prove, compile, disasm, bench "
-                 "or import-ods");
+        complain(NULL, "a command is needed: apply, match, explain, check, prove, compile, disasm, "
+                       "bench, import-ods or lsp");
     if (!is_understood || !chosen || !assign_words(line, chosen)) {
         fputs("Try 'pdlvm --help'.\n", stderr);
         return EXIT_BAD_USAGE;

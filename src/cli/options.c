@@ -42,6 +42,7 @@ enum {
     EXPLAINABLE,
     TIMEOUT,
     TYPES,
+    STDIO,
     VERSION
 };
 
@@ -53,14 +54,14 @@ typedef struct {
 } flag;
 
 static const flag flags[] = {
-    {"patterns", "RULES", 'p', LOADS_RULES,
+    {"patterns", "RULES", 'p', TAKES_RULES,
      "a rule file, library or image; several files form one set"},
-    {"eval", "PDLL", 'e', LOADS_RULES, "rules as text, such as 'Pattern => erase op<t.x>'"},
+    {"eval", "PDLL", 'e', TAKES_RULES, "rules as text, such as 'Pattern => erase op<t.x>'"},
     {"include-dir", "DIR", 'I', EVERY, "look for rule files and what they include here too"},
-    {"output", "FILE", 'o', EVERY & ~CHECK, "write here instead of to standard output"},
+    {"output", "FILE", 'o', EVERY & ~(CHECK | LSP), "write here instead of to standard output"},
     {"plugin", "LIB", PLUGIN, LOADS_RULES, "load natives from a shared object"},
     {"prelude", "FILE", PRELUDE, LOADS_RULES, "PDLL that defines what the rules only declare"},
-    {"define", "NAME=VALUE", DEFINE, LOADS_RULES, "set a parameter of the rules to an attribute"},
+    {"define", "NAME=VALUE", DEFINE, TAKES_RULES, "set a parameter of the rules to an attribute"},
     {"dialect", "FILE", DIALECT, LOADS_RULES, "load op definitions from a dialect file"},
     {"embedded-rules", NULL, EMBEDDED, APPLY | MATCH | EXPLAIN,
      "take the pdl and pdl_interp rules from the IR file itself"},
@@ -99,6 +100,7 @@ static const flag flags[] = {
     {"model", NULL, MODEL, DISASM, "list the rules as the compiler gets them"},
     {"explainable", NULL, EXPLAINABLE, COMPILE, "make a larger image, which explain can use"},
     {"json", NULL, JSON, MATCH | EXPLAIN | CHECK | PROVE | BENCH, "print JSON"},
+    {"stdio", NULL, STDIO, LSP, "changes nothing; some editors pass it"},
     {"color", "WHEN", COLOR, EVERY, "colour diagnostics and traces: auto, always or never"},
     {"help", NULL, 'h', EVERY, "print this help"},
     {"version", NULL, VERSION, EVERY, "print the version"},

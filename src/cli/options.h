@@ -15,9 +15,11 @@ enum {
     EXPLAIN = 64,
     COMPILE = 128,
     PROVE = 256,
-    EVERY = 511
+    LSP = 512,
+    EVERY = 1023
 };
 enum { RUNS_RULES = APPLY | MATCH | EXPLAIN | BENCH, LOADS_RULES = EVERY & ~IMPORT };
+enum { TAKES_RULES = LOADS_RULES & ~LSP };
 
 typedef struct {
     cli_options options;

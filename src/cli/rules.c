@@ -103,7 +103,7 @@ enum { EXTRA_FOLDERS = 3 };
 
 /* `inputs` has the preludes, and then the rule files. */
 static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_count,
-                 const char **folders, const char *shipped, uint64_t flags) {
+                 const char **folders, const char *shipped, rule_reader *read, void *user) {
     const cli_options *options = work->options;
     importer importer = {*options, NULL};
     size_t given = options->include_dirs.count;
@@ -112,7 +112,6 @@ static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_co
     folders[given + 1] = "";
     folders[given + 2] = shipped;
     pdlvm_load_options chosen = {.struct_size = sizeof chosen,
-                                 .flags = flags,
                                  .include_dirs = folders + 1,
                                  .include_dir_count = given + EXTRA_FOLDERS - 1,
                                  .on_include = import_included,
@@ -121,21 +120,15 @@ static bool load(workspace *work, const pdlvm_input *inputs, size_t rule_file_co
                                  .prelude_count = options->preludes.count,
                                  .defines = options->defines,
                                  .define_count = options->define_count};
-    pdlvm_status status = pdlvm_program_load(work->context, inputs + options->preludes.count,
-                                             rule_file_count, &chosen, &work->program);
+    pdlvm_status status =
+        read(work, inputs + options->preludes.count, rule_file_count, chosen, user);
     free(importer.dialect_text);
-    if (status == PDLVM_ERR_SYNTAX && !options->verifies)
-        note_unclear_names(inputs + options->preludes.count, rule_file_count);
-    return status == PDLVM_OK && pdlvm_vm_create(work->program, &work->vm) == PDLVM_OK;
+    return status == PDLVM_OK;
 }
 
-bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
-                       uint64_t load_flags) {
+bool read_rules(workspace *work, const word_list *files, const pdlvm_input *more, rule_reader *read,
+                void *user) {
     const cli_options *options = work->options;
-    pdlvm_vm_destroy(work->vm);
-    pdlvm_program_destroy(work->program);
-    work->vm = NULL;
-    work->program = NULL;
     size_t count = options->preludes.count + files->count;
     pdlvm_input *inputs = calloc(count + 2, sizeof *inputs);
     file_path *paths = calloc(count + 1, sizeof *paths);
@@ -160,12 +153,31 @@ bool open_program_with(workspace *work, const word_list *files, const pdlvm_inpu
         expect_from_file(work, &inputs[i]);
     if (ok && more)
         inputs[count++] = *more;
-    ok = ok && load(work, inputs, count - options->preludes.count, folders, shipped, load_flags);
+    ok = ok && load(work, inputs, count - options->preludes.count, folders, shipped, read, user);
     free(typed.text);
     free(inputs);
     free(paths);
     free(folders);
     return ok;
+}
+
+static pdlvm_status load_program(workspace *work, const pdlvm_input *inputs, size_t count,
+                                 pdlvm_load_options options, void *flags) {
+    options.flags = *(const uint64_t *)flags;
+    pdlvm_status status =
+        pdlvm_program_load(work->context, inputs, count, &options, &work->program);
+    if (status == PDLVM_ERR_SYNTAX && !work->options->verifies)
+        note_unclear_names(inputs, count);
+    return status == PDLVM_OK ? pdlvm_vm_create(work->program, &work->vm) : status;
+}
+
+bool open_program_with(workspace *work, const word_list *files, const pdlvm_input *more,
+                       uint64_t load_flags) {
+    pdlvm_vm_destroy(work->vm);
+    pdlvm_program_destroy(work->program);
+    work->vm = NULL;
+    work->program = NULL;
+    return read_rules(work, files, more, load_program, &load_flags);
 }
 
 bool open_program(workspace *work, uint64_t load_flags) {
