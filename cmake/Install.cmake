@@ -19,6 +19,8 @@ endif()
 if(PDLVM_BUILD_CLI)
   add_dependencies(pdlvm_installable pdlvm_cli)
   install(TARGETS pdlvm_cli)
+  install(DIRECTORY bindings/vscode DESTINATION ${CMAKE_INSTALL_DATADIR}/pdlvm
+    PATTERN node_modules EXCLUDE)
 endif()
 if(TARGET pdlvm_man_page)
   add_dependencies(pdlvm_installable pdlvm_man_page)
