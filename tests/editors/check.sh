@@ -5,8 +5,7 @@ set -eu
 tests=$PWD/tests/editors
 page=$PWD/docs/guides/editors.md
 work=$(realpath "$(mktemp -d)")
-started= # process groups
-trap 'kill -TERM $started 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+trap 'rm -rf "$work"' EXIT
 cmake --install "$2" --prefix "$work/prefix" >/dev/null
 export PATH="$work/prefix/bin:$PATH" XDG_CONFIG_HOME="$work/config" XDG_DATA_HOME="$work/data" \
   XDG_STATE_HOME="$work/state" XDG_CACHE_HOME="$work/cache"
@@ -25,25 +24,30 @@ check_neovim() {
   quietly timeout 120 nvim --headless -n "$work/my rules/try.pdll" -S "$tests/neovim.lua"
 }
 
-# code-server is VS Code in a browser. A second extension drives it, and writes the verdict.
+# code-server is VS Code in a browser. A second extension drives it, and writes the verdict. Both
+# programs would call their makers, so they get a network of their own, which has only loopback.
 check_vscode() {
+  isolated="unshare --map-root-user --net --pid --mount-proc --kill-child"
   code="code-server --extensions-dir $work/extensions"
   for extension in "$work/prefix/share/pdlvm/vscode" "$tests/vscode"; do
     copy=$(mktemp -d -p "$work")
     cp -r "$extension/." "$copy"
-    (cd "$copy" && quietly sh -ec "$(block sh | sed "s|^code |$code |")")
+    (cd "$copy" && quietly sh -ec "$(block sh | sed "s|^code |$isolated $code |")")
   done
+  mkdir "$work/my rules/.vscode"
+  echo "{\"pdlvm.path\": \"$(command -v pdlvm)\", \"pdlvm.arguments\": [\"-I\", \"lib\"]}" \
+    >"$work/my rules/.vscode/settings.json"
+  mkdir "$work/my rules/lib"
+  : >"$work/my rules/lib/other.pdll"
   mkfifo "$work/verdict"
-  VERDICT=$work/verdict setsid $code --auth none --bind-addr 127.0.0.1:0 --disable-telemetry \
-    --disable-update-check --disable-workspace-trust >"$work/log" 2>&1 &
-  started=-$!
-  timeout 60 sh -c "until grep -q 'listening on http' '$work/log'; do sleep 0.2; done"
-  address=$(grep -om1 'http://127[0-9.:]*' "$work/log")
-  setsid chromium --headless --no-sandbox --remote-debugging-port=0 --user-data-dir="$work/browser" \
-    --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \
-    "$address/?folder=$work/my%20rules" >/dev/null 2>&1 &
-  started="$started -$!"
-  verdict=$(timeout 300 cat "$work/verdict")
+  verdict=$(VERDICT=$work/verdict EXTENSIONS_GALLERY='{}' timeout -s KILL 120 $isolated sh -ec "
+    ip link set lo up
+    $code --auth none --bind-addr 127.0.0.1:8080 --disable-telemetry --disable-update-check \
+      --disable-workspace-trust >'$work/log' 2>&1 &
+    until grep -qs 'listening on http' '$work/log'; do sleep 0.2; done
+    chromium --headless --no-sandbox --remote-debugging-port=0 --user-data-dir='$work/browser' \
+      'http://127.0.0.1:8080/?folder=$work/my%20rules' >/dev/null 2>&1 &
+    cat '$work/verdict'" || echo "VS Code gave no verdict")
   [ "$verdict" = passed ] || { echo "$verdict" >&2 && exit 1; }
 }
 

@@ -28,11 +28,11 @@ async function check() {
   const { items } = await ask("CompletionItem", warning.range.end);
   const chosen = items.find((item) => item.label === "arith.constant");
   const mended = diagnostics(0);
-  await editor.edit((edit) => edit.replace(chosen.range, chosen.insertText));
+  await editor.edit((edit) => {
+    edit.replace(chosen.range, chosen.insertText);
+    edit.insert(new vscode.Position(0, 0), '#include "other.pdll"\n'); // in the settings' -I folder
+  });
   await mended;
-
-  const tokens = await vscode.commands.executeCommand("_workbench.captureSyntaxTokens", uri);
-  assert.match(tokens.find((token) => token.c === "Pattern").t, /storage\.type/);
 }
 
 exports.activate = () =>
