@@ -54,7 +54,13 @@ static void threads_agree_on_every_id(void **state) {
         assert_memory_equal(workers[i].ids, workers[0].ids, sizeof workers[0].ids);
     }
     /* The one more is the type of strings. */
-    assert_int_equal(context->terms.count - count_before, NAME_COUNT * TERMS_PER_NAME + 1);
+    uint32_t added = 0;
+    for (term_id id = count_before; id < context->terms.count; id++) {
+        bool is_term = term_get(context, id)->kind;
+        assert_true(is_term == (id % 256 != 0));
+        added += is_term;
+    }
+    assert_int_equal(added, NAME_COUNT * TERMS_PER_NAME + 1);
     pdlvm_context_destroy(context);
 }
 

@@ -185,7 +185,21 @@ void interner_free(const job *job, interner *table) {
     pthread_mutex_destroy(&table->lock);
 }
 
+/* The prefilter tells terms apart by their lowest byte. An op whose name looked like none would
+ * pass wherever a block argument does, which can make matching half as slow again. */
+static bool skip_id_like_null(job *job, interner *table) {
+    if (LIKELY((uint8_t)table->count))
+        return true;
+    if (!make_room_for_terms(job, table, 1))
+        return false;
+    table->terms[table->count] = table->terms[0];
+    atomic_store_explicit(&table->count, table->count + 1, memory_order_release);
+    return true;
+}
+
 static term_id add_new(job *job, interner *table, const term_key *key) {
+    if (!skip_id_like_null(job, table))
+        return 0;
     term_id id = table->count;
     term *child = newest_child(table, key);
     bool is_indexed = !child || child->first_parent;

@@ -10,7 +10,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* 0 is the null term: kind 0, with no children and no bytes. A child may be null. */
+/* 0 is the null term: kind 0, with no children and no bytes. A child may be null. Every other
+ * id whose lowest byte is 0 is unused, and reads as the null term too. */
 typedef uint32_t term_id;
 
 enum { TERM_BYTES_PER_WEIGHT = 64 };

@@ -1,6 +1,6 @@
 #include "random_patterns.h"
 
-#include "ir/arena.h"
+#include "ir/handle.h"
 
 const char *const attribute_keys[KEY_COUNT] = {"k", "m"};
 const char *const type_spellings[LITERAL_COUNT] = {"i1", "i8", "f32"};
@@ -20,25 +20,37 @@ static const ir_node *numbered_op(const pdlvm_ir *ir, uint32_t number) {
     return ir_get(ir, op.id);
 }
 
-/* Each op adds a name, a number and a dictionary: three terms, which is prime to both periods. */
+static uint8_t digest_of(const ir_node *op, bool is_of_name) {
+    return is_of_name ? term_digest(op->name) : op->shape.attribute;
+}
+
+/* The number of another op whose name, or whose attribute, the prefilter cannot tell from this
+ * one's. */
+static uint32_t find_lookalike(const pdlvm_ir *ir, uint32_t number, bool is_of_name) {
+    uint8_t wanted = digest_of(numbered_op(ir, number), is_of_name);
+    uint32_t other = 0;
+    for (const ir_node *op = numbered_op(ir, 0);
+         other == number || digest_of(op, is_of_name) != wanted; other++) {
+        op = ir_get(ir, pdlvm_op_next(ir, op_handle(op)).id);
+        assert_true(op->id);
+    }
+    return other;
+}
+
 dice dice_for_round(fixture *test, uint32_t round) {
-    enum { NAME_PERIOD = 256, ATTRIBUTE_PERIOD = 253, FIRST = 100, LAST = FIRST + 3 * NAME_PERIOD };
+    enum { FIRST = 100, CHOICES = 256, LAST = FIRST + 3 * CHOICES };
     buffer text = {0};
     for (uint32_t i = 0; i < LAST; i++)
         buffer_add(&text, "\"t.n%u\"() {k = %u} : () -> ()\n", i, i);
     pdlvm_ir *ir = module_from_text(test, text.data, 0);
     dice random = {.seed = round};
-    uint32_t first = FIRST + roll(&random, NAME_PERIOD);
-    assert_int_equal(term_digest(numbered_op(ir, first)->name),
-                     term_digest(numbered_op(ir, first + NAME_PERIOD)->name));
-    assert_int_equal(numbered_op(ir, first)->shape.attribute,
-                     numbered_op(ir, first + ATTRIBUTE_PERIOD)->shape.attribute);
+    uint32_t first = FIRST + roll(&random, CHOICES);
     for (uint32_t i = 0; i < NAME_COUNT; i++)
         snprintf(random.names[i], SPELLING_SIZE, "t.n%u",
-                 first + (i + 1 < NAME_COUNT ? i : NAME_PERIOD));
+                 i + 1 < NAME_COUNT ? first + i : find_lookalike(ir, first, true));
     for (uint32_t i = 0; i < LITERAL_COUNT; i++)
         snprintf(random.attributes[i], SPELLING_SIZE, "%u",
-                 first + (i + 1 < LITERAL_COUNT ? i : ATTRIBUTE_PERIOD));
+                 i + 1 < LITERAL_COUNT ? first + i : find_lookalike(ir, first, false));
     pdlvm_ir_destroy(ir);
     buffer_clear(&text);
     return random;
