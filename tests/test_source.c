@@ -14,9 +14,8 @@
     "Constraint Small(a: Attr) => a < width;\n"                       \
     "Constraint Pair(a: Value, b: Value) => (left = a, right = b);\n" \
     "Rewrite Make(x: Value, f: Rewrite(Value) -> Op) => f(x);\n"
-#define IN_RULE \
-    LIBRARY     \
-        "Pattern P {\n  let root = op<arith.cmpi>(x: Value, y: Value) {predicate = p: Attr};\n  "
+#define ROOT "  let root = op<arith.cmpi>(x: Value, y: Value) {predicate = p: Attr};\n"
+#define IN_RULE LIBRARY "Pattern P {\n" ROOT "  "
 
 typedef struct {
     char *text;
