@@ -135,6 +135,14 @@ static void such_a_rule_is_told_even_if_no_valid_example_is_found(void **state) 
     pdlvm_program_destroy(program);
 }
 
+#define FLIP_SIGN(from, to)                                                                        \
+    "Pattern { let r = op<arith." from ">(x: Value, op<arith.constant> {value = c: Attr}); c < 0;" \
+    " replace r with op<arith." to ">(x, op<arith.constant> {value = -c}); }\n"
+
+static void the_lowest_integer_is_its_own_negation(void **state) {
+    assert_int_equal(count_in_pdll(*state, FLIP_SIGN("subi", "addi") FLIP_SIGN("addi", "subi")), 1);
+}
+
 static void examples_obey_definitions_and_constraints(void **state) {
     static const char *const cases[][2] = {
         {"Pattern Sub => replace op<arith.subf>(x: Value, y: Value) with op<arith.addf>(x, "
@@ -398,6 +406,7 @@ int main(void) {
         FIXTURE_TEST(a_cycle_is_told_once_in_order_with_its_smallest_example),
         FIXTURE_TEST(a_rule_that_matches_its_own_output),
         FIXTURE_TEST(such_a_rule_is_told_even_if_no_valid_example_is_found),
+        FIXTURE_TEST(the_lowest_integer_is_its_own_negation),
         FIXTURE_TEST(examples_obey_definitions_and_constraints),
         FIXTURE_TEST(an_example_may_need_what_each_rule_asks_for),
         FIXTURE_TEST(phases_count_as_they_do_in_a_run),

@@ -123,6 +123,11 @@ static void add_numbers(sketch *from, term_cache *cache, term_id type, uint32_t 
         candidates_add(list,
                        number_of_type(from->job, cache, type,
                                       small_numbers[(i + ordinal) % COUNT_OF(small_numbers)]));
+    /* The lowest integer is its own negation, which rules that flip a sign tend to forget. */
+    scalar_type element = type_as_scalar(from->job->context, element_of(from->job->context, type));
+    if (!element.format && element.width > 1 && element.width <= 64)
+        candidates_add(
+            list, number_of_type(from->job, cache, type, -(INT64_MAX >> (64 - element.width)) - 1));
     for (cell_id id = 1; id < from->cells.count && list->count < MOST_CANDIDATES / 2; id++) {
         int64_t given;
         if (!attr_integer_value(from->job->context, given_term(from, id, PDLVM_KIND_ATTR),
