@@ -92,6 +92,14 @@ static const struct {
     {IN_RULE "op<a.b> regions(r: Region); r.@", "arguments terminator ops blocks", NULL},
     {IN_RULE "let broken = op<a.b>(z: Value,\n  let\n  is_zero(@", "z broken root", "Make"},
     {"Pattern { 1 +\nConstraint Fine(a: Attr) => a;\nPattern { _: @", "Fine", "a"},
+    {IN_RULE "op<arith.cmpf> {not @}", "predicate fastmath", NULL},
+    {IN_RULE "op<a.b>(z: Value w: Value, op<cf.@", "cf.br", "arith.addi"},
+    {IN_RULE "if x {\n    root.@", "lhs rhs result predicate", NULL},
+    {IN_RULE "rewrite root {\n    @", "Make", "return"},
+    {IN_RULE "rewite root with {\n    @", "Make", "return"},
+    {"Patern P {\n" ROOT "  root.@", "lhs rhs result predicate", NULL},
+    {"Rewrite R(x Value) {\n  @", "set_attr", "yield"},
+    {"Phse a {\n  Pattern {\n" ROOT "  root.@", "lhs rhs result predicate", NULL},
     {IN_RULE "// no@", "", NULL},
     {IN_RULE "warning(\"no@", "", NULL},
     {IN_RULE "let @", "", NULL},
@@ -180,6 +188,16 @@ static void half_written_declarations_are_listed_too(void **state) {
     assert_ok(test,
               pdlvm_source_names(test->context, &input, NULL, 0, list_declaration, &test->output));
     assert_string_equal(test->output.data, "Open 1-1\nB 3-4\nPattern 5-6\na 2-7\nRewrite 8-8\n");
+}
+
+static void a_misspelt_group_keeps_its_declarations(void **state) {
+    fixture *test = *state;
+    pdlvm_input input =
+        text_input("a.pdll", "Repat {\n  Phase a {\n    Pattern A => erase op<t.a>;\n"
+                             "  }\n}\nPattern B => erase op<t.b>;");
+    assert_ok(test,
+              pdlvm_source_names(test->context, &input, NULL, 0, list_declaration, &test->output));
+    assert_string_equal(test->output.data, "A 3-3\na 2-4\nB 6-6\n");
 }
 
 static void errors_are_not_counted(void **state) {
@@ -294,6 +312,7 @@ int main(void) {
         FIXTURE_TEST(completions_fit_their_place),
         FIXTURE_TEST(names_are_described),
         FIXTURE_TEST(half_written_declarations_are_listed_too),
+        FIXTURE_TEST(a_misspelt_group_keeps_its_declarations),
         FIXTURE_TEST(errors_are_not_counted),
         FIXTURE_TEST(failures_are_reported),
         FIXTURE_TEST(memory_may_run_out),

@@ -87,6 +87,10 @@ static expr *parse_lambda_body(parser *self, callable *declared) {
     return value ? new_return(self, value, at) : NULL;
 }
 
+static bool is_lambda(const callable *declared) {
+    return declared->body->form != EXPR_SEQUENCE;
+}
+
 /* Past the signature. A body after `=>` leaves its `;` to the caller. */
 static bool parse_body(parser *self, callable *declared) {
     surroundings outer = self->here;
@@ -97,9 +101,8 @@ static bool parse_body(parser *self, callable *declared) {
             return false;
     if (scan_take_text(self->in, "=>"))
         declared->body = parse_lambda_body(self, declared);
-    else
-        declared->body =
-            *self->in->at == '{' ? parse_block(self) : REJECT_TOKEN(self, "`{` or `=>`");
+    else if (*self->in->at == '{' || SCAN_EXPECTED(self->in, "`{` or `=>`") || assume_brace(self))
+        declared->body = parse_block(self);
     declared->range = range_since(self, declared->origin);
     close_scope(self, mark);
     self->here = outer;
@@ -172,7 +175,6 @@ static bool wraps_its_namesake(parser *self, const callable *declared) {
 
 static bool parse_definition(parser *self, callable *declared, bool is_top_level) {
     uint32_t mark = self->symbols.count;
-    bool is_lambda = *self->in->at != '{';
     declared->is_being_parsed = true;
     if (is_top_level && !wraps_its_namesake(self, declared) &&
         !declare(self, (symbol){declared->name, declared->origin, .callable = declared,
@@ -185,7 +187,8 @@ static bool parse_definition(parser *self, callable *declared, bool is_top_level
     declared->always_fails =
         ok && never_continues(declared->body) && !ends_in_return(declared->body);
     close_scope(self, mark);
-    return ok && (!is_top_level || !is_lambda || expect_semicolon(self, self->text.declaration));
+    return ok && (!is_top_level || !is_lambda(declared) ||
+                  expect_semicolon(self, self->text.declaration));
 }
 
 static bool parse_body_or_code(parser *self, callable *declared, bool is_top_level) {
@@ -257,9 +260,8 @@ callable *parse_phase_constraint(parser *self, bool is_conversion, origin at) {
         declared->body = new_expr(self, EXPR_SEQUENCE, at, NOTHING);
         return declared->body ? declared : NULL;
     }
-    bool is_lambda = *self->in->at != '{';
     if (!parse_body(self, declared) || !verify_results(self, declared) ||
-        (is_lambda && !scan_expect(self->in, ';')))
+        (is_lambda(declared) && !scan_expect(self->in, ';')))
         return NULL;
     declared->always_fails = never_continues(declared->body) && !ends_in_return(declared->body);
     if (!is_conversion && !gives_nothing(declared->result_type))
@@ -304,8 +306,7 @@ callable *parse_pattern(parser *self) {
     SURVEY(self, complete_keywords(self, "with"));
     if (take_word(self, "with") && !parse_metadata(self, pattern) && !skip_to_body(self))
         return NULL;
-    bool is_lambda = *self->in->at != '{';
-    if (!parse_body(self, pattern) || (is_lambda && !scan_expect(self->in, ';')))
+    if (!parse_body(self, pattern) || (is_lambda(pattern) && !scan_expect(self->in, ';')))
         return NULL;
     if (!ends_in_rewrite(pattern->body) &&
         !PDLL_ERROR(self, pattern->origin,

@@ -154,7 +154,7 @@ static attribute_entry *parse_attribute(parser *self, const operation *op, origi
     if (scan_take_text(self->in, "...")) {
         entry->mode = ATTRIBUTE_REST;
     } else {
-        if (slice_is(peek_word(self), "not") && !strchr("=,}?.", *peek_past_word(self)) &&
+        if (slice_is(peek_word(self), "not") && !strspn(peek_past_word(self), "=,}?.") &&
             take_word(self, "not"))
             entry->mode = ATTRIBUTE_ABSENT;
         origin named_at = origin_here(self);

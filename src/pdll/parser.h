@@ -134,9 +134,13 @@ static inline const char *word_end(const char *at) {
     return at;
 }
 
+static inline slice word_from(const char *at) {
+    return (slice){at, (size_t)(word_end(at) - at)};
+}
+
 /* The identifier or keyword that is next; empty if there is none. */
 static inline slice peek_word(const parser *self) {
-    return (slice){self->in->at, (size_t)(word_end(self->in->at) - self->in->at)};
+    return word_from(self->in->at);
 }
 
 /* The first byte of the token after that word. */
@@ -226,6 +230,9 @@ const char *token_end(const scanner *in, const char *at);
 /* Whether the file ends, or the next declaration begins, while something is still open. */
 bool is_cut_off(parser *self);
 
+/* After the error of a missing `{`: goes on as if it were there, if the next line is indented. */
+COLD bool assume_brace(parser *self);
+
 /* After a skip: whether the indentation shows that the block of that brace has ended. */
 COLD bool has_left_block(const parser *self, const char *brace);
 
@@ -270,6 +277,9 @@ bool parse_top_level(parser *self);
 bool parse_phase(parser *self);
 bool parse_repeat(parser *self, origin at);
 bool parse_parameter(parser *self);
+
+/* The body of a `Phase` or a `Repeat`, with its braces. */
+bool parse_declarations(parser *self);
 
 /* Logs a rule that has just been added to the open phase. */
 bool note_rule(parser *self, rule_index added);

@@ -79,7 +79,7 @@ bool include_again(parser *self, uint32_t file, origin at) {
 
 /* A group is always ended, so that the schedule stays in order. A brace that is missing after a
  * fault may have been skipped. */
-static bool parse_declarations(parser *self) {
+bool parse_declarations(parser *self) {
     uint32_t doubts = self->doubts;
     if (!scan_expect(self->in, '{') && !skip_to_body(self) && !recover(self))
         return false;

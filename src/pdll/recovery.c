@@ -6,7 +6,7 @@
  * A rule with a fault is not expanded, nor is one that uses a definition with a fault.
  *
  * Brackets are often unbalanced in text that is half written, so indentation counts as evidence. */
-#include "pdll/parser.h"
+#include "pdll/survey.h"
 
 bool recover(parser *self) {
     self->doubts++;
@@ -18,12 +18,30 @@ expr *new_unknown(parser *self, origin at) {
     return new_expr(self, EXPR_CALL, at, UNKNOWN);
 }
 
+static bool is_among(slice word, const char *const *words) {
+    while (*words && !slice_is(word, *words))
+        words++;
+    return *words != NULL;
+}
+
+#define IS_ONE_OF(word, ...) is_among((word), (const char *const[]){__VA_ARGS__, NULL})
+
+static bool starts_named_declaration(slice word) {
+    return IS_ONE_OF(word, "Pattern", "Constraint", "Rewrite", "Phase", "Parameter");
+}
+
+/* A line that starts a declaration is no C++, so it shows that the string was left open. */
+static const char *raw_string_end(const char *at, const char *end) {
+    for (; at < end && !(*at == '\n' && starts_named_declaration(word_from(at + 1))); at++)
+        if (at[0] == '}' && at[1] == ']')
+            return at + 2;
+    return at;
+}
+
 const char *token_end(const scanner *in, const char *at) {
     const char *end = in->source->text + in->source->size;
-    if (at[0] == '[' && at[1] == '{') {
-        const char *close = strstr(at + 2, "}]");
-        return close ? close + 2 : end;
-    }
+    if (at[0] == '[' && at[1] == '{')
+        return raw_string_end(at + 2, end);
     if (*at == '"') {
         for (at++; at < end && *at != '"' && *at != '\n'; at++)
             at += *at == '\\' && at + 1 < end && at[1] != '\n';
@@ -78,23 +96,14 @@ static bool closes_outer_block(const parser *self, const char *other) {
            indentation_of(self, self->in->at) < indentation_around(self, other);
 }
 
-static bool is_among(slice word, const char *const *words) {
-    while (*words && !slice_is(word, *words))
-        words++;
-    return *words != NULL;
-}
-
-#define IS_ONE_OF(word, ...) is_among((word), (const char *const[]){__VA_ARGS__, NULL})
-
 static bool peek_declaration(const parser *self) {
     slice word = peek_word(self);
     if (!word.size)
         return strncmp(self->in->at, "#include", strlen("#include")) == 0;
     char next = *peek_past_word(self);
-    return char_is(next, CHAR_WORD_START)
-               ? IS_ONE_OF(word, "Pattern", "Constraint", "Rewrite", "Phase", "Parameter")
-           : next == '(' ? IS_ONE_OF(word, "Conversion", "Illegal")
-                         : IS_ONE_OF(word, "Pattern", "Repeat");
+    return char_is(next, CHAR_WORD_START) ? starts_named_declaration(word)
+           : next == '('                  ? IS_ONE_OF(word, "Conversion", "Illegal")
+                                          : IS_ONE_OF(word, "Pattern", "Repeat");
 }
 
 static bool peek_next_declaration(const parser *self) {
@@ -179,6 +188,12 @@ static bool peek_statement(const parser *self) {
     return word.size && !IS_ONE_OF(word, "with", "else", "and", "or");
 }
 
+bool assume_brace(parser *self) {
+    const char *head = scan_previous_end(self->in) - 1;
+    return is_at_line_start(self) && !is_level_with(self, head) && peek_statement(self) &&
+           recover(self);
+}
+
 bool has_left_block(const parser *self, const char *brace) {
     scanner body = *self->in;
     scan_resume(&body, brace + 1);
@@ -186,7 +201,7 @@ bool has_left_block(const parser *self, const char *brace) {
     uint32_t inner = indentation_of(self, body.at);
     if (inner == WITHIN_A_LINE ? !indentation : inner <= indentation)
         return false;
-    return closes_outer_block(self, brace) || (is_level_with(self, brace) && peek_statement(self));
+    return closes_outer_block(self, brace) || (is_level_with(self, brace) && peek_word(self).size);
 }
 
 bool expect_semicolon(parser *self, const char *start) {
@@ -194,14 +209,22 @@ bool expect_semicolon(parser *self, const char *start) {
            (is_level_with(self, start) && peek_statement(self) && recover(self));
 }
 
+/* Whether the next token, a closing brace within a line, is followed by more of a statement. */
+static bool is_stray_brace(const parser *self) {
+    scanner rest = *self->in;
+    scan_resume(&rest, rest.at + 1);
+    char next = self->in->at[1];
+    return !is_at_line_start(self) &&
+           ((next && strchr(";,)", next)) || slice_is(scan_peek_word(&rest), "with") ||
+            scan_take_text(&rest, "->"));
+}
+
 /* Whether the next token lies beyond what starts at `start`. */
 static bool is_past_the_end(parser *self, const char *start, open_brackets open) {
     if (peek_next_declaration(self))
         return true;
     if (*self->in->at == '}' && !open.braces) {
-        char next = self->in->at[1];
-        bool is_stray = indentation_of(self, start) != WITHIN_A_LINE && !is_at_line_start(self) &&
-                        next && strchr(";,)", next);
+        bool is_stray = indentation_of(self, start) != WITHIN_A_LINE && is_stray_brace(self);
         return !is_stray && (self->here.owner || self->text.open_groups);
     }
     if (!self->here.owner)
@@ -222,7 +245,7 @@ static bool is_declared_name(const parser *self, slice before, slice word, uint3
         return true;
     return self->here.owner ? slice_is(before, "let") || *next == ':' || is_assigned ||
                                   slice_is(peek_word(self), "in")
-                            : number == 1 && slice_is(before, "let");
+                            : (number == 1 && slice_is(before, "let")) || (!number && *next == '(');
 }
 
 static bool declare_as_unknown(parser *self, slice word) {
@@ -231,6 +254,35 @@ static bool declare_as_unknown(parser *self, slice word) {
     origin at = {self->file, scan_offset(self->in, word.data)};
     return name && ((found && !found->may_be_hidden) ||
                     declare(self, (symbol){name, at, .may_be_hidden = true, .is_unknown = true}));
+}
+
+static bool peek_group(parser *self) {
+    const char *brace = self->in->at;
+    scan_take(self->in, '{');
+    bool is_group = peek_declaration(self) && !peek_next_declaration(self);
+    self->in->at = brace;
+    return is_group;
+}
+
+/* Reads a block whose head, from `start` to `before`, has an error. What kind of block it is can
+ * only be guessed, so its errors could not be trusted; but an editor wants only its names. */
+static void survey_block(parser *self, const char *start, slice before) {
+    surroundings outer = self->here;
+    const char *declaration = self->text.declaration;
+    callable owner = {*start == 'P'   ? CALLABLE_PATTERN
+                      : *start == 'R' ? CALLABLE_REWRITE
+                                      : CALLABLE_CONSTRAINT,
+                      .result_type = NOTHING};
+    if (!outer.owner && peek_group(self)) {
+        parse_declarations(self);
+    } else {
+        if (!outer.owner)
+            self->here = (surroundings){&owner, .is_rewrite = owner.role == CALLABLE_REWRITE};
+        self->here.is_rewrite |= slice_is(before, "with") || slice_is(word_from(start), "rewrite");
+        parse_block(self);
+    }
+    self->here = outer;
+    self->text.declaration = declaration;
 }
 
 /* Goes back to `start`, and then past the statement or declaration there. The parser may have taken
@@ -245,8 +297,17 @@ static bool skip_from(parser *self, const char *start) {
         bool is_far_enough = token_end(self->in, self->in->at) >= reached;
         if (number && is_far_enough && is_past_the_end(self, start, open))
             break;
+        if (self->survey && *self->in->at == '{' && self->in->at >= reached && !open.braces &&
+            !peek_attribute_list(self)) {
+            survey_block(self, start, before);
+            if (!open.parentheses && peek_statement(self))
+                break;
+            continue;
+        }
         bool may_end = count_brackets(self, &open) && is_far_enough;
         slice token = take_token(self);
+        if (*token.data == '<' && IS_ONE_OF(before, "op", "Op"))
+            SURVEY(self, complete_op(self));
         if (is_declared_name(self, before, token, number))
             declare_as_unknown(self, token);
         bool is_stray = open.parentheses && !is_at_line_start(self) && *self->in->at != '}' &&

@@ -110,13 +110,16 @@ static bool report_unknown(parser *self, term_id name, origin origin, const char
                          SPELLING_HINT(search));
 }
 
-/* It may be a misspelt keyword, and then the rest of the statement will not parse. */
-static COLD expr *reject_unknown(parser *self, term_id name, origin origin, const char *what) {
+/* It may be a misspelt keyword, and then the rest of the statement will not parse. The mistake may
+ * also lie where the name should have been declared, so a declaration reports it only once. */
+static COLD expr *reject_unknown(parser *self, term_id name, origin at, const char *what) {
     if (self->lacks_file || self->lacks_prelude || self->survey)
-        return new_unknown(self, origin);
-    report_unknown(self, name, origin, what);
+        return new_unknown(self, at);
+    uint32_t declaration = scan_offset(self->in, self->text.declaration);
+    if (!is_listed_again(self, (origin){self->file, declaration}, name))
+        report_unknown(self, name, at, what);
     self->job->errors->is_adrift = true;
-    return recover(self) ? new_unknown(self, origin) : NULL;
+    return recover(self) ? new_unknown(self, at) : NULL;
 }
 
 expr *refer_to_callable(parser *self, callable *named, origin origin) {

@@ -147,32 +147,42 @@ static bool verify_reachable(parser *self, const expr *previous) {
                          "this cannot be reached: a `return` or `yield` comes before it");
 }
 
+/* Whether its last part is a block, or a form that holds one. Parentheses around that leave no
+ * trace in the tree. */
+static bool ends_in_block(const expr *condition) {
+    while (condition->form == EXPR_NOT || condition->form == EXPR_SIDE ||
+           condition->form == EXPR_AND || condition->form == EXPR_OR)
+        condition = condition->list.count ? condition->list.items[condition->list.count - 1]
+                                          : condition->body;
+    return condition->form == EXPR_SEQUENCE || condition->form == EXPR_IF ||
+           condition->form == EXPR_PLACED || condition->form == EXPR_REGION ||
+           condition->form == EXPR_EACH || condition->form == EXPR_SOME ||
+           condition->form == EXPR_ALL || condition->form == EXPR_LOOP;
+}
+
 static expr *parse_whole_statement(parser *self) {
     expression_start start = start_expression(self);
     expr *statement = NULL;
-    bool is_control = parse_control(self, true, &statement);
-    if (!is_control)
+    if (!parse_control(self, true, &statement))
         statement = parse_statement(self);
     else if (statement && is_test(statement) && peek_connective(self))
         statement = parse_connectives(self, statement, start);
     if (!push_item(self, written_since(self, start.origin, statement)) || !job_ok(self->job))
         return NULL;
-    /* After the braces of an extension, the semicolon may be left out. */
-    if (is_control || statement->form == EXPR_NOT ||
-        ((statement->form == EXPR_AND || statement->form == EXPR_OR) &&
-         scan_previous_end(self->in)[-1] == '}'))
+    if (ends_in_block(statement) && scan_previous_end(self->in)[-1] != ')')
         scan_take(self->in, ';');
     else if (!expect_semicolon(self, self->in->source->text + start.origin.offset))
         return NULL;
     return statement;
 }
 
-/* Once text was skipped, a missing brace may have been in it. */
+/* Once text was skipped, a missing brace may have been in it. If the opening one is missing,
+ * `brace` is the byte that it should follow. */
 static bool parse_statements(parser *self, const char *brace) {
     uint32_t doubts = self->doubts, skips = self->text.skips;
     for (const expr *previous = NULL;;) {
         SURVEY(self, complete_statement(self));
-        bool has_skipped = self->text.skips != skips;
+        bool has_skipped = self->text.skips != skips || *brace != '{';
         if ((has_skipped && has_left_block(self, brace)) || is_cut_off(self)) {
             if (!has_skipped)
                 scan_report_expected(self->in, "'}'");
@@ -197,8 +207,9 @@ expr *parse_block(parser *self) {
     uint32_t mark = self->stack.count;
     uint32_t scope = self->symbols.count;
     uint32_t earlier_doubts = self->earlier_doubts;
-    const char *brace = self->in->at;
-    if (!block || !scan_expect(self->in, '{') || !nest(self) || !parse_statements(self, brace))
+    const char *brace = *self->in->at == '{' ? self->in->at : scan_previous_end(self->in) - 1;
+    if (!block || !(scan_expect(self->in, '{') || assume_brace(self)) || !nest(self) ||
+        !parse_statements(self, brace))
         return NULL;
     self->earlier_doubts = earlier_doubts;
     unnest(self);

@@ -127,14 +127,14 @@ static void describe_by_text(parser *self, const char *start, const char *end) {
 }
 
 void survey_declaration(parser *self, const char *start) {
-    slice keyword = {start, (size_t)(word_end(start) - start)};
+    slice keyword = word_from(start);
     size_t row = 0;
     while (row < COUNT_OF(declarations) && !slice_is(keyword, declarations[row].keyword))
         row++;
     const char *end = scan_previous_end(self->in);
     scanner rest = *self->in;
     scan_resume(&rest, word_end(start));
-    slice word = {rest.at, (size_t)(word_end(rest.at) - rest.at)};
+    slice word = word_from(rest.at);
     if (row == COUNT_OF(declarations))
         return;
     if (!declarations[row].may_have_name || !word.size || is_keyword(word) || rest.at >= end)
