@@ -152,8 +152,7 @@ static bool verify_reachable(parser *self, const expr *previous) {
 static bool ends_in_block(const expr *condition) {
     while (condition->form == EXPR_NOT || condition->form == EXPR_SIDE ||
            condition->form == EXPR_AND || condition->form == EXPR_OR)
-        condition = condition->list.count ? condition->list.items[condition->list.count - 1]
-                                          : condition->body;
+        condition = condition->list.count ? last_of(condition) : condition->body;
     return condition->form == EXPR_SEQUENCE || condition->form == EXPR_IF ||
            condition->form == EXPR_PLACED || condition->form == EXPR_REGION ||
            condition->form == EXPR_EACH || condition->form == EXPR_SOME ||
@@ -167,7 +166,8 @@ static expr *parse_whole_statement(parser *self) {
         statement = parse_statement(self);
     else if (statement && is_test(statement) && peek_connective(self))
         statement = parse_connectives(self, statement, start);
-    if (!push_item(self, written_since(self, start.origin, statement)) || !job_ok(self->job))
+    if (!statement || !push_item(self, written_since(self, start.origin, statement)) ||
+        !job_ok(self->job))
         return NULL;
     if (ends_in_block(statement) && scan_previous_end(self->in)[-1] != ')')
         scan_take(self->in, ';');
