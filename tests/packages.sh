@@ -66,6 +66,7 @@ list_files deb/usr | diff files -
 list_files staged/opt/pdlvm | diff files -
 expect libjansson dpkg-deb --field "$build"/packages/*.deb Depends
 expect ldconfig dpkg-deb --info "$build"/packages/*.deb postinst
+expect MulToShift cat tarball/share/doc/pdlvm/docs/libraries/../../patterns/arith.pdll
 expect '.SH OPTIONS' cat tarball/share/man/man1/pdlvm.1
 if grep -rlF -e "$source/" -e "$build/" tarball; then
   fail "these files name the checkout"

@@ -126,6 +126,7 @@ static void the_option_cleans_up_with_or_without_rules(void **state) {
         "1\n");
     assert_refused(*state, 2, "pdlvm apply --clean-up=cse,dce in.mlir", "not 'dce'");
     assert_refused(*state, 2, "pdlvm apply --clean-up=cse, in.mlir", "not ''");
+    assert_refused(*state, 2, "pdlvm apply --clean-up cse in.mlir", "as in --clean-up=cse");
 }
 
 static void clean_up_leaves_embedded_rules_alone(void **state) {

@@ -91,7 +91,10 @@ static bool assign_words(command_line *line, const command *chosen) {
         for (size_t i = 1; i < line->words.count; i++)
             add_word(&options->rules, line->words.items[i]);
     else if (line->words.count > 2)
-        return complain(NULL, "%s takes one IR file; give rule files with -p", chosen->name);
+        return complain(NULL, "%s takes one IR file; give rule files with -p%s", chosen->name,
+                        options->run.clean_up || options->marker || options->verifies
+                            ? ", and join an optional value with =, as in --clean-up=cse"
+                            : "");
     else if (line->words.count == 2 && strcmp(line->words.items[1], "-") != 0)
         options->input = line->words.items[1];
     if (!choose_notations(options))
