@@ -112,6 +112,29 @@ static void what_is_not_covered_has_a_reason(void **state) {
         assert_verdict(*state, cases[i][0], "unsat", cases[i][1]);
 }
 
+/* The compiler takes the product for the root, so the new sum comes after other users of the old.
+ */
+static void a_pattern_without_a_root_may_put_ops_too_late(void **state) {
+    shell_write("rules.mlir",
+                "pdl.pattern @swap : benefit(1) {\n"
+                "  %x = operand\n"
+                "  %y = operand\n"
+                "  %type = type\n"
+                "  %add = operation \"arith.addi\"(%x, %y : !pdl.value, !pdl.value)\n"
+                "    -> (%type : !pdl.type)\n"
+                "  %sum = result 0 of %add\n"
+                "  %mul = operation \"arith.muli\"(%sum, %y : !pdl.value, !pdl.value)\n"
+                "    -> (%type : !pdl.type)\n"
+                "  rewrite {\n"
+                "    %new = operation \"arith.addi\"(%y, %x : !pdl.value, !pdl.value)\n"
+                "    replace %add with %new\n"
+                "  }\n"
+                "}\n");
+    assert_prints(*state, "PDLVM_Z3=true pdlvm prove rules.mlir",
+                  "rules.mlir:1:1: 'swap': not covered: it names no root, so its new ops may come "
+                  "after the op that they replace\n1 rule: 1 not covered\n");
+}
+
 static void no_text_of_the_user_reaches_the_solver(void **state) {
     pdlvm_program *program =
         load(*state, "Pattern Sly => replace op<arith.subi>(sly: Value, _: Value)\n"
@@ -232,6 +255,7 @@ int main(void) {
         FIXTURE_TEST(a_solver_that_fails_gives_no_verdict),
         FIXTURE_TEST(misuse_is_refused),
         FIXTURE_TEST(a_faulty_meaning_is_an_error_with_its_place),
+        SHELL_TEST(a_pattern_without_a_root_may_put_ops_too_late),
         SHELL_TEST(the_command_outlives_its_solver),
         SHELL_TEST(the_command_refuses_what_it_cannot_prove),
     };

@@ -2,6 +2,9 @@
 
 #include "ir/scalar.h"
 #include "prove/functions.h"
+#include "prove/validity.h"
+
+static const char reads_erased_op[] = "it calls a built-in on an op that it has erased";
 
 static outcome give(const call *self, item *result) {
     if (result->form == ITEM_NULL)
@@ -40,6 +43,8 @@ static term_id name_in(const call *self, uint32_t index) {
 
 static outcome get_attribute(const call *self) {
     item *holder = self->arguments[0], *found = &self->path->null;
+    if (holder->is_erased)
+        return path_gap(self->path, reads_erased_op);
     if (!name_in(self, 1) || holder->form == ITEM_DICTIONARY || holder->form == ITEM_UNKNOWN ||
         (holder->form == ITEM_OP && !holder->definition))
         return call_blindly(self);
@@ -71,10 +76,17 @@ static bool is_numeric_constant(const op_definition *definition) {
     return value && definition->meaning_count && !value->default_value;
 }
 
-/* Any constant op has the same meaning, so the first that has one stands for all. */
-static term_id find_constant_op(const pdlvm_context *context) {
+/* One of the constant ops that have a meaning. arith.constant takes every type, so it also stands
+ * for those that have none. */
+static term_id choose_constant_op(path *self) {
+    const pdlvm_context *context = self->job->context;
+    meet_dialect(self->job, name_of(self->job, "arith.constant"));
+    uint32_t count = 0;
     for (uint32_t i = 0; i < context->definitions.count; i++)
-        if (is_numeric_constant(context->definitions.items[i]))
+        count += is_numeric_constant(context->definitions.items[i]);
+    uint32_t to_skip = path_choose(self, count);
+    for (uint32_t i = 0; i < context->definitions.count; i++)
+        if (is_numeric_constant(context->definitions.items[i]) && !to_skip--)
             return context->definitions.items[i]->name;
     return 0;
 }
@@ -82,31 +94,67 @@ static term_id find_constant_op(const pdlvm_context *context) {
 static outcome constant_value(const call *self) {
     path *path = self->path;
     item *op = producer_of(path, self->arguments[0]);
-    term_id constant = find_constant_op(path->job->context);
-    if (op->form == ITEM_OP && !op->term && constant) {
-        outcome result =
-            path->must_hold || !path_choose(path, 2) ? name_op(path, op, constant) : FAILS;
-        if (result != HOLDS)
-            return result;
+    if (op->is_erased)
+        return path_gap(path, reads_erased_op);
+    if (op->form == ITEM_OP && !op->term) {
+        if (!path->must_hold && path_choose(path, 2))
+            return FAILS;
+        term_id name = choose_constant_op(path);
+        if (name && name_op(path, op, name) == ENDS)
+            return ENDS;
     }
     if (!op->definition)
         return call_blindly(self);
     return give(self, find_attribute(path, op->now.attributes, op->definition->constant_attribute));
 }
 
-/* An unused result of the root need not be kept. */
+static bool is_in_match(const call *self) {
+    return self->ref < self->executor->rule->first_rewrite;
+}
+
+/* The argument is a value, a range of them, or an op. */
+static item_list values_asked_about(const call *self) {
+    return self->arguments[0]->form == ITEM_VALUE ? (item_list){self->arguments, 1}
+                                                  : self->arguments[0]->list;
+}
+
+/* An unused result of the root need not be kept, and an unused op may be erased. */
 static outcome is_unused(const call *self) {
     path *path = self->path;
-    item *subject = self->arguments[0];
-    if (self->ref >= self->executor->rule->first_rewrite)
-        return call_blindly(self);
-    if (path_guess(path, "it asks whether a value is used") == FAILS)
-        return FAILS;
-    item_list values = subject->form == ITEM_VALUE ? (item_list){&subject, 1} : subject->list;
-    for (uint32_t i = 0; i < values.count; i++)
-        resolve(values.items[i])->is_unused = true;
+    item_list values = values_asked_about(self);
+    bool holds = path_guess(path, "it asks whether a value is used") == HOLDS;
+    for (uint32_t i = 0; i < values.count; i++) {
+        item *value = resolve(values.items[i]);
+        if (!holds)
+            value->has_other_use = true;
+        else if (is_in_match(self))
+            value->is_unused = true;
+        else
+            value->unused_until = path->uses_added + 1;
+    }
     path->facts_learnt++;
-    return HOLDS;
+    return holds_if(holds);
+}
+
+/* An op may be erased along with its only user. */
+static outcome has_one_use(const call *self) {
+    path *path = self->path;
+    item_list values = values_asked_about(self);
+    bool holds = path_guess(path, "it asks how often a value is used") == HOLDS;
+    for (uint32_t i = 0; i < values.count && is_in_match(self); i++) {
+        resolve(values.items[i])->has_one_use |= holds;
+        resolve(values.items[i])->has_other_use |= !holds;
+    }
+    path->facts_learnt++;
+    return holds_if(holds);
+}
+
+/* A rewrite may use what comes before the root. */
+static outcome dominates(const call *self) {
+    outcome result = path_guess(self->path, "it asks which op comes first");
+    if (result == HOLDS)
+        note_dominance(self->path, self->arguments[0], self->arguments[1]);
+    return result;
 }
 
 static outcome combine_flags(const call *self) {
@@ -184,6 +232,8 @@ static outcome set_attribute(const call *self) {
     term_id name = name_in(self, 1);
     if (!name)
         return path_gap(path, "it computes the name of an attribute");
+    if (!name_string(path->job->context, name).size)
+        return FAILS;
     item *value = self->count == 3 ? attribute_for(path, op->term, name, self->arguments[2]) : NULL;
     const op_part *part = op->definition ? definition_find_attribute(op->definition, name) : NULL;
     op_state state = op->now;
@@ -222,6 +272,19 @@ static outcome redirect_uses(const call *self) {
     return replace_uses(self->path, self->arguments[0], self->arguments[1]);
 }
 
+/* A location has no bearing on what an op computes. */
+static outcome set_location(const call *self) {
+    for (uint32_t i = 0; i < self->count; i++) {
+        const item *argument = self->arguments[i];
+        if (argument->is_erased)
+            return path_gap(self->path, reads_erased_op);
+        if (argument->form != ITEM_UNKNOWN && argument->form < ITEM_VALUE)
+            return holds_if(self->count == 2 && attr_kind(self->path->job->context,
+                                                          argument->term) == PDLVM_ATTR_LOCATION);
+    }
+    return HOLDS;
+}
+
 static outcome change_nothing(const call *self) {
     (void)self;
     return HOLDS;
@@ -234,29 +297,19 @@ static outcome stop_run(const call *self) {
 }
 
 static const call_model models[] = {
-    {"has_attr", get_attribute, false},
-    {"get_attr", get_attribute, false},
-    {"get_attr_or", get_attribute, false},
-    {"or_default", or_default, false},
-    {"attr_type", attribute_type, false},
-    {"enum_case", enum_case, false},
-    {"constant_value", constant_value, false},
-    {"is_unused", is_unused, false},
-    {"has_flags", combine_flags, false},
-    {"with_flags", combine_flags, false},
-    {"common_flags", combine_flags, false},
-    {"without_flags", combine_flags, false},
-    {"compare", compare, false},
-    {"set_attr", set_attribute, false},
-    {"remove_attr", set_attribute, false},
-    {"set_operands", set_operands, false},
-    {"set_operand", set_operand, false},
-    {"replace_uses", redirect_uses, false},
-    {"set_location", change_nothing, true},
-    {"warning", change_nothing, true},
-    {"error", stop_run, true},
-    {"converted", call_blindly, true},
-    {"converted_types", call_blindly, true},
+    {"has_attr", get_attribute, false},        {"get_attr", get_attribute, false},
+    {"get_attr_or", get_attribute, false},     {"or_default", or_default, false},
+    {"attr_type", attribute_type, false},      {"enum_case", enum_case, false},
+    {"constant_value", constant_value, false}, {"is_unused", is_unused, false},
+    {"has_one_use", has_one_use, false},       {"is_before", dominates, false},
+    {"dominates", dominates, false},           {"has_flags", combine_flags, false},
+    {"with_flags", combine_flags, false},      {"common_flags", combine_flags, false},
+    {"without_flags", combine_flags, false},   {"compare", compare, false},
+    {"set_attr", set_attribute, false},        {"remove_attr", set_attribute, false},
+    {"set_operands", set_operands, false},     {"set_operand", set_operand, false},
+    {"replace_uses", redirect_uses, false},    {"set_location", set_location, true},
+    {"warning", change_nothing, true},         {"error", stop_run, true},
+    {"converted", call_blindly, true},         {"converted_types", call_blindly, true},
 };
 
 const call_model *find_model(const char *name) {

@@ -60,13 +60,8 @@ static outcome call_in_engine(const call *self, const native *callee) {
 static void stand_in_for_number(const call *self, const native *callee) {
     const dialect_constraint *constraint =
         dialect_constraint_find(self->path->job->context, callee->name);
-    const condition *test = constraint->condition;
-    for (uint32_t i = 0; i < test->size; i++) {
-        bool is_number =
-            test[i].kind == CONDITION_IS && attr_type(self->path->job->context, test[i].detail);
-        if (test[i].kind == CONDITION_VALUE || test[i].kind == CONDITION_POWER_OF_TWO || is_number)
-            return;
-    }
+    if (condition_reads_value(self->path->job->context, constraint->condition))
+        return;
     scalar_type scalar = scalar_of(self->path->smt, self->arguments[0]->number.type);
     self->arguments[0] =
         term_item(self->path, attr_scalar(self->path->job, &scalar, (smt_value){{0}}.bytes));

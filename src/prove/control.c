@@ -85,16 +85,26 @@ static outcome run_case_body(executor *self, node_ref ref) {
     return run_nodes(self, node_at(self, ref + 1)->end, node_at(self, ref)->end);
 }
 
-static outcome run_case(executor *self, node_ref ref) {
-    outcome result = run_match(self, ref + 1, false);
-    return result == HOLDS ? run_case_body(self, ref) : result == FAILS ? HOLDS : result;
-}
-
 static bool binds_before(const executor *self, uint32_t mark, node_ref holder) {
     for (uint32_t i = mark; i < self->trail.count; i++)
         if (self->trail.items[i].ref < holder)
             return true;
     return false;
+}
+
+/* A condition may bind a variable that a later part of the match binds too. The engine may then
+ * come to the condition last, and find that it fails. */
+static outcome run_case(executor *self, node_ref ref) {
+    path *path = self->path;
+    uint32_t mark = self->trail.count;
+    outcome result = run_match(self, ref + 1, false);
+    if (result == HOLDS && !self->is_rewriting && binds_before(self, mark, ref) &&
+        path_choose(path, 2)) {
+        path->guess = "a condition of its match depends on what is bound elsewhere";
+        undo(self, mark);
+        return HOLDS;
+    }
+    return result == HOLDS ? run_case_body(self, ref) : result == FAILS ? HOLDS : result;
 }
 
 static outcome run_either(executor *self, node_ref block) {

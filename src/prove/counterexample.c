@@ -58,13 +58,16 @@ static void list_op(example_builder *self, item *op) {
     self->order[self->op_count++] = op;
 }
 
+/* An op goes after the root wherever the match may allow that, since it is of no use there. */
 static void list_ops(example_builder *self) {
     path *path = self->path;
     path->visit++;
     for (uint32_t i = 0; i < path->op_count; i++)
-        if (resolve(path->ops[i]) != path->root)
+        if (resolve(path->ops[i])->dominates_root)
             list_op(self, resolve(path->ops[i]));
     list_op(self, path->root);
+    for (uint32_t i = 0; i < path->op_count; i++)
+        list_op(self, resolve(path->ops[i]));
 }
 
 /* Keeps the wish if the solver soon finds values that grant it. */
@@ -190,6 +193,19 @@ static bool add_arguments(example_builder *self, pdlvm_block block, id_vec *type
     return job_ok(job);
 }
 
+typedef struct {
+    pdlvm_value values[2 * PART_LIMIT];
+    term_id types[2 * PART_LIMIT];
+    uint32_t count;
+} returned_values;
+
+static void add_returned(const example_builder *self, returned_values *returned, item *value) {
+    if (returned->count == COUNT_OF(returned->values))
+        return;
+    returned->values[returned->count] = value_built_for(self, value);
+    returned->types[returned->count++] = value->number.type;
+}
+
 static bool build_body(example_builder *self, pdlvm_block block, id_span inputs) {
     job *job = self->path->job;
     const item *root = self->path->root;
@@ -199,17 +215,23 @@ static bool build_body(example_builder *self, pdlvm_block block, id_span inputs)
         if (self->order[i] == root && self->path->sandbox->rule->root)
             self->made->root = self->built[i];
     }
-    pdlvm_value results[PART_LIMIT];
-    term_id types[PART_LIMIT];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < root->list.count; i++) {
-        results[count] = value_built_for(self, root->list.items[i]);
-        types[count] = root->list.items[i]->number.type;
-        count += !resolve(root->list.items[i])->is_unused;
-    }
-    pdlvm_attr signature = {attr_of_type(job, type_function(job, inputs, (id_span){types, count}))};
+    returned_values returned = {0};
+    for (uint32_t i = 0; i < root->list.count; i++)
+        if (!resolve(root->list.items[i])->is_unused)
+            add_returned(self, &returned, root->list.items[i]);
+    for (uint32_t i = 0; i < self->op_count; i++)
+        for (uint32_t k = 0; self->order[i] != root && k < self->order[i]->list.count; k++)
+            if (resolve(self->order[i]->list.items[k])->has_other_use)
+                add_returned(self, &returned, self->order[i]->list.items[k]);
+    for (uint32_t i = 0; i < self->unknowns.count; i++)
+        if (self->unknowns.items[i].item->has_other_use)
+            add_returned(self, &returned, self->unknowns.items[i].item);
+    pdlvm_attr signature = {
+        attr_of_type(job, type_function(job, inputs, (id_span){returned.types, returned.count}))};
     return add(self, block,
-               (pdlvm_op_spec){.name = "func.return", .operands = results, .operand_count = count},
+               (pdlvm_op_spec){.name = "func.return",
+                               .operands = returned.values,
+                               .operand_count = returned.count},
                NULL) &&
            job_heed(job, pdlvm_op_set_attribute(self->made->ir, self->made->function,
                                                 "function_type", signature));

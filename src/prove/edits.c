@@ -1,6 +1,7 @@
 /* The steps of a rewrite that change the IR. */
 #include "pdlvm/dialects.h"
 #include "prove/execute.h"
+#include "prove/validity.h"
 
 item *attribute_for(path *self, term_id op, term_id name, item *value) {
     pdlvm_context *context = self->job->context;
@@ -27,7 +28,8 @@ outcome change_op(path *self, item *op, op_state state) {
         return result == HOLDS ? FAILS : result;
     op->now = state;
     op->is_changed = true;
-    return HOLDS;
+    self->uses_added++;
+    return holds_if(!uses_erased_op(state.operands));
 }
 
 static item_list with_replacement(path *self, item_list values, const item *from, item *to) {
@@ -41,8 +43,9 @@ outcome replace_uses(path *self, item *from, item *to) {
     if (from->form == ITEM_UNKNOWN || to->form == ITEM_UNKNOWN)
         return path_gap(self, (to->form == ITEM_UNKNOWN ? to : from)->reason);
     outcome result = require_own(self, known_producer(from));
-    if (result != HOLDS)
-        return result;
+    if (result != HOLDS || uses_erased_op((item_list){&to, 1}))
+        return result == HOLDS ? FAILS : result;
+    self->uses_added++;
     self->results = with_replacement(self, self->results, from, to);
     for (uint32_t i = 0; i < self->op_count; i++)
         self->ops[i]->now.operands = with_replacement(self, self->ops[i]->now.operands, from, to);
@@ -108,9 +111,18 @@ static item *given_attribute(executor *self, const rule_parts *parts, term_id na
     return found;
 }
 
+static bool may_be_dictionary(const path *self, const item *attribute) {
+    return !attribute || attribute->form == ITEM_NULL || attribute->form == ITEM_UNKNOWN ||
+           attribute->form == ITEM_DICTIONARY ||
+           attr_kind(self->job->context, attribute->term) == PDLVM_ATTR_DICTIONARY;
+}
+
 static outcome gather_attributes(executor *self, const rule_parts *parts, item *op) {
     path *path = self->path;
     const op_definition *definition = op->definition;
+    for (uint32_t i = 0; i < parts->dictionaries.count; i++)
+        if (!may_be_dictionary(path, bound_to(self, parts->dictionaries.items[i])))
+            return FAILS;
     for (uint32_t i = definition->roles[ROLE_ATTRIBUTE].first; i < definition->part_count; i++) {
         const op_part *part = &definition->parts[i];
         item *value = given_attribute(self, parts, part->name);
@@ -183,8 +195,10 @@ static outcome create(executor *self, node_ref ref) {
     item_list types = {0};
     outcome result =
         job_ok(path->job) ? gather_range(self, node->operands, &op->now.operands) : ENDS;
-    if (result == HOLDS && op->now.operands.count != op->definition->roles[ROLE_OPERAND].count)
+    if (result == HOLDS && (op->now.operands.count != op->definition->roles[ROLE_OPERAND].count ||
+                            uses_erased_op(op->now.operands)))
         result = FAILS;
+    path->uses_added++;
     result = result == HOLDS ? gather_attributes(self, node->parts, op) : result;
     result = result == HOLDS ? find_result_types(self, ref, op, &types) : result;
     result = result == HOLDS ? add_results(path, op, types) : result;

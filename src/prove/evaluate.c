@@ -45,7 +45,9 @@ static item *read_part(const op_evaluation *self, term_id name) {
     for (uint32_t i = 0; part->form.kind == FORM_ENUM && i < part->form.cases.count; i += 2)
         if (value->form == ITEM_TERM && value->term == part->form.cases.items[i + 1])
             return term_item(self->path, attr_string(self->path->job, part->form.cases.items[i]));
-    return value;
+    return part->form.kind == FORM_ENUM && !part->form.is_flags && value->form != ITEM_NULL
+               ? give_up(self, "reads an enum whose case is not known")
+               : value;
 }
 
 static item *evaluate(op_evaluation *self, const meaning_expression *expression);

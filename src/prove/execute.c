@@ -1,5 +1,7 @@
 #include "prove/execute.h"
 
+#include "prove/validity.h"
+
 void set_node_state(executor *self, node_ref ref, node_state state) {
     if (VEC_PUSH(self->path->job, &self->trail, (node_change){ref, self->nodes[ref]}))
         self->nodes[ref] = state;
@@ -63,31 +65,36 @@ static node_ref find_root(const rule *rule) {
     return rule->root;
 }
 
-static bool uses_erased_op(item_list values) {
-    for (uint32_t i = 0; i < values.count; i++) {
-        const item *producer = known_producer(values.items[i]);
-        if (producer && producer->is_erased)
-            return true;
+static bool is_used_by_matched_op(const rule *rule, node_ref op) {
+    for (node_ref ref = op; ref < rule->first_rewrite; ref++) {
+        const rule_node *user = rule_get(rule, ref);
+        for (uint32_t i = 0; user->form == NODE_OPERATION && i < user->operands.count; i++) {
+            const rule_node *operand = rule_get(rule, user->operands.items[i]);
+            if (is_result(operand) && operand->parent == op)
+                return true;
+        }
     }
     return false;
 }
 
-static bool leaves_valid_ir(path *self) {
-    for (uint32_t i = 0; i < self->results.count; i++) {
-        const item *old = resolve(self->root->list.items[i]);
-        if (!old->is_unused && (uses_erased_op((item_list){&self->results.items[i], 1}) ||
-                                self->results.items[i]->number.type != old->number.type))
-            return false;
+/* The compiler then takes any op that no other uses for the root, and new ops go before that. */
+static bool may_make_ops_elsewhere(const rule *rule, node_ref replaced) {
+    bool has_rival = false, makes_op = false;
+    for (node_ref ref = 1; !rule->root && ref < rule->node_count; ref++) {
+        node_form form = rule_get(rule, ref)->form;
+        has_rival |= form == NODE_OPERATION && ref != replaced && !is_used_by_matched_op(rule, ref);
+        makes_op |= form == NODE_CREATE;
     }
-    for (uint32_t i = 0; i < self->op_count; i++) {
-        const item *op = self->ops[i];
-        if (op->is_erased || !(op->is_new || op == self->root))
-            continue;
-        op_sample sample = sample_of(self, op);
-        if (uses_erased_op(op->now.operands) || !sandbox_accepts(self->sandbox, &sample))
-            return false;
-    }
-    return true;
+    return has_rival && makes_op;
+}
+
+const char *executor_choose_root(executor *self) {
+    self->root = find_root(self->rule);
+    if (!self->root)
+        return "it has no root, and replaces no op";
+    return may_make_ops_elsewhere(self->rule, self->root)
+               ? "it names no root, so its new ops may come after the op that they replace"
+               : NULL;
 }
 
 bool execute_path(executor *self) {
@@ -101,12 +108,7 @@ bool execute_path(executor *self) {
     self->trail.count = 0;
     self->search = &path->choices;
     self->is_rewriting = false;
-    node_ref root = find_root(rule);
-    if (!root) {
-        path->gap = "it has no root, and replaces no op";
-        return false;
-    }
-    self->nodes[root].bound = path->root = new_op(path);
+    self->nodes[self->root].bound = path->root = new_op(path);
     outcome result = run_nodes(self, 1, rule->first_rewrite);
     path->root = resolve(path->root);
     if (!path->root->definition && (path->root->term || result == HOLDS))
@@ -118,6 +120,7 @@ bool execute_path(executor *self) {
     path->must_hold = false;
     result = run_nodes(self, rule->first_rewrite, rule->node_count);
     path->root = resolve(path->root);
+    mark_what_dominates_root(path);
     if (result != ENDS && (result == FAILS || !leaves_valid_ir(path)))
         path->breaks = SMT_TRUE;
     return result != ENDS && job_ok(path->job);

@@ -21,6 +21,7 @@ typedef struct {
     path *path;
     const rule *rule;
     const id_map *parameters; /* their values plus 1, by name */
+    node_ref root;
     node_state *nodes;
     VEC(node_change) trail; /* to undo a match that fails */
     choices *search;        /* of the innermost match */
@@ -29,6 +30,9 @@ typedef struct {
     node_ref exit_target;   /* after EXITS */
     item_list exit_values;
 } executor;
+
+/* Call it first. Gives why the rule cannot be followed, or NULL. */
+const char *executor_choose_root(executor *self);
 
 /* Matches and rewrites. Gives whether the path has come to its end. */
 bool execute_path(executor *self);

@@ -36,13 +36,16 @@ smt_term float_test(smt *smt, const char *test, term_id type, smt_term bits) {
 }
 
 /* Gives `bits` the top bit of `sign`. */
-static smt_term copy_sign(calculation *self, term_id type, smt_term bits, smt_term sign) {
-    smt *smt = self->smt;
-    uint32_t top = format_of(smt, type)->width - 1U;
-    if (!self->is_of_op)
-        require_for_answer(self, smt_not(smt, float_test(smt, "isNaN", type, bits)));
+static smt_term with_sign(smt *smt, uint32_t top, smt_term bits, smt_term sign) {
     return smt_make(smt, "(concat ((_ extract %u %u) t%u) ((_ extract %u 0) t%u))", top, top, sign,
                     top - 1, bits);
+}
+
+static smt_term copy_sign(calculation *self, term_id type, smt_term bits, smt_term sign) {
+    smt *smt = self->smt;
+    if (!self->is_of_op)
+        require_for_answer(self, smt_not(smt, float_test(smt, "isNaN", type, bits)));
+    return with_sign(smt, format_of(smt, type)->width - 1U, bits, sign);
 }
 
 static smt_term is_unordered(smt *smt, term_id type, smt_term a, smt_term b) {
@@ -104,14 +107,17 @@ static smt_term test(calculation *self, const number_function *function, term_id
 }
 
 /* The solver sees at once that two such terms are equal only if they are built alike. So operands
- * that commute are sorted, and a product or quotient gets its sign apart from its size. */
+ * that commute are sorted, a difference is a sum, and a product or quotient gets its sign apart
+ * from its size. */
 static smt_term add_or_multiply(smt *smt, const float_format *format, number_operation operation,
                                 smt_term a, smt_term b) {
-    static const char *const words[] = {
-        [DO_ADD] = "add", [DO_SUB] = "sub", [DO_MUL] = "mul", [DO_DIV] = "div"};
+    static const char *const words[] = {[DO_ADD] = "add", [DO_MUL] = "mul", [DO_DIV] = "div"};
+    uint32_t top = format->width - 1U;
+    if (operation == DO_SUB)
+        return add_or_multiply(smt, format, DO_ADD, a,
+                               with_sign(smt, top, b, smt_make(smt, "(bvnot t%u)", b)));
     if ((operation == DO_ADD || operation == DO_MUL) && a > b)
         return add_or_multiply(smt, format, operation, b, a);
-    uint32_t top = format->width - 1U;
     bool splits_sign = operation >= DO_MUL;
     smt_term reals[] = {a, b};
     for (size_t i = 0; i < COUNT_OF(reals); i++)

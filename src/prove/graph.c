@@ -20,6 +20,9 @@ const char *why_no_meaning(path *self, term_id name) {
     const op_definition *definition = definition_of(self->job->context, name);
     if (!definition || !definition->meaning_count)
         return path_words(self, "no dialect file gives the meaning of '%s'", path_name(self, name));
+    if (!(definition->traits & TRAIT_PURE) || definition->effect_attribute)
+        return path_words(self, "'%s' may have effects, since it lacks the trait 'pure'",
+                          path_name(self, name));
     const part_range *roles = definition->roles;
     if (roles[ROLE_OPERAND].flexible_count || roles[ROLE_RESULT].flexible_count ||
         roles[ROLE_REGION].count || roles[ROLE_SUCCESSOR].count)
@@ -100,6 +103,8 @@ op_sample sample_of(path *self, const item *op) {
                               : value->term;
         if (value->form != ITEM_TERM && value->form != ITEM_NULL)
             sample.are_stand_ins |= part_bit(i);
+        if (value->form == ITEM_NUMBER)
+            sample.are_numbers |= part_bit(i);
     }
     return sample;
 }

@@ -13,6 +13,7 @@
 
 enum { PATH_OP_LIMIT = 100 };
 
+/* Types and attributes come before ITEM_VALUE. */
 typedef enum {
     ITEM_NULL,
     ITEM_UNKNOWN,    /* anything; `reason` says why */
@@ -56,10 +57,15 @@ struct item {
     symbolic_number number; /* a value has its type here, and an input its bits */
     item_list list;         /* of a range; or the results of an op */
 
-    item *producer;  /* of a value; NULL until the rule asks */
-    smt_term poison; /* of an input */
-    bool is_input;   /* also of a number that a matched op holds */
-    bool is_unused;
+    item *producer;      /* of a value; NULL until the rule asks */
+    smt_term poison;     /* of an input */
+    bool is_input;       /* also of a number that a matched op holds */
+    bool dominates_root; /* of a matched op or value, once the path has come to its end */
+
+    /* What the match has found of a value's uses. */
+    bool is_unused, has_one_use;
+    bool has_other_use;    /* only a hint: the counterexample returns the value too */
+    uint32_t unused_until; /* the rewrite found it unused, which lasts until `uses_added` is this */
 
     const op_definition *definition; /* of an op that has a meaning */
     op_state before, now;
@@ -68,6 +74,11 @@ struct item {
     uint32_t visit;                  /* the last walk that came to it */
     struct computed_value *computed; /* its results in that walk; NULL while they are underway */
 };
+
+typedef struct dominance {
+    item *earlier, *later;
+    const struct dominance *next;
+} dominance;
 
 typedef enum {
     HOLDS,
@@ -92,8 +103,11 @@ typedef struct {
     smt_term breaks;       /* where the rewrite fails, or leaves invalid IR */
     bool must_hold;        /* a test that fails now ends the path */
     uint32_t facts_learnt; /* counts what has narrowed the IR down */
+    uint32_t uses_added;   /* counts the steps of the rewrite that may give a value a use */
+    const dominance *dominances;
     uint32_t visit;
     const char *gap;   /* why the path cannot be followed, or NULL */
+    const char *doubt; /* why it cannot be proved, though it may yet be refuted; or NULL */
     const char *guess; /* the first test that may not come out as it was taken, or NULL */
     item *ops[PATH_OP_LIMIT];
     uint32_t op_count;

@@ -26,7 +26,7 @@ typedef struct {
     counterexample example;
     text obstacle; /* the first thing that rules a proof out */
     uint32_t replays;
-    bool has_timed_out;
+    bool has_timed_out, may_change_types;
     pdlvm_proof proof;
 } prover;
 
@@ -127,16 +127,32 @@ static smt_answer cover_types(prover *self, uint64_t milliseconds) {
 
 static void try_counterexample(prover *self, const refinement *found) {
     path *path = &self->path;
-    char doubt[MESSAGE_CAPACITY] = "a possible counterexample did not hold in the engine";
+    char excuse[MESSAGE_CAPACITY] = "a possible counterexample did not hold in the engine";
     if (path->guess)
-        snprintf(doubt, sizeof doubt, "%s", path->guess);
+        snprintf(excuse, sizeof excuse, "%s", path->guess);
     else if (found->uninterpreted)
-        snprintf(doubt, sizeof doubt, "the solver does not know '%s'", found->uninterpreted);
+        snprintf(excuse, sizeof excuse, "the solver does not know '%s'", found->uninterpreted);
     counterexample_free(self->job, &self->example);
     self->replays++;
     if (!build_counterexample(path, found, &self->example) ||
         !replay_counterexample(path, &self->example, &self->proof))
-        note_obstacle(self, doubt);
+        note_obstacle(self, excuse);
+}
+
+/* A phase's only constraints are its conversions, and its tests of what is illegal. */
+static bool is_in_conversion(const rule_set *set, const rule *wanted) {
+    for (uint32_t i = 0; i < set->phases.count; i++) {
+        id_span members = phase_members(set, &set->phases.items[i]);
+        bool has_rule = false, converts = false;
+        for (uint32_t k = 0; k < members.count; k++) {
+            const rule *member = &set->rules.items[members.items[k]];
+            has_rule |= member == wanted;
+            converts |= member->role == RULE_CONSTRAINT;
+        }
+        if (has_rule && converts)
+            return true;
+    }
+    return false;
 }
 
 /* Gives false after a time-out. */
@@ -144,7 +160,11 @@ static bool judge_path(prover *self) {
     path *path = &self->path;
     smt *smt = &self->smt;
     refinement found;
-    if (!compare_results(path, path->root->list, &found))
+    if (path->doubt)
+        note_obstacle(self, path->doubt);
+    if (path->breaks == SMT_TRUE && self->may_change_types)
+        path->gap = "it leaves IR that may be valid only once its phase has converted the types";
+    if (path->gap || !compare_results(path, path->root->list, &found))
         return true;
     uint64_t milliseconds =
         self->options.milliseconds / (self->has_timed_out ? SHARE_AFTER_TIME_OUT : 1) + 1;
@@ -213,6 +233,10 @@ static bool prove(prover *self, const pdlvm_program *program) {
                          &self->parameters))
         return false;
     find_natives(self);
+    const char *no_root = self->obstacle.size ? NULL : executor_choose_root(&self->executor);
+    if (no_root)
+        note_obstacle(self, no_root);
+    self->may_change_types = is_in_conversion(program->rules, self->rule);
     bool can_run = !self->obstacle.size;
     for (uint32_t count = 1; can_run && count <= self->types.count && !is_over(self); count++)
         follow_paths(self, count);

@@ -58,7 +58,7 @@ bool compare_results(path *self, item_list old_results, refinement *found) {
     found->actual = values + found->count;
     evaluation after = run_after(self, old_results, found);
     if (after.has_cycle || self->gap)
-        return !self->gap;
+        return !self->gap && job_ok(self->job);
     bool is_used[PATH_OP_LIMIT] = {0};
     for (uint32_t i = 0; i < self->op_count; i++)
         is_used[i] = resolve(self->ops[i])->visit == self->visit;

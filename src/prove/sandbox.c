@@ -134,20 +134,42 @@ bool sandbox_infer_results(sandbox *self, op_sample *op) {
     return job_heed(self->job, pdlvm_op_erase(self->ir, op_handle(made))) && is_known;
 }
 
-/* A number's type is known, and the other tests may depend on its value. */
-static bool may_read_stand_in(const op_sample *op, const invariant *statement) {
-    for (uint32_t i = 0; statement->nodes->kind != TEST_AS_DECLARED && i < statement->nodes->size;
+bool condition_reads_value(const pdlvm_context *context, const condition *test) {
+    for (uint32_t i = 0; i < test->size; i++)
+        if (test[i].kind == CONDITION_VALUE || test[i].kind == CONDITION_POWER_OF_TWO ||
+            (test[i].kind == CONDITION_IS && attr_type(context, test[i].detail)))
+            return true;
+    return false;
+}
+
+/* The tree is in pre-order, so such a reader of a part stands just before it. */
+static bool reads_only_type(const pdlvm_context *context, const invariant_node *reader) {
+    return reader->kind == EACH_TYPE ||
+           (reader->kind == TEST_CONDITION && !condition_reads_value(context, reader->condition));
+}
+
+/* A sample has no surroundings, and its stand-ins are right only in their kind and their type. */
+static bool is_testable(const sandbox *self, const op_sample *op, const invariant *statement) {
+    for (uint32_t i = 1; statement->nodes->kind != TEST_AS_DECLARED && i < statement->nodes->size;
          i++) {
         const invariant_node *node = &statement->nodes[i];
         const op_part *part =
             node->kind == LIST_PART ? definition_find_part(op->definition, node->detail) : NULL;
-        if (part && op->are_stand_ins & part_bit((uint32_t)(part - op->definition->parts)))
-            return true;
+        part_set bit = part ? part_bit((uint32_t)(part - op->definition->parts)) : 0;
+        if (op->are_stand_ins & bit &&
+            !(op->are_numbers & bit && reads_only_type(self->job->context, node - 1)))
+            return false;
     }
-    return false;
+    return !statement->reads;
 }
 
-/* What a statement says of the op's surroundings is left out too, since there are none. */
+bool sandbox_can_tell(const sandbox *self, const op_sample *op) {
+    for (uint32_t i = 0; i < op->definition->invariant_count; i++)
+        if (!is_testable(self, op, op->definition->invariants[i]))
+            return false;
+    return true;
+}
+
 bool sandbox_accepts(sandbox *self, const op_sample *op) {
     const invariant *statements[INVARIANT_LIMIT];
     op_definition lenient = *op->definition;
@@ -155,7 +177,7 @@ bool sandbox_accepts(sandbox *self, const op_sample *op) {
     lenient.invariant_count = 0;
     for (uint32_t i = 0; i < op->definition->invariant_count; i++) {
         const invariant *each = op->definition->invariants[i];
-        if (!each->reads && !may_read_stand_in(op, each))
+        if (is_testable(self, op, each))
             statements[lenient.invariant_count++] = each;
     }
     const ir_node *made = build(self, op, true);

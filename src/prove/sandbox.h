@@ -3,6 +3,7 @@
 #ifndef PDLVM_PROVE_SANDBOX_H
 #define PDLVM_PROVE_SANDBOX_H
 
+#include "dialects/condition.h"
 #include "ir/definition.h"
 #include "ir/muting.h"
 #include "vm/call.h"
@@ -31,12 +32,15 @@ const native *sandbox_built_in(sandbox *self, const char *name);
 call_outcome sandbox_call(sandbox *self, const native *callee, call_term *items,
                           uint32_t argument_count, uint32_t result_count);
 
-/* An op by its types. The attributes that `are_stand_ins` has the bits of are numbers of the right
- * type, but of no particular value. */
+/* Whether two numbers of one type can fare differently in the test. */
+bool condition_reads_value(const pdlvm_context *context, const condition *test);
+
+/* An op by its types. */
 typedef struct {
     const op_definition *definition;
     term_id terms[PART_LIMIT]; /* for each part, its type or its attribute */
-    part_set are_stand_ins;
+    part_set are_stand_ins;    /* the attributes whose true values are not known */
+    part_set are_numbers;      /* those of them that are numbers of the right type */
 } op_sample;
 
 /* Fills in the types of the results. Gives false if the definition does not tell them. */
@@ -44,6 +48,9 @@ bool sandbox_infer_results(sandbox *self, op_sample *op);
 
 /* Whether the op's `verify` statements may hold. */
 bool sandbox_accepts(sandbox *self, const op_sample *op);
+
+/* Whether sandbox_accepts tests all of them. */
+bool sandbox_can_tell(const sandbox *self, const op_sample *op);
 
 /* Whether an op and all that it holds fit their definitions. */
 bool sandbox_verify(sandbox *self, pdlvm_ir *ir, pdlvm_op top);

@@ -31,6 +31,8 @@ static void merge_value(item *gone, item *kept) {
     if (gone != kept)
         gone->merged_into = kept;
     kept->is_unused |= gone->is_unused;
+    kept->has_one_use |= gone->has_one_use;
+    kept->has_other_use |= gone->has_other_use;
 }
 
 static outcome merge_named_ops(path *self, item *gone, item *kept) {

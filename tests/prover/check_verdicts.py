@@ -13,7 +13,7 @@ def main():
     verdicts = prove(HERE / "verdicts.pdll", "--dialect", str(HERE / "verdicts.dialect"))
     faults = []
     for told in verdicts:
-        wanted = lines[told["line"] - 2].removeprefix("// ")
+        wanted = lines[told["line"] - 2].strip().removeprefix("// ")
         found = f"{told['verdict']}: {told['reason'] or ' '.join(told['types'])}"
         if not re.fullmatch(".*".join(map(re.escape, wanted.split("..."))), found):
             faults.append(f"line {told['line']}: wanted '{wanted}', but found '{found}'")
