@@ -14,7 +14,7 @@ from harness import PDLVM, ROOT, attribute, edge_values, finish, is_float, prove
 
 CASES_EACH = 30
 TYPES = ["i1", "i3", "i8", "i8", "i64", "i65", "index", "f16", "f32", "f32", "f64"]
-DIALECT = "version 2; op t.pair { operand a; operand b; result r : i1; means $r = 0; }"
+DIALECT = "version 2; op t.pair { operand a; operand b; result r : i1; traits pure; means $r = 0; }"
 UNINTERPRETED_ON_FLOATS = ["rem", "log2"]
 
 
