@@ -131,11 +131,16 @@ bool Engine::loadProgram(const LoadOptions &options) {
     auto defines = llvm::map_to_vector(options.defines, [](const auto &each) {
         return pdlvm_define{each.first.c_str(), each.second.c_str()};
     });
-    pdlvm_load_options chosen = {sizeof chosen,     0,
-                                 folders.data(),    folders.size(),
-                                 options.onInclude, options.includeUser,
-                                 preludes.data(),   preludes.size(),
-                                 defines.data(),    defines.size()};
+    pdlvm_load_options chosen{};
+    chosen.struct_size = sizeof chosen;
+    chosen.include_dirs = folders.data();
+    chosen.include_dir_count = folders.size();
+    chosen.on_include = options.onInclude;
+    chosen.include_user = options.includeUser;
+    chosen.preludes = preludes.data();
+    chosen.prelude_count = preludes.size();
+    chosen.defines = defines.data();
+    chosen.define_count = defines.size();
     loadsDialects = options.loadsDialects;
     pdlvm_status status =
         pdlvm_program_load(context, inputs.data(), inputs.size(), &chosen, &program);
