@@ -1,6 +1,7 @@
 """Count the instructions of each phase under callgrind, and compare them with recorded figures.
 
-Unlike times, the counts are the same on a busy machine. docs/reference/performance.md explains the method.
+Unlike times, the counts are the same on a busy machine. docs/reference/performance.md explains the
+method.
 """
 
 import argparse
