@@ -10,7 +10,8 @@ HERE = Path(__file__).resolve().parent
 
 def main():
     lines = (HERE / "verdicts.pdll").read_text().split("\n")
-    verdicts = prove(HERE / "verdicts.pdll", "--dialect", str(HERE / "verdicts.dialect"))
+    verdicts = prove(HERE / "verdicts.pdll", "--dialect", str(HERE / "verdicts.dialect"),
+                     "--timeout", "60")
     faults = []
     for told in verdicts:
         wanted = lines[told["line"] - 2].strip().removeprefix("// ")
