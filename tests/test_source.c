@@ -181,23 +181,25 @@ static void list_declaration(const pdlvm_name *name, void *said) {
         buffer_add(said, "%s %u-%u\n", name->name, name->extent.start.line, name->extent.end.line);
 }
 
-static void half_written_declarations_are_listed_too(void **state) {
-    fixture *test = *state;
-    pdlvm_input input = text_input("a.pdll", "Constraint Open(\nPhase a {\nPattern B {\n  let\n"
-                                             "Pattern =>\n  erase op<t.a>;\n}\nRewrite");
+static void assert_declarations(fixture *test, const char *rules, const char *listed) {
+    pdlvm_input input = text_input("a.pdll", rules);
     assert_ok(test,
               pdlvm_source_names(test->context, &input, NULL, 0, list_declaration, &test->output));
-    assert_string_equal(test->output.data, "Open 1-1\nB 3-4\nPattern 5-6\na 2-7\nRewrite 8-8\n");
+    assert_string_equal(test->output.data, listed);
+}
+
+static void half_written_declarations_are_listed_too(void **state) {
+    assert_declarations(*state,
+                        "Constraint Open(\nPhase a {\nPattern B {\n  let\n"
+                        "Pattern =>\n  erase op<t.a>;\n}\nRewrite",
+                        "Open 1-1\nB 3-4\nPattern 5-6\na 2-7\nRewrite 8-8\n");
 }
 
 static void a_misspelt_group_keeps_its_declarations(void **state) {
-    fixture *test = *state;
-    pdlvm_input input =
-        text_input("a.pdll", "Repat {\n  Phase a {\n    Pattern A => erase op<t.a>;\n"
-                             "  }\n}\nPattern B => erase op<t.b>;");
-    assert_ok(test,
-              pdlvm_source_names(test->context, &input, NULL, 0, list_declaration, &test->output));
-    assert_string_equal(test->output.data, "A 3-3\na 2-4\nB 6-6\n");
+    assert_declarations(*state,
+                        "Repat {\n  Phase a {\n    Pattern A => erase op<t.a>;\n"
+                        "  }\n}\nPattern B => erase op<t.b>;",
+                        "A 3-3\na 2-4\nB 6-6\n");
 }
 
 static void errors_are_not_counted(void **state) {

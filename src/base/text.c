@@ -34,6 +34,11 @@ bool text_make_room(text *out, size_t size) {
     return true;
 }
 
+pdlvm_status text_receive(const char *data, size_t size, void *out) {
+    text_add_bytes(out, data, size);
+    return PDLVM_OK;
+}
+
 void text_add_number(text *out, uint64_t number) {
     char digits[20];
     size_t at = sizeof digits;

@@ -40,6 +40,9 @@ static inline void text_add_char(text *out, char character) {
         out->data[out->size++] = character;
 }
 
+/* A pdlvm_writer that appends to `out`, a text. */
+pdlvm_status text_receive(const char *data, size_t size, void *out);
+
 void text_add_number(text *out, uint64_t number);
 void text_add_format(text *out, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -100,6 +100,9 @@ const char *severity_word(pdlvm_severity severity);
 /* In either case, as the library reads it. `name` may be NULL. */
 bool ends_in(const char *name, const char *extension);
 
+/* By a clock that never goes back. */
+int64_t now_ms(void);
+
 /* Standard error. On a terminal it has colour, and a progress line once the command has run for a
  * second. Whoever writes to it or to standard output during a run first erases that line. */
 void terminal_open(void);

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 extern char **environ;
@@ -72,12 +71,6 @@ void solver_close(solver *self) {
     free(self->reply);
 }
 
-static int64_t now_in_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 typedef enum { GOING_ON, ANSWERED, TOO_LATE, BROKEN } exchange_state;
 
 static exchange_state receive(solver *self) {
@@ -106,7 +99,7 @@ static exchange_state exchange(solver *self, pdlvm_string script, int64_t deadli
     exchange_state state = GOING_ON;
     self->size = 0;
     while (state == GOING_ON) {
-        int64_t left = deadline - now_in_milliseconds();
+        int64_t left = deadline - now_ms();
         struct pollfd wanted = {self->channel, next < parts + 2 ? POLLIN | POLLOUT : POLLIN, 0};
         if (left <= 0)
             return TOO_LATE;
@@ -131,7 +124,7 @@ pdlvm_status solver_answer(pdlvm_string script, uint64_t milliseconds, pdlvm_str
     if (!self->process && !solver_start(self))
         return PDLVM_ERR_IO;
     exchange_state state =
-        exchange(self, script, now_in_milliseconds() + (int64_t)milliseconds + GRACE_MILLISECONDS);
+        exchange(self, script, now_ms() + (int64_t)milliseconds + GRACE_MILLISECONDS);
     *reply = (pdlvm_string){self->size ? self->reply : "", self->size};
     bool gave_up = state == TOO_LATE || strstr(reply->data, "out of memory");
     if (gave_up || state == BROKEN)

@@ -25,7 +25,7 @@ static bool has_had_error;
 static pdlvm_diagnostic_handler diversion;
 static void *diversion_user;
 
-static int64_t now_ms(void) {
+int64_t now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;

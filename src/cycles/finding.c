@@ -167,12 +167,6 @@ static void describe(shrinker *self, pdlvm_ir *ir) {
     self->cycle->op_count = self->lab->is_lenient ? NO_EXAMPLE : count_ops(ir);
 }
 
-static pdlvm_status add_to_text(const char *data, size_t size, void *user) {
-    text *out = user;
-    text_add_bytes(out, data, size);
-    return PDLVM_OK;
-}
-
 /* Rules that join in only once the driver changes its order are passengers. */
 static bool confirm(shrinker *self, pdlvm_ir *ir) {
     finding late = {0};
@@ -196,7 +190,7 @@ static bool print_and_confirm(shrinker *self) {
     pdlvm_ir *built = example_build(&self->best), *read = NULL;
     bool is_printed =
         built && lab_succeeds(lab, pdlvm_op_print(built, op_handle(example_function(built)), NULL,
-                                                  add_to_text, out));
+                                                  text_receive, out));
     pdlvm_input input = {"example", out->data, .size = out->size};
     bool holds = is_printed && job_ok(&lab->job) &&
                  lab_succeeds(lab, pdlvm_ir_read(lab->job.context, &input, NULL, &read)) &&

@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { SLOW_MILLISECONDS = 50, LOOK_MILLISECONDS = 5, PUBLISH_MILLISECONDS = 300 };
 enum { MOST_DIAGNOSTICS = 1000 };
@@ -24,12 +23,6 @@ typedef struct {
     int64_t start, next_look, next_publication;
 } check;
 
-static int64_t milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static void publish(check *self) {
     document *text = self->text;
     if (!text->is_edited && json_equal(text->diagnostics, self->diagnostics))
@@ -43,7 +36,7 @@ static void publish(check *self) {
 }
 
 static void look_up(check *self) {
-    int64_t now = milliseconds();
+    int64_t now = now_ms();
     if (now < self->next_look || self->has_yielded)
         return;
     self->next_look = now + LOOK_MILLISECONDS;
@@ -163,7 +156,7 @@ static pdlvm_status load(workspace *work, const pdlvm_input *inputs, size_t coun
 }
 
 void check_document(server *self, document *text, bool may_yield) {
-    int64_t start = milliseconds();
+    int64_t start = now_ms();
     check state = {self,
                    text,
                    {.all = self->documents},
@@ -175,7 +168,7 @@ void check_document(server *self, document *text, bool may_yield) {
     terminal_divert(collect, &state);
     read_document(self, text, resize_unless_wanted_elsewhere, load, &state);
     terminal_divert(NULL, NULL);
-    text->is_slow = state.has_yielded || milliseconds() - start > SLOW_MILLISECONDS;
+    text->is_slow = state.has_yielded || now_ms() - start > SLOW_MILLISECONDS;
     if (!state.has_yielded) {
         publish(&state);
         text->is_edited = text->is_stale = false;

@@ -46,12 +46,10 @@ static outcome get_attribute(const call *self) {
     if (holder->is_erased)
         return path_gap(self->path, reads_erased_op);
     if (!name_in(self, 1) || holder->form == ITEM_DICTIONARY || holder->form == ITEM_UNKNOWN ||
-        (holder->form == ITEM_OP && !holder->definition))
+        holder->form == ITEM_TERM || (holder->form == ITEM_OP && !holder->definition))
         return call_blindly(self);
     if (holder->form == ITEM_OP)
         found = attribute_of(self->path, holder, name_in(self, 1));
-    else if (holder->form == ITEM_TERM)
-        return call_blindly(self);
     if (found->form == ITEM_UNKNOWN && path_guess(self->path, found->reason) == FAILS)
         found = &self->path->null;
     return give(self, found->form == ITEM_NULL && self->count == 3 ? self->arguments[2] : found);

@@ -22,12 +22,8 @@ static bool describe(path *self, const item *argument, item_kind kind, call_term
 }
 
 static item *item_of_known(path *self, call_term known) {
-    if (!kind_is_range(known.kind))
-        return term_item(self, known.term);
-    item_list list = new_list(self, known.range.count);
-    for (uint32_t i = 0; i < list.count; i++)
-        list.items[i] = term_item(self, known.range.items[i]);
-    return range_item(self, list);
+    return kind_is_range(known.kind) ? range_of_terms(self, known.range)
+                                     : term_item(self, known.term);
 }
 
 /* Gives WAITS if an argument is not known. */
@@ -62,9 +58,8 @@ static void stand_in_for_number(const call *self, const native *callee) {
         dialect_constraint_find(self->path->job->context, callee->name);
     if (condition_reads_value(self->path->job->context, constraint->condition))
         return;
-    scalar_type scalar = scalar_of(self->path->smt, self->arguments[0]->number.type);
     self->arguments[0] =
-        term_item(self->path, attr_scalar(self->path->job, &scalar, (smt_value){{0}}.bytes));
+        term_item(self->path, zero_of(self->path->smt, self->arguments[0]->number.type));
 }
 
 static outcome call_unnegated(call *self, const resolved_name *callee) {

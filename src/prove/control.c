@@ -1,10 +1,6 @@
 /* Nodes that hold others: matches, conditions and loops. */
 #include "prove/execute.h"
 
-static const rule_node *node_at(const executor *self, node_ref ref) {
-    return rule_get(self->rule, ref);
-}
-
 /* A case counts even without an exit, since cases are tried in their order. */
 static bool may_exit(const executor *self, node_ref holder) {
     for (node_ref ref = holder; ref < rule_skip(self->rule, holder); ref++)
@@ -145,14 +141,12 @@ static outcome run_block(executor *self, node_ref ref) {
 
 static outcome run_round(executor *self, node_ref loop, item *element, uint32_t index,
                          item_list *carried) {
-    job *job = self->path->job;
     node_ref after = loop + 3 + carried->count, body = after + carried->count;
     for (node_ref ref = loop + 1; ref < node_at(self, loop)->end; ref++)
         if (ref < after || ref >= body)
             set_node_state(self, ref, (node_state){0});
-    term_id number = attr_integer(job, type_integer(job, 64, PDLVM_SIGNLESS), index);
     bind_outputs(self, loop + 1,
-                 (item_list){(item *[]){element, term_item(self->path, number)}, 2});
+                 (item_list){(item *[]){element, count_item(self->path, index)}, 2});
     bind_outputs(self, loop + 3, *carried);
     outcome result = run_nodes(self, body, node_at(self, loop)->end);
     if (result != EXITS || self->exit_target != loop)

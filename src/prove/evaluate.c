@@ -129,8 +129,7 @@ static item *describe_part(op_evaluation *self, const meaning_expression *call) 
         return test_item(path, value->poison);
     if (call->function->operation == DO_TYPE_OF)
         return term_item(path, value->number.type);
-    return term_item(path, attr_integer(path->job, type_integer(path->job, 64, PDLVM_SIGNLESS),
-                                        scalar_of(self->smt, value->number.type).width));
+    return count_item(path, scalar_of(self->smt, value->number.type).width);
 }
 
 static item *evaluate_call(op_evaluation *self, const meaning_expression *call) {

@@ -38,6 +38,10 @@ const char *executor_choose_root(executor *self);
 bool execute_path(executor *self);
 void executor_free(executor *self);
 
+static inline const rule_node *node_at(const executor *self, node_ref ref) {
+    return rule_get(self->rule, ref);
+}
+
 /* NULL if the node is not bound yet. */
 static inline item *bound_to(const executor *self, node_ref ref) {
     return self->nodes[ref].bound ? resolve(self->nodes[ref].bound) : NULL;

@@ -97,10 +97,8 @@ op_sample sample_of(path *self, const item *op) {
         sample.terms[definition->roles[ROLE_RESULT].first + i] = op->list.items[i]->number.type;
     for (uint32_t i = definition->roles[ROLE_ATTRIBUTE].first; i < definition->part_count; i++) {
         const item *value = find_attribute(self, op->now.attributes, definition->parts[i].name);
-        scalar_type scalar = scalar_of(self->smt, value->number.type);
-        sample.terms[i] = value->form == ITEM_NUMBER
-                              ? attr_scalar(self->job, &scalar, (smt_value){{0}}.bytes)
-                              : value->term;
+        sample.terms[i] =
+            value->form == ITEM_NUMBER ? zero_of(self->smt, value->number.type) : value->term;
         if (value->form != ITEM_TERM && value->form != ITEM_NULL)
             sample.are_stand_ins |= part_bit(i);
         if (value->form == ITEM_NUMBER)

@@ -1,10 +1,6 @@
 /* The nodes of a match come in no useful order, so each runs as soon as what it needs is bound. */
 #include "prove/execute.h"
 
-static const rule_node *node_at(const executor *self, node_ref ref) {
-    return rule_get(self->rule, ref);
-}
-
 static bool is_nameless(const item *op) {
     return op->form == ITEM_OP && !op->term;
 }
@@ -129,10 +125,7 @@ static outcome match_variable(executor *self, node_ref ref) {
     const rule_node *node = node_at(self, ref);
     if (node->constant && kind_is_range(node->kind)) {
         id_span types = type_tuple_elements(path->job->context, node->constant);
-        item_list list = new_list(path, types.count);
-        for (uint32_t i = 0; i < list.count; i++)
-            list.items[i] = term_item(path, types.items[i]);
-        return bind_item(self, ref, range_item(path, list));
+        return bind_item(self, ref, range_of_terms(path, types));
     }
     if (node->constant)
         return bind_item(self, ref, term_item(path, node->constant));
@@ -154,9 +147,8 @@ static outcome match_element(executor *self, node_ref ref, item *range) {
     if (!range->list.count)
         return FAILS;
     uint32_t index = choose(path->job, self->search, range->list.count);
-    term_id number = attr_integer(path->job, type_integer(path->job, 64, PDLVM_SIGNLESS), index);
     outcome result = bind_item(self, ref, range->list.items[index]);
-    return result == HOLDS ? bind_item(self, ref + 1, term_item(path, number)) : result;
+    return result == HOLDS ? bind_item(self, ref + 1, count_item(path, index)) : result;
 }
 
 static outcome match_same(executor *self, id_span pair) {

@@ -11,6 +11,11 @@ bool type_is_modelled(const pdlvm_context *context, term_id type) {
     return scalar.width && scalar.width <= SMT_WIDEST && scalar.signedness == PDLVM_SIGNLESS;
 }
 
+term_id zero_of(const smt *smt, term_id type) {
+    scalar_type scalar = scalar_of(smt, type);
+    return attr_scalar(smt->job, &scalar, (smt_value){{0}}.bytes);
+}
+
 bool number_from_attribute(smt *smt, term_id attribute, symbolic_number *number) {
     const pdlvm_context *context = smt->job->context;
     pdlvm_attr_kind kind = attr_kind(context, attribute);

@@ -29,6 +29,9 @@ static inline scalar_type scalar_of(const smt *smt, term_id type) {
     return type_as_scalar(smt->job->context, type);
 }
 
+/* The attribute whose bits are all zero. */
+term_id zero_of(const smt *smt, term_id type);
+
 /* Gives false unless the attribute is a number of a type that is modelled. */
 bool number_from_attribute(smt *smt, term_id attribute, symbolic_number *number);
 

@@ -34,6 +34,18 @@ const char *path_words(path *self, const char *format, ...) {
     return kept ? kept : "";
 }
 
+item *range_of_terms(path *self, id_span terms) {
+    item_list list = new_list(self, terms.count);
+    for (uint32_t i = 0; i < list.count; i++)
+        list.items[i] = term_item(self, terms.items[i]);
+    return range_item(self, list);
+}
+
+item *count_item(path *self, uint32_t count) {
+    term_id type = type_integer(self->job, 64, PDLVM_SIGNLESS);
+    return term_item(self, attr_integer(self->job, type, count));
+}
+
 item *number_item(path *self, symbolic_number number) {
     return number.constant ? term_item(self, number.constant)
                            : new_item(self, (item){ITEM_NUMBER, .number = number});

@@ -142,6 +142,11 @@ static inline item *range_item(path *self, item_list list) {
     return new_item(self, (item){ITEM_RANGE, .list = list});
 }
 
+item *range_of_terms(path *self, id_span terms);
+
+/* An i64 attribute, as counts and indices are. */
+item *count_item(path *self, uint32_t count);
+
 item *number_item(path *self, symbolic_number number);
 bool item_as_number(path *self, const item *attribute, symbolic_number *number);
 

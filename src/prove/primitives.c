@@ -95,8 +95,7 @@ static item *read_range(path *self, const rule_node *node, item_list operands) {
     uint64_t from = operands.count > 1 ? position_in(self, list, operands.items[1]) : 0;
     switch (node->primitive) {
     case PRIMITIVE_GET_LENGTH:
-        return term_item(
-            self, attr_integer(self->job, type_integer(self->job, 64, PDLVM_SIGNLESS), list.count));
+        return count_item(self, list.count);
     case PRIMITIVE_EXTRACT:
         return part_of(self, list, node->index, (uint64_t)node->index + 1, node->kind);
     case PRIMITIVE_EXTRACT_ONLY:
@@ -113,11 +112,7 @@ static item *read_range(path *self, const rule_node *node, item_list operands) {
 static item *elements_of(path *self, const item *array) {
     if (array->form != ITEM_TERM || attr_kind(self->job->context, array->term) != PDLVM_ATTR_ARRAY)
         return &self->null;
-    id_span elements = attr_array_elements(self->job->context, array->term);
-    item_list list = new_list(self, elements.count);
-    for (uint32_t i = 0; i < list.count; i++)
-        list.items[i] = term_item(self, elements.items[i]);
-    return range_item(self, list);
+    return range_of_terms(self, attr_array_elements(self->job->context, array->term));
 }
 
 /* NULL if the step is not modelled. */

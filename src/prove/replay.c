@@ -11,11 +11,6 @@ typedef struct {
     id_map value_by_id; /* counted from 1 */
 } replay;
 
-static pdlvm_status add_to_text(const char *data, size_t size, void *out) {
-    text_add_bytes(out, data, size);
-    return PDLVM_OK;
-}
-
 static bool print_function(const replay *self, const char *name, text *out) {
     job *job = self->path->job;
     const counterexample *example = self->example;
@@ -23,7 +18,7 @@ static bool print_function(const replay *self, const char *name, text *out) {
     return job_ok(job) &&
            job_heed(job,
                     pdlvm_op_set_attribute(example->ir, example->function, "sym_name", symbol)) &&
-           job_heed(job, pdlvm_op_print(example->ir, example->function, NULL, add_to_text, out));
+           job_heed(job, pdlvm_op_print(example->ir, example->function, NULL, text_receive, out));
 }
 
 static void remember(replay *self, ir_id id, item *value) {
@@ -84,8 +79,7 @@ static void set_inputs(replay *self) {
     for (uint32_t i = 0; i < self->inputs.count; i++) {
         pdlvm_proof_value given = self->example->arguments.items[i];
         item input = {ITEM_VALUE, .poison = !given.number.id, .is_input = true};
-        scalar_type scalar = scalar_of(path->smt, given.type.id);
-        term_id zero = attr_scalar(path->job, &scalar, (smt_value){{0}}.bytes);
+        term_id zero = zero_of(path->smt, given.type.id);
         number_from_attribute(path->smt, given.number.id ? given.number.id : zero, &input.number);
         self->inputs.items[i] = new_item(path, input);
     }
